@@ -1,0 +1,1 @@
+//! The TableGen language: text in, records out.
