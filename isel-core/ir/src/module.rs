@@ -1,0 +1,340 @@
+//! A module: its symbols, their data and signatures, and where each function body lies.
+
+use crate::types::TypeTable;
+use crate::*;
+use std::borrow::Cow;
+use std::ops::{Index, Range};
+
+id! {
+    /// Indexes [`Module::symbols`].
+    SymbolId
+}
+id! {
+    /// Indexes [`Module::comdats`].
+    ComdatId
+}
+id! {
+    /// Indexes [`Module::block_addresses`].
+    BlockAddressId
+}
+
+/// Everything in a file but the function bodies. Every `offset` is a byte offset into `text`.
+#[derive(Debug, Default)]
+pub struct Module<'a> {
+    pub text: &'a [u8],
+    pub source_filename: Option<Cow<'a, [u8]>>,
+    pub triple: Option<Cow<'a, str>>,
+    /// The module's own layout, or else the default one.
+    pub layout: DataLayout,
+    /// Where the module states its layout, if it does.
+    pub layout_offset: Option<u32>,
+    /// Variables, functions and aliases, in the order of the text. Variables named `llvm.*` are
+    /// not here.
+    pub symbols: Vec<Symbol<'a>>,
+    pub comdats: Vec<Comdat<'a>>,
+    pub attribute_sets: Vec<FnAttrs<'a>>,
+    /// Every block whose address is taken, in data or in any body.
+    pub block_addresses: Vec<BlockAddress>,
+    /// `llvm.global_ctors`, in the order of the text.
+    pub constructors: Vec<Structor>,
+    /// `llvm.global_dtors`, in the order of the text.
+    pub destructors: Vec<Structor>,
+    /// Those of `!llvm.module.flags` whose value is an integer or a string.
+    pub flags: Vec<ModuleFlag<'a>>,
+    pub has_debug_info: bool,
+    pub(crate) type_table: TypeTable,
+}
+
+impl<'a> Module<'a> {
+    /// For the types in symbols and signatures.
+    pub fn types(&self) -> Types<'_> {
+        Types { layout: &self.layout, module: &self.type_table, local: &self.type_table }
+    }
+
+    /// For the types in `function`, and those of [`Self::types`].
+    pub fn types_in<'b>(&'b self, function: &'b Function) -> Types<'b> {
+        Types { local: &function.type_table, ..self.types() }
+    }
+
+    pub fn symbol_ids(&self) -> impl ExactSizeIterator<Item = SymbolId> + use<> {
+        (0..self.symbols.len() as u32).map(SymbolId)
+    }
+
+    /// The functions to compile, in the order of the text.
+    pub fn defined_functions(&self) -> impl Iterator<Item = SymbolId> {
+        self.symbol_ids().filter(|&id| self[id].is_definition() && self[id].function().is_some())
+    }
+
+    /// The integer value of a module flag, such as `PIC Level` or `PIE Level`.
+    pub fn int_flag(&self, key: &str) -> Option<u64> {
+        match self.flags.iter().find(|flag| flag.key == key)?.value {
+            FlagValue::Int(value) => Some(value),
+            FlagValue::String(_) => None,
+        }
+    }
+
+    /// A string attribute of a call: from the call's attribute group, or else from its callee.
+    pub fn call_attribute(&self, call: &Call, key: &str) -> Option<&str> {
+        self[call.group].get(key).or_else(|| match call.callee {
+            Callee::Direct(symbol) => self[self[symbol].function()?.attrs].get(key),
+            _ => None,
+        })
+    }
+}
+
+impl<'a> Index<SymbolId> for Module<'a> {
+    type Output = Symbol<'a>;
+    #[inline]
+    fn index(&self, id: SymbolId) -> &Symbol<'a> {
+        &self.symbols[id.index()]
+    }
+}
+
+impl<'a> Index<AttrsId> for Module<'a> {
+    type Output = FnAttrs<'a>;
+    #[inline]
+    fn index(&self, id: AttrsId) -> &FnAttrs<'a> {
+        &self.attribute_sets[id.index()]
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Symbol<'a> {
+    /// Unescaped, without the `@`; not empty and free of NUL. A leading `\x01` is kept.
+    pub name: Cow<'a, [u8]>,
+    /// `@0`, not `@"0"`: the name is the digits, and another symbol may have the same.
+    pub numbered: bool,
+    pub offset: u32,
+    pub kind: SymbolKind,
+    pub linkage: Linkage,
+    pub visibility: Visibility,
+    /// Written, or implied by the linkage or the visibility.
+    pub dso_local: bool,
+    pub unnamed_addr: UnnamedAddr,
+    pub tls: Option<TlsModel>,
+    pub address_space: u32,
+    pub section: Option<Cow<'a, [u8]>>,
+    pub comdat: Option<ComdatId>,
+    /// As written; for a variable that states none, its type's preferred alignment if the module
+    /// defines it, or else its ABI alignment. One byte for an alias or a function that states none.
+    pub align: Align,
+    /// The allocated bytes of a variable's or an alias's value; 0 if it has no size.
+    pub size: u64,
+}
+
+impl Symbol<'_> {
+    /// Whether to emit it. Not so for `available_externally`, or the section `llvm.metadata`.
+    pub fn is_definition(&self) -> bool {
+        let has_contents = match &self.kind {
+            SymbolKind::Variable(variable) => variable.initializer.is_some(),
+            SymbolKind::Function(header) => header.body.is_some(),
+            SymbolKind::Alias(_) => true,
+        };
+        has_contents
+            && self.linkage != Linkage::AvailableExternally
+            && self.section.as_deref() != Some(b"llvm.metadata")
+    }
+
+    #[inline]
+    pub fn function(&self) -> Option<&FunctionHeader> {
+        match &self.kind {
+            SymbolKind::Function(header) => Some(header),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub enum SymbolKind {
+    Variable(Variable),
+    Function(FunctionHeader),
+    Alias(Alias),
+}
+
+impl Default for SymbolKind {
+    fn default() -> Self {
+        Self::Variable(Variable::default())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Linkage {
+    #[default]
+    External,
+    ExternWeak,
+    AvailableExternally,
+    Internal,
+    Private,
+    LinkOnce,
+    LinkOnceOdr,
+    Weak,
+    WeakOdr,
+    Common,
+}
+
+impl Linkage {
+    pub fn is_local(self) -> bool {
+        matches!(self, Self::Internal | Self::Private)
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Visibility {
+    #[default]
+    Default,
+    Hidden,
+    Protected,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum UnnamedAddr {
+    #[default]
+    No,
+    Local,
+    Global,
+}
+
+/// From the most general to the most specific.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum TlsModel {
+    GeneralDynamic,
+    LocalDynamic,
+    InitialExec,
+    LocalExec,
+}
+
+#[derive(Debug, Default)]
+pub struct Variable {
+    pub ty: Type,
+    pub constant: bool,
+    /// `None` in a declaration.
+    pub initializer: Option<Initializer>,
+}
+
+/// Another name for `target + addend`. The target is a definition, and not itself an alias.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Alias {
+    pub target: SymbolId,
+    pub addend: i64,
+}
+
+/// A variable's contents, in the target's byte order. Padding and `undef` are zero.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Initializer {
+    /// In address order. None is empty, and together they are [`Symbol::size`] bytes long.
+    pub pieces: Vec<Piece>,
+}
+
+impl Initializer {
+    pub fn is_zero(&self) -> bool {
+        self.pieces.iter().all(|piece| matches!(piece, Piece::Zeros(_)))
+    }
+
+    pub fn relocations(&self) -> impl Iterator<Item = &Relocation> {
+        self.pieces.iter().filter_map(|piece| match piece {
+            Piece::Relocation(relocation) => Some(relocation),
+            _ => None,
+        })
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Piece {
+    /// Not all zero.
+    Bytes(Vec<u8>),
+    Zeros(u64),
+    Relocation(Relocation),
+}
+
+/// `size` bytes that hold `target - minus + addend`, truncated.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    /// From the start of the variable.
+    pub offset: u64,
+    /// 1, 2, 4 or 8.
+    pub size: u8,
+    pub target: Address,
+    pub minus: Option<Address>,
+    pub addend: i64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Address {
+    Symbol(SymbolId),
+    Block(BlockAddressId),
+}
+
+/// `blockaddress(@function, %label)`. [`Block::address`] tells which block it is.
+#[derive(Clone, Copy, Debug)]
+pub struct BlockAddress {
+    /// A function that the module defines.
+    pub function: SymbolId,
+    /// Of the label, where it is first used.
+    pub offset: u32,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct FunctionHeader {
+    pub signature: Signature,
+    pub attrs: AttrsId,
+    /// For `llvm.memcpy.p0.p0.i64`, `memcpy`: no prefix, and nothing from the first type suffix on.
+    /// An intrinsic that is not overloaded may have such a suffix too, so try the full name first.
+    pub intrinsic: Option<String>,
+    /// The text between the braces; `None` in a declaration.
+    pub body: Option<Range<u32>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Signature {
+    pub conv: CallConv,
+    pub result: Type,
+    pub result_attrs: ParamAttrs,
+    pub params: Vec<Param>,
+    pub variadic: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Param {
+    pub ty: Type,
+    pub attrs: ParamAttrs,
+    /// Of the parameter's name, or of its type if it has none.
+    pub offset: u32,
+}
+
+#[derive(Debug)]
+pub struct Comdat<'a> {
+    pub name: Cow<'a, [u8]>,
+    pub selection: ComdatSelection,
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ComdatSelection {
+    Any,
+    ExactMatch,
+    Largest,
+    NoDeduplicate,
+    SameSize,
+}
+
+/// A constructor or a destructor.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Structor {
+    pub priority: u32,
+    pub function: SymbolId,
+    /// It runs only if the linker keeps this symbol.
+    pub key: Option<SymbolId>,
+}
+
+#[derive(Debug)]
+pub struct ModuleFlag<'a> {
+    pub key: Cow<'a, str>,
+    pub value: FlagValue<'a>,
+    pub offset: u32,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub enum FlagValue<'a> {
+    Int(u64),
+    String(Cow<'a, str>),
+}
