@@ -1,1 +1,22 @@
 //! The TableGen language: text in, records out.
+//!
+//! A [`Loader`] evaluates a file or a string, as llvm-tblgen 22 does, and gives [`Records`].
+//! Everything in them is reached through small `Copy` handles: [`Def`], [`Class`], [`Field`],
+//! [`Value`]. Mistakes are [`Diagnostic`]s, which [`Sources`] turn into text.
+#![allow(dead_code, unused_imports)]
+
+mod api;
+mod diagnostic;
+mod limits;
+mod loader;
+mod output;
+mod source;
+mod store;
+
+pub use api::{
+    Assignment, Bit, Bits, Class, ClassRef, Dag, DagArg, Def, Field, FromValue, List, Records,
+    Type, Unresolved, Value,
+};
+pub use diagnostic::{Diagnostic, Label, Level, did_you_mean};
+pub use loader::{BuiltinFile, LoadError, Loader};
+pub use source::{Location, Sources, Span};

@@ -1,0 +1,9 @@
+//! The public view of evaluated records: `Copy` handles over the store.
+
+mod field;
+mod record;
+mod value;
+
+pub use field::{Assignment, Field, FromValue, Type};
+pub use record::{Class, ClassRef, Def, Records};
+pub use value::{Bit, Bits, Dag, DagArg, List, Unresolved, Value};

@@ -1,0 +1,147 @@
+//! The way in: options for reading TableGen, and the result of a failed read.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use crate::api::Records;
+use crate::diagnostic::Diagnostic;
+use crate::source::Sources;
+
+/// A file compiled into the program. An `include` finds it by name when the working folder, the
+/// include folders and the including file's folder do not have that name.
+#[derive(Clone, Copy, Debug)]
+pub struct BuiltinFile {
+    pub(crate) name: &'static str,
+    pub(crate) text: &'static str,
+    pub(crate) prelude: bool,
+    pub(crate) once: bool,
+}
+
+impl BuiltinFile {
+    /// The file that `include "name"` finds.
+    pub const fn new(name: &'static str, text: &'static str) -> Self {
+        BuiltinFile { name, text, prelude: false, once: false }
+    }
+
+    /// Lets other files reuse the names of this file's classes, defs, multiclasses and variables.
+    /// The newer definition shadows this file's from then on; earlier references keep the old one.
+    #[must_use]
+    pub const fn prelude(mut self) -> Self {
+        self.prelude = true;
+        self
+    }
+
+    /// Makes every `include` of this file after the first do nothing.
+    #[must_use]
+    pub const fn once(mut self) -> Self {
+        self.once = true;
+        self
+    }
+}
+
+/// Reads and evaluates TableGen.
+#[derive(Clone, Debug, Default)]
+pub struct Loader {
+    pub(crate) include_dirs: Vec<PathBuf>,
+    pub(crate) defines: Vec<String>,
+    pub(crate) builtins: Vec<BuiltinFile>,
+    pub(crate) keep_going: bool,
+    /// Set by the command line, whose back ends never ask where a dag's parts were written.
+    pub(crate) skip_value_spans: bool,
+    pub(crate) warn_unused_template_args: bool,
+}
+
+impl Loader {
+    /// A loader with no include folders, defines or built-in files.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a folder in which to seek included files, as `-I` does.
+    #[must_use]
+    pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        self.include_dirs.push(dir.into());
+        self
+    }
+
+    /// Defines a name for `#ifdef`, as `-D` does.
+    #[must_use]
+    pub fn define(mut self, name: impl Into<String>) -> Self {
+        self.defines.push(name.into());
+        self
+    }
+
+    /// Adds a built-in file. It replaces an earlier one of the same name.
+    #[must_use]
+    pub fn builtin(mut self, file: BuiltinFile) -> Self {
+        self.builtins.retain(|other| other.name != file.name);
+        self.builtins.push(file);
+        self
+    }
+
+    /// Whether to go on to the next statement after an error, so that one load reports all
+    /// independent errors. A syntax error or a missing file still ends the load.
+    #[must_use]
+    pub fn keep_going(mut self, keep_going: bool) -> Self {
+        self.keep_going = keep_going;
+        self
+    }
+
+    /// Evaluates the file at `path`, or else the built-in file of that name.
+    pub fn load_file(&self, path: impl AsRef<Path>) -> Result<Records, LoadError> {
+        self.load(Root::File(path.as_ref()))
+    }
+
+    /// Evaluates `text`, which diagnostics call `name`.
+    pub fn load_str(&self, name: &str, text: &str) -> Result<Records, LoadError> {
+        self.load(Root::Text(name, text.as_bytes()))
+    }
+
+    pub(crate) fn load(&self, _root: Root<'_>) -> Result<Records, LoadError> {
+        let error = Diagnostic::error("unsupported", "this build has no TableGen evaluator");
+        let (store, sources) = (crate::store::Store::new(), Sources::default());
+        Err(LoadError(Box::new(Records { store, sources, diagnostics: vec![error] })))
+    }
+}
+
+/// What a load starts from.
+#[derive(Clone, Copy)]
+pub(crate) enum Root<'a> {
+    File(&'a Path),
+    Text(&'a str, &'a [u8]),
+}
+
+/// A load that met at least one error. It displays as its rendered diagnostics.
+pub struct LoadError(Box<Records>);
+
+impl LoadError {
+    /// The errors, with any warnings and notes, in the order in which they arose.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        self.0.diagnostics()
+    }
+
+    /// What was read.
+    pub fn sources(&self) -> &Sources {
+        self.0.sources()
+    }
+
+    /// The records that were completed in spite of the errors, with the same diagnostics.
+    pub fn into_partial_records(self) -> Records {
+        *self.0
+    }
+}
+
+impl fmt::Display for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostics().iter().try_for_each(|each| f.write_str(&each.render(self.sources())))
+    }
+}
+
+/// The same as `Display`, so that `unwrap` and `?` in `main` show something readable.
+impl fmt::Debug for LoadError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl std::error::Error for LoadError {}

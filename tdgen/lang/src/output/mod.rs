@@ -1,0 +1,3 @@
+//! Records and values as text, in exactly the forms that llvm-tblgen prints.
+
+mod spell;
