@@ -1,0 +1,9 @@
+//! Compiles LLVM IR to machine code by running the tables that `tdgen` makes.
+
+#[doc(hidden)]
+pub mod machine;
+#[doc(hidden)]
+pub mod subtarget;
+
+#[doc(hidden)]
+pub use isel_tables as tables;

@@ -1,0 +1,97 @@
+//! A target's tables, with an architecture and a set of features chosen.
+
+use isel_tables::legality::Legality;
+use isel_tables::{
+    Architecture, ClassId, ConditionId, FeatureId, OpFlags, RegId, Tables, Ty, Units,
+};
+
+/// A register class as one subtarget has it.
+#[derive(Clone, Debug)]
+pub struct Class {
+    /// The class itself, or the one that a pointer class stands for.
+    pub id: ClassId,
+    pub bank: Option<u8>,
+    /// The units of the members that exist and are not reserved.
+    pub allocatable: Units,
+    /// The member that is a view of each unit.
+    pub views: [Option<RegId>; Units::BITS as usize],
+}
+
+#[derive(Clone, Debug)]
+pub struct Subtarget {
+    pub tables: &'static Tables,
+    pub architecture: &'static Architecture,
+    pub pic: bool,
+    pub features: Vec<bool>,
+    pub legality: Legality,
+    /// Indexed by [`ClassId`].
+    pub classes: Vec<Class>,
+    /// The allocatable units of each bank.
+    pub banks: Vec<Units>,
+    /// Indexed by `Op`.
+    pub op_flags: Vec<OpFlags>,
+}
+
+impl Subtarget {
+    pub fn new(
+        tables: &'static Tables,
+        architecture: &'static Architecture,
+        features: Vec<bool>,
+        pic: bool,
+    ) -> Self {
+        let legality = Legality::new(tables, architecture, &features, pic);
+        let unit = |register: &RegId| 1 << tables.registers[register.index()].unit;
+        let reserved: Units = architecture.reserved.iter().map(unit).fold(0, |a, b| a | b);
+        let mut banks = Vec::new();
+        let classes = (0..tables.classes.len() as u16)
+            .map(|id| {
+                let holds_pointers = |id: &&ClassId| {
+                    tables.classes[id.index()].types.contains(&architecture.pointer)
+                };
+                let stands_for = tables.classes[usize::from(id)].by_pointer_type;
+                let id = *stands_for.iter().find(holds_pointers).unwrap_or(&ClassId(id));
+                let info = &tables.classes[id.index()];
+                let mut class = Class { id, bank: info.bank, allocatable: 0, views: [None; _] };
+                for member in info.members {
+                    let register = &tables.registers[member.index()];
+                    if register.bit_offset == 0 && legality.holds(register.condition) {
+                        class.views[usize::from(register.unit)] = Some(*member);
+                        if info.bank.is_some() && legality.holds(info.condition) {
+                            class.allocatable |= unit(member) & !reserved;
+                        }
+                    }
+                }
+                if let Some(bank) = info.bank.map(usize::from) {
+                    banks.resize(banks.len().max(bank + 1), 0);
+                    banks[bank] |= class.allocatable;
+                }
+                class
+            })
+            .collect();
+        let op_flags =
+            isel_tables::GENERIC_OPS.iter().chain(tables.ops).map(|op| op.flags).collect();
+        Self { tables, architecture, pic, features, legality, classes, banks, op_flags }
+    }
+
+    pub fn holds(&self, condition: ConditionId) -> bool {
+        self.legality.holds(condition)
+    }
+
+    pub fn has(&self, feature: FeatureId) -> bool {
+        self.features[feature.index()]
+    }
+
+    pub fn pointer(&self) -> Ty {
+        self.architecture.pointer
+    }
+
+    pub fn unit(&self, register: RegId) -> u8 {
+        self.tables.registers[register.index()].unit
+    }
+
+    /// The bank that may allocate the register's unit, if any does.
+    pub fn bank_of(&self, register: RegId) -> Option<u8> {
+        let unit = self.unit(register);
+        self.banks.iter().position(|units| units >> unit & 1 != 0).map(|bank| bank as u8)
+    }
+}

@@ -1,0 +1,103 @@
+//! Calling conventions.
+
+use crate::{ConditionId, RegId, Ty};
+
+/// What a calling convention can ask about a piece of an argument.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ArgumentTest {
+    Type(&'static [Ty]),
+    Condition(ConditionId),
+    ByVal,
+    SRet,
+    InReg,
+    Nest,
+    /// The function is variadic.
+    VarArg,
+    /// The argument is one of the unnamed ones.
+    Unnamed,
+    /// The piece is the first of a value that takes several registers.
+    Split,
+    /// The value takes more than this many registers.
+    MorePiecesThan(u32),
+    /// The piece belongs to an array argument.
+    Consecutive,
+    /// The piece is the first of an argument whose alignment is at least this.
+    Align(u32),
+}
+
+/// Actions are tried in order, until one assigns a place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum CallAction {
+    If(ArgumentTest, &'static [CallAction]),
+    Unless(ArgumentTest, &'static [CallAction]),
+    /// Takes the first free register, and marks the shadow at the same position as taken.
+    Register {
+        registers: &'static [RegId],
+        shadows: &'static [RegId],
+    },
+    /// Takes consecutive registers for all the pieces of the argument, or none at all.
+    RegisterBlock(&'static [RegId]),
+    /// Marks registers as taken, and goes on.
+    Exhaust(&'static [RegId]),
+    /// A size or an alignment of 0 stands for the type's own.
+    Stack {
+        size: u32,
+        align: u32,
+    },
+    /// Copies a `byval` argument: to the free ones of `registers`, and the rest to the stack.
+    ByVal {
+        size: u32,
+        align: u32,
+        registers: &'static [RegId],
+    },
+    Promote(Ty),
+    BitConvert(Ty),
+    /// Passes the address of a copy of the whole argument.
+    Indirect,
+}
+
+/// Argument registers that a variadic function stores on entry.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SavedArguments {
+    pub registers: &'static [RegId],
+    pub ty: Ty,
+    /// The distance between two registers' places.
+    pub stride: u32,
+}
+
+/// What `va_start` stores in the next field of a `va_list`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum VaField {
+    /// An `i32`: where in the save area the first unnamed register of this group is.
+    SavedOffset(u8),
+    /// The address of the first unnamed argument on the stack, or in an adjoining save area.
+    NextArgument,
+    SaveArea,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Abi {
+    pub name: &'static str,
+    /// The conventions in IR that this serves, such as `ccc` and `fastcc`.
+    pub conventions: &'static [&'static str],
+    pub condition: ConditionId,
+    pub arguments: &'static [CallAction],
+    pub returns: &'static [CallAction],
+    pub callee_saved: &'static [RegId],
+    /// A function with an `sret` argument returns that address.
+    pub returns_sret: bool,
+    /// A function pops its `sret` argument, if that is on the stack.
+    pub pops_sret: bool,
+    /// A function that is not variadic pops all its arguments.
+    pub pops_arguments: bool,
+    /// The width to which `signext` and `zeroext` values are extended; 0 for their whole place.
+    pub extends_to: u32,
+    /// An `i32` argument of a library call is sign-extended, even if it is unsigned.
+    pub sign_extends_library_i32: bool,
+    pub saved_arguments: &'static [SavedArguments],
+    /// The save area lies just below the arguments on the stack.
+    pub save_area_adjoins: bool,
+    pub va_list: &'static [VaField],
+    /// A variadic call puts in this register how many of these registers it uses.
+    pub count_register: Option<(RegId, &'static [RegId])>,
+}

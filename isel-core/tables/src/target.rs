@@ -1,0 +1,88 @@
+//! The tables of one target.
+
+use crate::{
+    Abi, AddressMode, ConditionId, Expansion, Expr, ExprId, FeatureId, GENERIC_OPS, Instruction,
+    IntrinsicForm, LibCall, Matcher, Op, OpInfo, Override, RegId, Register, RegisterClass, Rewrite,
+    Rule, Selector, Ty,
+};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Feature {
+    /// The name in `-mattr`.
+    pub name: &'static str,
+    pub description: &'static str,
+    /// Directly and indirectly.
+    pub implies: &'static [FeatureId],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Processor {
+    pub name: &'static str,
+    pub features: &'static [FeatureId],
+}
+
+/// A mode of the target that a triple chooses.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Architecture {
+    /// The first word of a triple, or the value of `-march`.
+    pub names: &'static [&'static str],
+    pub data_layout: &'static str,
+    pub pointer: Ty,
+    /// Always on in this mode. Those that only other modes have are always off.
+    pub features: &'static [FeatureId],
+    pub default_processor: &'static str,
+    pub dwarf_flavour: u8,
+    pub stack_pointer: Option<RegId>,
+    pub frame_pointer: Option<RegId>,
+    /// Never allocated; includes the stack pointer.
+    pub reserved: &'static [RegId],
+    pub stack_align: u32,
+    /// C's `long double`, whose library functions end in `l`.
+    pub long_double: Ty,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Tables {
+    pub name: &'static str,
+    /// The names of the `.td` files, without their folders.
+    pub files: &'static [&'static str],
+    pub architectures: &'static [Architecture],
+    pub features: &'static [Feature],
+    pub processors: &'static [Processor],
+    pub exprs: &'static [Expr],
+    /// Indexed by [`ConditionId`]: an expression over features, `IsPic` and `PointerBits`.
+    pub conditions: &'static [ExprId],
+    /// The type of a comparison's result, which is 0 or 1.
+    pub boolean: Ty,
+    /// Loads and stores may be less aligned than their size.
+    pub unaligned_access: ConditionId,
+
+    pub registers: &'static [Register],
+    /// In order of definition. A type's home is the bank of the first class that holds it.
+    pub classes: &'static [RegisterClass],
+    pub instructions: &'static [Instruction],
+    pub abis: &'static [Abi],
+
+    /// The description's own nodes, numbered after [`GENERIC_OPS`].
+    pub ops: &'static [OpInfo],
+    /// Sorted by name.
+    pub intrinsics: &'static [IntrinsicForm],
+    pub selection: Matcher,
+    pub rules: &'static [Rule],
+    pub address_modes: &'static [AddressMode],
+    pub combining: Matcher,
+    pub combines: &'static [Rewrite],
+
+    /// The nodes that patterns select whatever their operands are. This and the next three lists
+    /// are sorted by op, and within an op the description's records precede the prelude's.
+    pub covers: &'static [Selector],
+    pub expansions: &'static [Expansion],
+    pub lib_calls: &'static [LibCall],
+    pub overrides: &'static [Override],
+}
+
+impl Tables {
+    pub fn op(&self, op: Op) -> &OpInfo {
+        GENERIC_OPS.get(op.index()).unwrap_or_else(|| &self.ops[op.index() - GENERIC_OPS.len()])
+    }
+}

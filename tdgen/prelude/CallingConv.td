@@ -1,0 +1,127 @@
+// Calling conventions.
+//
+// An argument is first cut into pieces of legal types. For each piece, a convention's actions are
+// tried in order, until one gives it a place.
+
+class CCAction;
+
+class CallingConv<list<CCAction> actions> {
+  list<CCAction> Actions = actions;
+}
+
+//===--- Tests -----------------------------------------------------------------------------===//
+
+class CCPredicateAction<CCAction action> : CCAction {
+  CCAction SubAction = action;
+}
+class CCIfType<list<ValueType> types, CCAction action> : CCPredicateAction<action> {
+  list<ValueType> VTs = types;
+}
+class CCIfPredicate<Predicate predicate, CCAction action> : CCPredicateAction<action> {
+  Predicate Condition = predicate;
+}
+class CCIfByVal<CCAction action> : CCPredicateAction<action>;
+class CCIfSRet<CCAction action> : CCPredicateAction<action>;
+class CCIfInReg<CCAction action> : CCPredicateAction<action>;
+class CCIfNest<CCAction action> : CCPredicateAction<action>;
+// The function is variadic, or is not.
+class CCIfVarArg<CCAction action> : CCPredicateAction<action>;
+class CCIfNotVarArg<CCAction action> : CCPredicateAction<action>;
+// The argument is one of the unnamed ones, or is not.
+class CCIfArgVarArg<CCAction action> : CCPredicateAction<action>;
+class CCIfArgFixed<CCAction action> : CCPredicateAction<action>;
+// The piece is the first of several.
+class CCIfSplit<CCAction action> : CCPredicateAction<action>;
+class CCIfMorePiecesThan<int count, CCAction action> : CCPredicateAction<action> {
+  int Count = count;
+}
+// The piece belongs to an array.
+class CCIfConsecutiveRegs<CCAction action> : CCPredicateAction<action>;
+// The piece is the first of an argument that is aligned to this many bytes or more.
+class CCIfAlign<int bytes, CCAction action> : CCPredicateAction<action> {
+  int Align = bytes;
+}
+
+//===--- Places ----------------------------------------------------------------------------===//
+
+// The first free register. Taking one takes its sub-registers and those that contain it.
+class CCAssignToReg<list<Register> registers> : CCAction {
+  list<Register> RegList = registers;
+  list<Register> ShadowRegList = [];
+}
+// Also takes the shadow at the same position.
+class CCAssignToRegWithShadow<list<Register> registers, list<Register> shadows>
+    : CCAssignToReg<registers> {
+  let ShadowRegList = shadows;
+}
+// Consecutive registers for all of the argument's pieces, or none.
+class CCAssignToRegBlock<list<Register> registers> : CCAction {
+  list<Register> RegList = registers;
+}
+// In bytes; 0 stands for the type's own.
+class CCAssignToStack<int size, int align> : CCAction {
+  int Size = size;
+  int Align = align;
+}
+// Copies a byval argument, with at least this size and alignment: to those of `registers` that
+// are free, and the rest to the stack.
+class CCPassByVal<int size, int align, list<Register> registers = []> : CCAction {
+  int Size = size;
+  int Align = align;
+  list<Register> RegList = registers;
+}
+
+//===--- Changes, after which the next action is tried -------------------------------------===//
+
+class CCPromoteToType<ValueType type> : CCAction { ValueType DestTy = type; }
+// If the type is not legal, the piece becomes several, and the actions start again for each.
+class CCBitConvertToType<ValueType type> : CCAction { ValueType DestTy = type; }
+// The whole argument becomes the address of a copy.
+def CCPassIndirect : CCAction;
+// No later argument gets these registers.
+class CCExhaust<list<Register> registers> : CCAction { list<Register> RegList = registers; }
+class CCDelegateTo<CallingConv convention> : CCAction { CallingConv CC = convention; }
+
+//===--- The whole convention --------------------------------------------------------------===//
+
+// Argument registers that a variadic function stores on entry, `stride` bytes apart. The groups
+// follow one another in its save area.
+class SavedArguments<list<Register> registers, ValueType type, int stride> {
+  list<Register> Registers = registers;
+  ValueType Type = type;
+  int Stride = stride;
+}
+
+// The fields of a va_list.
+class VaField;
+def VaNextArgument : VaField;  // The address of the first unnamed argument in memory.
+def VaSaveArea : VaField;      // The address of the save area.
+// An i32: where in the save area the first unnamed register of a group is.
+class VaSavedOffset<SavedArguments group> : VaField { SavedArguments Group = group; }
+
+class CalleeSavedRegs<dag registers> {
+  dag SaveList = registers;
+}
+
+// A result that `returns` cannot place is returned through a hidden sret argument.
+class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
+  CallingConv Arguments = arguments;
+  CallingConv Returns = returns;
+  CalleeSavedRegs CalleeSaved = saved;
+  list<string> Conventions = ["ccc", "fastcc", "coldcc"];  // As IR names them.
+  list<Predicate> Predicates = [];
+
+  bit ReturnsSRet = false;    // A function with an sret argument returns that address.
+  bit PopsSRet = false;       // A function pops its sret argument, if that is on the stack.
+  bit PopsArguments = false;  // A function that is not variadic pops all its arguments.
+  // The width to which signext and zeroext values are extended; 0 for the whole of their place.
+  int ExtendsTo = 0;
+  bit SignExtendsLibraryI32 = false;  // Even an unsigned i32 that goes to a library call.
+
+  list<SavedArguments> VarArgRegisters = [];
+  bit SaveAreaAdjoins = false;  // The save area lies just below the arguments on the stack.
+  list<VaField> VaList = [VaNextArgument];
+  // A variadic call puts in CountRegister how many of the CountedRegisters it uses.
+  Register CountRegister = ?;
+  list<Register> CountedRegisters = [];
+}

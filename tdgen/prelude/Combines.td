@@ -1,0 +1,1 @@
+// Combines that every target shares.

@@ -1,0 +1,34 @@
+// Features, processors, and the predicates that test them.
+
+// A feature that -mattr=+name turns on. Predicates know it as `fieldName`.
+class SubtargetFeature<string name, string fieldName, string value = "true",
+                       string description = "", list<SubtargetFeature> implies = []> {
+  string Name = name;
+  string FieldName = fieldName;
+  string Value = value;
+  string Desc = description;
+  list<SubtargetFeature> Implies = implies;
+}
+
+class ProcessorItineraries;
+def NoItineraries : ProcessorItineraries;
+
+// What -mcpu=name turns on.
+class Processor<string name, ProcessorItineraries itineraries, list<SubtargetFeature> features> {
+  string Name = name;
+  ProcessorItineraries ProcItin = itineraries;
+  list<SubtargetFeature> Features = features;
+}
+
+// A condition on the subtarget: an expression over features, IsPic and PointerBits. One bare name
+// that no SubtargetFeature has declares a feature of that name.
+class Predicate<string condition> {
+  string CondString = condition;
+}
+
+class Requires<list<Predicate> predicates> {
+  list<Predicate> Predicates = predicates;
+}
+
+def IsPIC : Predicate<"IsPic">;
+def IsStatic : Predicate<"!IsPic">;

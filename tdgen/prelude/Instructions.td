@@ -1,0 +1,71 @@
+// Operands and instructions.
+
+def outs;
+def ins;
+
+// An immediate, a symbol or (with OtherVT) a block. With MIOperandInfo, a compound of several
+// operands. An operand that is also an ImmLeaf accepts only that leaf's values.
+class Operand<ValueType type> : DAGOperand {
+  ValueType Type = type;
+  dag MIOperandInfo = (ops);
+  string FrameAddress = "";  // As in Instruction, over the names in MIOperandInfo.
+}
+
+foreach type = [i1, i8, i16, i32, i64, f32, f64] in
+  def !cast<string>(type)#imm : Operand<type>;
+
+class Instruction {
+  string Namespace = "";
+  dag OutOperandList = (outs);
+  dag InOperandList = (ins);
+  string AsmString = "";
+  int Size = 0;
+
+  // What it computes: (set outputs..., node), or a node with no result. Outputs and inputs may be
+  // physical registers, which Defs and Uses must list. An output that the pattern does not set
+  // must be an early clobber, and serves as a temporary.
+  list<dag> Pattern = [];
+  int AddedComplexity = 0;
+  list<Predicate> Predicates = [];
+
+  list<Register> Uses = [];
+  list<Register> Defs = [];
+  // Such as "$src = $dst, @earlyclobber $temp".
+  string Constraints = "";
+  // "$base + $offset": the register operand may be a frame object, whose place is then added to
+  // the immediate.
+  string FrameAddress = "";
+
+  // Left unset, these follow from the pattern.
+  bit mayLoad = ?;
+  bit mayStore = ?;
+  bit hasSideEffects = ?;
+
+  bit isCall = false;
+  bit isReturn = false;
+  bit isBranch = false;
+  bit isIndirectBranch = false;
+  bit isTerminator = false;
+  bit isBarrier = false;     // Control never falls through.
+  bit isCommutable = false;  // Its first two inputs may be exchanged.
+  bit isPseudo = false;
+  bit isCodeGenOnly = false;
+
+  // The bits of the first output's register from this one up are zero, or copies of the one below.
+  int ZeroExtendsFrom = 0;
+  int SignExtendsFrom = 0;
+  // It does nothing but that extension, so it is left out if its input is extended already.
+  bit isExtendingMove = false;
+  // It has no inputs and one result, which is computed once, on entry to the function.
+  bit isFunctionConstant = false;
+
+  // Hints in LLVM that say nothing more here.
+  bit isReMaterializable = false;
+  bit isAsCheapAsAMove = false;
+  bit isMoveImm = false;
+  bit isMoveReg = false;
+  bit isCompare = false;
+}
+
+// In a pattern's result, (gotpcrel $symbol) is the symbol under the modifier gotpcrel.
+class SymbolModifier : SDPatternOperator;

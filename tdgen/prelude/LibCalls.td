@@ -1,0 +1,1 @@
+// LibCalls that every target shares.

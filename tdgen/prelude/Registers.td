@@ -1,0 +1,49 @@
+// Registers and register classes.
+
+// Whatever can stand at the head of a pattern.
+class SDPatternOperator;
+
+// Whatever can be an instruction's operand.
+class DAGOperand;
+
+class SubRegIndex<int size, int offset = 0> {
+  int Size = size;
+  int Offset = offset;
+  string Namespace = "";
+}
+
+// A register and its sub-registers are allocated as one.
+class Register<string name, list<string> altNames = []> {
+  string AsmName = name;
+  list<string> AltNames = altNames;
+  string Namespace = "";
+  bits<16> HWEncoding = 0;
+  list<Register> SubRegs = [];
+  list<SubRegIndex> SubRegIndices = [];  // By default, each sub-register starts at bit 0.
+  list<int> DwarfNumbers = [];
+  list<Predicate> Predicates = [];       // It exists only if these hold.
+}
+
+class DwarfRegNum<list<int> numbers> {
+  list<int> DwarfNumbers = numbers;
+}
+
+// `members` is a set, in allocation order: (add ...), (sub a, b...), (and a, b) and
+// (sequence "R%u", first, last), of registers and of other classes. Alignment is in bits.
+// A type lives in the first class that holds it, unless an instruction wants it elsewhere.
+class RegisterClass<string namespace, list<ValueType> types, int alignment, dag members>
+    : DAGOperand {
+  string Namespace = namespace;
+  list<ValueType> RegTypes = types;
+  int Alignment = alignment;
+  dag MemberList = members;
+  bit isAllocatable = true;         // Flags are in a class that is not.
+  list<Predicate> Predicates = [];  // Its types are legal only if these hold.
+}
+
+def sequence;
+
+// Stands for the first of `classes` that holds the architecture's pointers.
+class PointerRegisterClass<list<RegisterClass> classes> : DAGOperand {
+  list<RegisterClass> Classes = classes;
+}

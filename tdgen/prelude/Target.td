@@ -1,0 +1,49 @@
+// The vocabulary of target descriptions, and the rules that every target shares.
+// A description starts with: include "llvm/Target/Target.td"
+
+include "tdgen/Types.td"
+include "tdgen/Features.td"
+include "tdgen/Registers.td"
+include "tdgen/Nodes.td"
+include "tdgen/Fragments.td"
+include "tdgen/Instructions.td"
+include "tdgen/Patterns.td"
+include "tdgen/Intrinsics.td"
+include "tdgen/CallingConv.td"
+include "tdgen/Combines.td"
+include "tdgen/Expansions.td"
+include "tdgen/LibCalls.td"
+
+// A mode of the target, chosen by the first word of a triple or by -march.
+class Architecture<list<string> names, string layout> {
+  list<string> Names = names;
+  string DataLayout = layout;            // As in LLVM IR. It gives the width of pointers.
+  list<SubtargetFeature> Features = [];  // On in this mode, and off in the others.
+  string DefaultProcessor = "generic";
+  Register StackPointer = ?;
+  Register FramePointer = ?;             // Allocated in functions that do without one.
+  list<Register> Reserved = [];          // Never allocated, like the stack pointer.
+  int StackAlignment = 8;                // In bytes, at a call.
+  int DwarfFlavour = 0;                  // Which of a register's DwarfNumbers applies.
+  ValueType LongDouble = f64;            // The type of sinl and its like.
+}
+
+class InstrInfo;
+
+// The machine as a whole. A description has one.
+class Target {
+  InstrInfo InstructionSet = ?;
+  // With none, there is one: the target's name in lower case, little-endian, with pointers as
+  // wide as its widest integer register.
+  list<Architecture> Architectures = [];
+  // The type of a comparison's result, which is 0 or 1. By default, the narrowest legal integer.
+  ValueType SetCCType = ?;
+  // When a load or a store may be less aligned than its size. Left unset, it never may, and such
+  // accesses are done in smaller pieces.
+  list<Predicate> UnalignedAccess = ?;
+}
+
+// LLVM wants this of every target. Here it does nothing.
+multiclass RemapAllTargetPseudoPointerOperands<RegisterClass pointers> {
+  def : InstrInfo;
+}
