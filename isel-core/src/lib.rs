@@ -3,7 +3,12 @@
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
+pub mod output;
+#[doc(hidden)]
 pub mod subtarget;
+mod target;
+
+pub use target::Target;
 
 #[doc(hidden)]
 pub use isel_tables as tables;

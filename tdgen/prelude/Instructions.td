@@ -9,6 +9,14 @@ class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
   dag MIOperandInfo = (ops);
   string FrameAddress = "";  // As in Instruction, over the names in MIOperandInfo.
+
+  // A template (see Assembly.td) over $value, or over the names in MIOperandInfo. Left unset, an
+  // immediate has its variant's ImmediateFormat, a block or a part is bare, and a compound is its
+  // parts with commas between.
+  string PrintFormat = ?;
+  list<string> PrintNames = [];  // What $value prints for 0, 1, 2 and so on.
+  code EncodedValue = "";        // What its field holds, as an expression of Imm, if not Imm.
+  Fixup Fixup = ?;               // For a symbol or a block. A block's is PC-relative by default.
 }
 
 foreach type = [i1, i8, i16, i32, i64, f32, f64] in
@@ -18,8 +26,16 @@ class Instruction {
   string Namespace = "";
   dag OutOperandList = (outs);
   dag InOperandList = (ins);
-  string AsmString = "";
+  string AsmString = "";  // A template: see Assembly.td.
   int Size = 0;
+
+  // For the target's external encoder, in place of `bits<N> Inst`.
+  string EncoderForm = "";
+  Fixup Fixup = ?;             // For a symbol or a block, in place of its operand's.
+  list<int> DontCareBits = []; // The bits of Inst that are left unset on purpose. They are 0.
+  // For a branch: the instruction, with the same operands, to use if the block is out of reach. It
+  // may be a sequence, with several lines of text and a wider Inst.
+  Instruction RelaxTo = ?;
 
   // What it computes: (set outputs..., node), or a node with no result. Outputs and inputs may be
   // physical registers, which Defs and Uses must list. An output that the pattern does not set
@@ -66,6 +82,3 @@ class Instruction {
   bit isMoveReg = false;
   bit isCompare = false;
 }
-
-// In a pattern's result, (gotpcrel $symbol) is the symbol under the modifier gotpcrel.
-class SymbolModifier : SDPatternOperator;

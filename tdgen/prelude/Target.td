@@ -6,6 +6,7 @@ include "tdgen/Features.td"
 include "tdgen/Registers.td"
 include "tdgen/Nodes.td"
 include "tdgen/Fragments.td"
+include "tdgen/Assembly.td"
 include "tdgen/Instructions.td"
 include "tdgen/Patterns.td"
 include "tdgen/Intrinsics.td"
@@ -26,6 +27,8 @@ class Architecture<list<string> names, string layout> {
   int StackAlignment = 8;                // In bytes, at a call.
   int DwarfFlavour = 0;                  // Which of a register's DwarfNumbers applies.
   ValueType LongDouble = f64;            // The type of sinl and its like.
+  int FunctionAlignment = 4;             // In bytes.
+  ElfFormat Elf = ?;                     // With none, there is only assembly.
 }
 
 class InstrInfo;
@@ -41,6 +44,9 @@ class Target {
   // When a load or a store may be less aligned than its size. Left unset, it never may, and such
   // accesses are done in smaller pieces.
   list<Predicate> UnalignedAccess = ?;
+  AsmSyntax Syntax = ?;
+  // The name of the external encoder that reads each EncoderForm. The target's crate supplies it.
+  string Encoder = "";
 }
 
 // LLVM wants this of every target. Here it does nothing.

@@ -1,0 +1,44 @@
+//! A back end, as its crate hands it to users.
+
+use crate::output::encoder::NewEncoder;
+use isel_tables::Tables;
+
+/// A machine that code can be compiled for. A target's crate has one, named `TARGET`.
+#[derive(Clone, Copy)]
+pub struct Target {
+    #[doc(hidden)]
+    pub tables: &'static Tables,
+    /// The names and texts of the description's files.
+    #[doc(hidden)]
+    pub sources: &'static [(&'static str, &'static str)],
+    #[doc(hidden)]
+    pub encoder: Option<NewEncoder>,
+}
+
+/// Defines `pub static TARGET: Target` from what the crate's build script made with `tdgen`.
+///
+/// A description that names an external encoder is included with
+/// `include_target!(encoder = path::to::function)`.
+#[macro_export]
+macro_rules! include_target {
+    () => {
+        $crate::include_target!(@with None);
+    };
+    (encoder = $encoder:path) => {
+        $crate::include_target!(@with Some($encoder));
+    };
+    (@with $encoder:expr) => {
+        /// The back end that this crate describes.
+        pub static TARGET: $crate::Target = {
+            mod generated {
+                use $crate::tables::*;
+                include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+            }
+            $crate::Target {
+                tables: &generated::TABLES,
+                sources: generated::SOURCES,
+                encoder: $encoder,
+            }
+        };
+    };
+}

@@ -1,0 +1,223 @@
+//! How instructions are printed and encoded.
+
+use crate::{ConditionId, ExprId, InstId, ModifierId};
+
+/// A range of [`Output::text`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Text(pub u32, pub u16);
+
+/// The index in [`Output::pieces`] where a template starts. It runs to the next [`Piece::End`].
+pub type Template = u32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Piece {
+    End,
+    Text(Text),
+    Operand(u8, Style),
+    /// The immediate operand chooses one of the next so many pieces, which are texts.
+    Name(u8, u16),
+    /// Another template, whose operand 0 is this operand.
+    Format(u8, Template),
+    /// Skips so many pieces unless one of the operands in the bit set passes the test.
+    Unless(Test, u32, u16),
+    Skip(u16),
+    /// These three are for a modifier's format.
+    Symbol,
+    Offset,
+    Label,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Style {
+    Bare,
+    Addend,
+    Magnitude,
+    /// So many low bits.
+    Unsigned(u8),
+    Hex(u8),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Test {
+    Present,
+    IsSymbol,
+    IsNegative,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Variant {
+    pub name: &'static str,
+    pub register_prefix: &'static str,
+    /// In lower case, and sorted.
+    pub reserved_words: &'static [&'static str],
+    pub directives: &'static [Directive],
+    /// Indexed by [`InstId`].
+    pub instructions: &'static [Template],
+    /// Indexed by [`ModifierId`].
+    pub modifiers: &'static [Template],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Directive {
+    pub text: &'static str,
+    pub condition: ConditionId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Anchor {
+    None,
+    LabelBefore,
+    LabelAfter,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Modifier {
+    pub name: &'static str,
+    pub value: Option<ExprId>,
+    pub is_got_entry: bool,
+    pub anchor: Anchor,
+    pub anchor_bias: i32,
+}
+
+/// The fixups that open [`Output::fixups`]: fields of whole bytes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ByteField {
+    Data8,
+    Data16,
+    Data32,
+    Data64,
+    Signed32,
+    PcRel8,
+    PcRel16,
+    PcRel32,
+    PcRel64,
+    Branch32,
+}
+
+impl ByteField {
+    /// The prelude's records, in order.
+    pub const NAMES: [&str; 10] = [
+        "data8", "data16", "data32", "data64", "signed32", "pcrel8", "pcrel16", "pcrel32",
+        "pcrel64", "branch32",
+    ];
+
+    pub const fn bytes(self) -> usize {
+        match self {
+            Self::Data8 | Self::PcRel8 => 1,
+            Self::Data16 | Self::PcRel16 => 2,
+            Self::Data32 | Self::Signed32 | Self::PcRel32 | Self::Branch32 => 4,
+            Self::Data64 | Self::PcRel64 => 8,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Fixup {
+    pub name: &'static str,
+    pub pc_relative: bool,
+    pub signed: bool,
+    pub offset: u8,
+    pub pc_bias: i8,
+    pub shift: u8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Relocation {
+    /// An index into [`Output::fixups`].
+    pub fixup: u16,
+    pub modifier: Option<ModifierId>,
+    pub elf_type: u32,
+    pub condition: ConditionId,
+}
+
+/// `width` bits of a field, from bit `from`, are in the instruction from bit `to`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BitRun {
+    pub from: u8,
+    pub to: u8,
+    pub width: u8,
+}
+
+/// Where one operand goes in `Inst`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Field {
+    pub operand: u8,
+    pub value: Option<ExprId>,
+    /// An index into [`Output::fixups`].
+    pub fixup: Option<u16>,
+    pub runs: &'static [BitRun],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Encoding {
+    None,
+    Bits {
+        bytes: u8,
+        fixed: u128,
+        fields: &'static [Field],
+    },
+    /// `fixup` chooses the relocation, if there is one for it; otherwise the encoder's field does.
+    External {
+        form: Text,
+        fixup: Option<u16>,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Elf {
+    pub machine: u16,
+    pub flags: u32,
+    pub has_addends: bool,
+    /// The longest first.
+    pub nops: &'static [&'static [u8]],
+    pub code_symbol: &'static str,
+    pub unwind_section_type: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ElfSection {
+    pub name: &'static str,
+    pub elf_type: u32,
+    pub contents: &'static [u8],
+    pub condition: ConditionId,
+}
+
+/// What differs between architectures.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ArchitectureOutput {
+    pub function_align: u32,
+    pub elf: Option<Elf>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Output {
+    pub text: &'static str,
+    pub pieces: &'static [Piece],
+    pub variants: &'static [Variant],
+    pub variant_flag: &'static str,
+    pub comment: &'static str,
+    pub type_prefix: &'static str,
+    /// For 1, 2, 4 and 8 bytes.
+    pub data_directives: &'static [&'static str],
+    pub has_call_frame_info: bool,
+
+    /// Indexed by [`ModifierId`]: the `SymbolModifier` records, in order of definition.
+    pub modifiers: &'static [Modifier],
+    pub fixups: &'static [Fixup],
+    pub relocations: &'static [Relocation],
+    /// The name of the external encoder.
+    pub encoder: &'static str,
+    /// Indexed by [`InstId`].
+    pub encodings: &'static [Encoding],
+    /// Branches and their longer forms, sorted.
+    pub relaxations: &'static [(InstId, InstId)],
+    /// In the order of `Tables::architectures`.
+    pub architectures: &'static [ArchitectureOutput],
+    pub sections: &'static [ElfSection],
+}
+
+impl Output {
+    pub fn text(&self, Text(start, length): Text) -> &'static str {
+        &self.text[start as usize..][..length.into()]
+    }
+}

@@ -1,0 +1,139 @@
+// How instructions leave the compiler: as assembly text, and as bytes in an ELF object.
+//
+// Text comes from templates: an instruction's AsmString, an operand's PrintFormat and a symbol
+// modifier's Format. In a template,
+//
+//   $dst  ${dst}           is an operand, as its PrintFormat spells it;
+//   ${addr.base}           is one part of a compound operand;
+//   ${imm:style}           is an operand without its PrintFormat, in one of these styles:
+//       bare                 -8, or a symbol
+//       addend               " + 8", " - 8", " + symbol", or nothing for 0
+//       magnitude            8 for -8
+//       u8 u16 u32 u64       the low bits, as an unsigned number
+//       x8 x16 x32 x64       the low bits, in hexadecimal with leading zeros and no prefix;
+//   ${if a b}..${else}..${end}
+//                          chooses by whether a or b is present: a register, a symbol or a number
+//                          other than 0. ${if a:symbol} and ${if a:negative} ask for more;
+//   {first|second}         is the text for each AsmVariant; missing ones are empty. With a single
+//                          variant, braces and bars are plain text;
+//   $$  \\{  \\|  \\}      are the characters $ { | }.
+//
+// An absent register prints nothing. An AsmString may have several lines.
+//
+// Bytes come from an instruction's `bits<N> Inst`, stored little-endian. Each of its bits is 0, 1
+// or a bit of a field named after an operand: `rd` for $rd, and `addr_base` or just `base` for a
+// part of $addr. A field holds a register's HWEncoding, or an immediate's EncodedValue. A target
+// whose encodings are too irregular for that gives each instruction an EncoderForm instead.
+
+// One way to spell the assembly language.
+class AsmVariant<string name> {
+  string Name = name;
+  string RegisterPrefix = "";
+  // The PrintFormat of an immediate operand that has none, such as "#$value".
+  string ImmediateFormat = "$value";
+  // What the assembler would not read as a symbol, in any letter case. Such a symbol is reached
+  // through an alias, which is defined before the first AsmDirective.
+  list<string> ReservedWords = [];
+  bit ReservesRegisterNames = false;
+}
+
+def DefaultAsmVariant : AsmVariant<"default">;
+
+// The assembler's dialect. The defaults suit the GNU assembler on most machines.
+class AsmSyntax {
+  list<AsmVariant> Variants = [DefaultAsmVariant];  // The first is the usual one.
+  string VariantFlag = "";    // With "toy-syntax", isel takes -toy-syntax=NAME.
+  string Comment = "#";
+  string TypePrefix = "@";    // As in @function. It is "%" where "@" starts a comment.
+  list<string> DataDirectives = [".byte", ".short", ".long", ".quad"];
+  bit HasCallFrameInfo = true;  // Write .cfi directives, and .eh_frame in objects.
+}
+
+// A line for the top of the file, written if its predicates hold for the module or for any of its
+// functions. Lines come in order of definition, and may have variants.
+class AsmDirective<string text> {
+  string Text = text;
+  list<Predicate> Predicates = [];
+}
+
+// An architecture's object files. Its pointer width chooses between ELF32 and ELF64.
+class ElfFormat<int machine> {
+  int Machine = machine;         // e_machine
+  int Flags = 0;                 // e_flags
+  bit HasAddends = true;         // RELA. If not, REL: the addend is encoded as the operand's value.
+  list<list<int>> Nops = [];     // The bytes of instructions that do nothing, for padding.
+  string CodeSymbol = "";        // A local symbol that marks where code starts, such as "$a".
+  int UnwindSectionType = 1;     // Of .eh_frame.
+}
+
+// A section that objects have if its predicates hold, such as the ABI's attributes. The contents
+// are numbers, which stand for bytes, and strings, which end in a zero byte: (bytes 0x41, "abi").
+// Inside, (sized ...) puts a 32-bit length first, which counts itself, and (tagged 1, ...) puts a
+// byte and then a 32-bit length, which counts both. Of several with one name, the last is taken.
+class ElfSection<string name, int type, dag contents> {
+  string Name = name;
+  int Type = type;
+  dag Contents = contents;
+  list<Predicate> Predicates = [];
+}
+
+def bytes;
+def sized;
+def tagged;
+
+// A kind of field that can hold an address. An operand or an instruction names its Fixup, and Inst
+// says where the bits go. The field's width gives its range. The distance to a block or to a label
+// is filled in at once; any other symbol is left to the linker, by a Relocation.
+class Fixup {
+  bit isPCRelative = false;
+  bit isSigned = isPCRelative;
+  int Offset = 0;  // Where the relocation applies, in bytes from the start of the instruction.
+  int PCBias = 0;  // How far beyond that place a distance is measured from.
+  int Shift = 0;   // How many low bits, all zero, the field leaves out.
+}
+
+class PCRelativeFixup : Fixup {
+  let isPCRelative = true;
+}
+
+// Whole bytes, in data or from an external encoder. Jump tables and .eh_frame need pcrel32.
+def data8 : Fixup;
+def data16 : Fixup;
+def data32 : Fixup;
+def data64 : Fixup;
+def signed32 : Fixup { let isSigned = true; }  // The machine extends it to 64 bits.
+def pcrel8 : PCRelativeFixup;
+def pcrel16 : PCRelativeFixup;
+def pcrel32 : PCRelativeFixup;
+def pcrel64 : PCRelativeFixup;
+def branch32 : PCRelativeFixup;                // The target of a call or a jump.
+
+// A label that a pseudo-instruction's expansion defines.
+class NearestLabel;
+def LabelBefore : NearestLabel;
+def LabelAfter : NearestLabel;
+
+// In a pattern's result, (hi $symbol) is the symbol under the modifier hi.
+class SymbolModifier<string format = "$sym$offset"> : SDPatternOperator {
+  // Such as "%hi($sym$offset)" or "$sym@GOTPCREL$offset". $offset is "+8", "-8" or nothing. If the
+  // format has no $offset, $sym includes it.
+  string Format = format;
+  // The operand's value as an expression of the address Imm, such as "Imm >> 16". With none, only
+  // a linker can work it out, and the code cannot run straight from memory.
+  code Value = "";
+  bit isGotEntry = false;  // The address is that of a word that holds the symbol's address.
+  // The operand is a distance from this label, plus LabelBias, and not from its own place. Its
+  // relocation must be PC-relative. In Format, the label is $label.
+  NearestLabel RelativeTo = ?;
+  int LabelBias = 0;
+}
+
+def NoModifier : SymbolModifier;
+
+// The ELF relocation for a symbol under a modifier, in a kind of field.
+class Relocation<Fixup fixup, SymbolModifier modifier, int type> {
+  Fixup Field = fixup;
+  SymbolModifier Modifier = modifier;
+  int Type = type;
+  list<Predicate> Predicates = [];
+}
