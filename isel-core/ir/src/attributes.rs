@@ -125,6 +125,8 @@ id! {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct FnAttrs<'a> {
     pub flags: FnFlags,
+    /// `align N`, which [`Symbol::align`](crate::Symbol::align) has too.
+    pub align: Option<Align>,
     /// `alignstack(N)`.
     pub stack_align: Option<Align>,
     /// `"key"="value"`; the value of a bare `"key"` is empty.

@@ -89,6 +89,7 @@ pub struct Function {
     pub(crate) masks: Vec<i32>,
     pub(crate) words: Vec<u64>,
     pub(crate) type_table: TypeTable,
+    pub(crate) scratch: parse::Scratch,
 }
 
 macro_rules! index_function {
@@ -109,10 +110,9 @@ macro_rules! index_function {
         })*
 
         impl Function {
-            pub(crate) fn clear(&mut self) {
+            pub(crate) fn clear_pools(&mut self) {
                 $(self.$arena.clear();)*
                 $(self.$pool.clear();)*
-                self.type_table.clear();
             }
         }
     };
@@ -274,7 +274,7 @@ pub enum Constant {
     /// One constant per lane, element or field. Also `splat (...)` and `c"..."`.
     Aggregate(List<Value>),
     Expr(ExprId),
-    /// Stands for any operand of type `metadata` or `token`. Only intrinsics take them.
+    /// Stands for any operand of type `metadata`. Only intrinsics take them.
     Metadata,
 }
 

@@ -6,7 +6,6 @@
 //! unwrap. The exception is an intrinsic's signature, which only its lowering knows.
 
 #![doc(hidden)]
-#![allow(dead_code)]
 
 mod attributes;
 mod cfg;

@@ -43,6 +43,7 @@ pub struct Module<'a> {
     pub flags: Vec<ModuleFlag<'a>>,
     pub has_debug_info: bool,
     pub(crate) type_table: TypeTable,
+    pub(crate) names: parse::Names<'a>,
 }
 
 impl<'a> Module<'a> {
@@ -115,8 +116,7 @@ pub struct Symbol<'a> {
     pub address_space: u32,
     pub section: Option<Cow<'a, [u8]>>,
     pub comdat: Option<ComdatId>,
-    /// As written; for a variable that states none, its type's preferred alignment if the module
-    /// defines it, or else its ABI alignment. One byte for an alias or a function that states none.
+    /// As written, or else LLVM's default for a variable, and one byte for a function or an alias.
     pub align: Align,
     /// The allocated bytes of a variable's or an alias's value; 0 if it has no size.
     pub size: u64,
@@ -256,6 +256,8 @@ pub struct Relocation {
     pub target: Address,
     pub minus: Option<Address>,
     pub addend: i64,
+    /// The address space that an `addrspacecast` converts the target to.
+    pub cast_to: Option<u32>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -299,6 +301,7 @@ pub struct Param {
     pub attrs: ParamAttrs,
     /// Of the parameter's name, or of its type if it has none.
     pub offset: u32,
+    pub(crate) is_named: bool,
 }
 
 #[derive(Debug)]

@@ -242,12 +242,16 @@ pub(crate) struct Aggregate {
     /// Like `leaves`, but counting each lane, and an empty member as one.
     pub scalars: u64,
     depth: u32,
+    pub has_array: bool,
+    pub has_char_array: bool,
 }
 
 #[derive(Debug, Default)]
 pub(crate) struct TypeTable {
     aggregates: Vec<Aggregate>,
     literals: FxHashMap<Shape, Type>,
+    /// Empty in a function's table.
+    pub named: Vec<crate::parse::NamedType>,
 }
 
 impl TypeTable {
@@ -428,7 +432,11 @@ impl<'a> Types<'a> {
         if is_struct && !packed {
             align = align.max(self.layout.struct_align);
         }
+        let inner = || members.iter().filter(|ty| ty.is_aggregate()).map(|&ty| self.aggregate(ty));
         Ok(Aggregate {
+            has_array: !is_struct || inner().any(|member| member.has_array),
+            has_char_array: matches!(shape, Shape::Array { element: Type::I8, len: 8.. })
+                || inner().any(|member| member.has_char_array),
             sized: shape != Shape::Opaque && members.iter().all(|&ty| self.is_sized(ty)),
             size: size.ok_or_else(too_large)?,
             leaves: leaves.saturating_mul(repeat.try_into().unwrap_or(u32::MAX)),

@@ -1,0 +1,103 @@
+//! Metadata: skipped unchecked, except for branch weights and module flags.
+
+use super::*;
+
+impl<'a> Cursor<'a> {
+    pub fn at_tuple(mut self) -> bool {
+        self.eat(b'!') && self.peek() == b'{'
+    }
+
+    /// Skips `!name`, `!1`, `!"text"`, `!{...}` or `!Name(...)`.
+    #[inline]
+    pub fn skip_metadata(&mut self) -> Result<()> {
+        if self.peek() != b'!' {
+            return self.expected("metadata");
+        }
+        if let (_, end @ 2..) = self.peek_digits(1) {
+            self.advance(end);
+            return Ok(());
+        }
+        let (is_tuple, is_named) = (self.at_tuple(), self.peek_at(1).is_ascii_uppercase());
+        self.skip_token()?;
+        if is_tuple || is_named && self.peek() == b'(' {
+            self.skip_group()?;
+        }
+        Ok(())
+    }
+
+    /// Skips `!kind !node`.
+    #[inline]
+    pub fn skip_attachment(&mut self) -> Result<()> {
+        if self.peek() != b'!' {
+            return self.expected("metadata");
+        }
+        self.skip_token()?;
+        self.skip_metadata()
+    }
+
+    /// A cursor on the first item of the tuple that is written or named here.
+    fn tuple_items(mut self, module: &Module<'a>) -> Option<Self> {
+        if !self.at_tuple() {
+            self.expect(b'!').ok()?;
+            self = Self::new(module.text, *module.names.tuples.get(&self.number().ok()?)?);
+        }
+        (self.eat(b'!') && self.eat(b'{')).then_some(self)
+    }
+
+    fn metadata_int(&mut self) -> Option<u64> {
+        self.keyword(|word| word.starts_with(b"i").then_some(()))?;
+        self.number().ok()
+    }
+
+    fn metadata_string(&mut self) -> Option<std::borrow::Cow<'a, str>> {
+        self.expect(b'!').and_then(|()| self.text_string()).ok()
+    }
+
+    /// The weights in the `!prof` node here, if it has `count` of them. They are only hints, so a
+    /// malformed node is no error.
+    pub fn branch_weights(self, module: &Module<'a>, count: usize) -> Option<Vec<u32>> {
+        let mut items = self.tuple_items(module)?;
+        if items.metadata_string()? != "branch_weights" {
+            return None;
+        }
+        let mut weights = Vec::with_capacity(count);
+        while weights.len() < count {
+            items.expect(b',').ok()?;
+            if items.peek() == b'!' {
+                items.metadata_string()?;
+                items.expect(b',').ok()?;
+            }
+            // They are unsigned, but printed as signed.
+            items.expect_word("i32").ok()?;
+            let sign = if items.eat(b'-') { u32::MAX } else { 1 };
+            weights.push(items.number::<u32>().ok()?.wrapping_mul(sign));
+        }
+        items.eat(b'}').then_some(weights)
+    }
+
+    /// The flags in the tuple here.
+    pub fn module_flags(self, module: &Module<'a>) -> Result<Vec<ModuleFlag<'a>>> {
+        let mut flags = Vec::new();
+        let Some(mut items) = self.tuple_items(module) else { return self.expected("`!{`") };
+        let mut index = 0;
+        while items.next_item(index, b'}')? {
+            flags.extend(items.module_flag(module));
+            items.skip_metadata()?;
+            index += 1;
+        }
+        Ok(flags)
+    }
+
+    fn module_flag(self, module: &Module<'a>) -> Option<ModuleFlag<'a>> {
+        let mut items = self.tuple_items(module)?;
+        let _behaviour = items.metadata_int()?;
+        items.expect(b',').ok()?;
+        let (offset, key) = (items.offset(), items.metadata_string()?);
+        items.expect(b',').ok()?;
+        let value = match items.peek() {
+            b'!' => FlagValue::String(items.metadata_string()?),
+            _ => FlagValue::Int(items.metadata_int()?),
+        };
+        Some(ModuleFlag { key, value, offset })
+    }
+}
