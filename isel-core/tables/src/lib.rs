@@ -10,6 +10,7 @@
 pub mod calls;
 pub mod eval;
 pub mod expr;
+pub mod frame;
 pub mod instructions;
 pub mod legality;
 pub mod ops;
@@ -21,6 +22,7 @@ pub mod ty;
 
 pub use calls::*;
 pub use expr::*;
+pub use frame::*;
 pub use instructions::*;
 pub use ops::*;
 pub use output::{ByteField, Output};

@@ -62,6 +62,7 @@ pub struct Tables {
     pub classes: &'static [RegisterClass],
     pub instructions: &'static [Instruction],
     pub abis: &'static [Abi],
+    pub frame: crate::FrameTables,
     pub output: crate::Output,
 
     /// The description's own nodes, numbered after [`GENERIC_OPS`].

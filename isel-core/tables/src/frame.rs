@@ -1,0 +1,135 @@
+//! Templates: the instructions that are added after selection.
+
+use crate::{ClassId, ConditionId, ExprId, InstId, ModifierId, RegId};
+
+/// How a template makes an operand. Its arguments are numbered as each kind of template says.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemplateOperand {
+    Argument(u8),
+    /// The register at this bit offset in the unit of an argument.
+    SubRegister(u8, u16),
+    Register(RegId),
+    NoRegister,
+    Immediate(i64),
+    Symbol(&'static str),
+    Label(u8),
+    /// A pseudo-instruction's room in the frame.
+    Scratch,
+    Transform(ExprId, &'static TemplateOperand),
+    Modified(ModifierId, &'static TemplateOperand),
+    Add(&'static TemplateOperand, &'static TemplateOperand),
+    Subtract(&'static TemplateOperand, &'static TemplateOperand),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum TemplateStep {
+    /// With one operand for each in its description.
+    Inst(InstId, &'static [TemplateOperand]),
+    Label(u8),
+    StackGrew(i32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Template {
+    pub condition: ConditionId,
+    pub steps: &'static [TemplateStep],
+    pub labels: u8,
+}
+
+/// The arguments are the instruction's operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pseudo {
+    pub inst: InstId,
+    pub templates: &'static [Template],
+    pub scratch_bytes: u32,
+}
+
+/// The arguments are the destination and the source.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct CopyTemplate {
+    pub to: ClassId,
+    pub from: ClassId,
+    pub template: Template,
+}
+
+/// The arguments are the register and the slot.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SpillTemplate {
+    pub class: ClassId,
+    pub store: Template,
+    pub reload: Template,
+}
+
+/// The argument is the register, or for a list the set of encodings.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PushPop {
+    pub class: ClassId,
+    pub is_list: bool,
+    pub push: Template,
+    pub pop: Template,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UpperHalf {
+    pub insert: InstId,
+    pub extract: InstId,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct FrameLowering {
+    pub condition: ConditionId,
+    /// The argument is the target.
+    pub jump: Template,
+    /// The arguments are the destination, the source and the number.
+    pub add_immediate: &'static [Template],
+    /// The argument is the alignment.
+    pub align_stack: &'static [Template],
+    pub scratch_register: Option<RegId>,
+    pub return_address_bytes: u32,
+    pub link_register: Option<RegId>,
+    pub red_zone_bytes: u32,
+    pub frame_pointer_bias: u32,
+    pub function_align: u32,
+    pub loop_align: u32,
+    /// The argument is the slot.
+    pub slot_address: &'static [TemplateOperand],
+    pub virtual_registers: bool,
+    /// For virtual registers. The argument is the frame's size.
+    pub prologue: Template,
+}
+
+/// A conditional branch, with the values of its first immediate operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct BranchForm {
+    pub inst: InstId,
+    pub immediates: &'static [i64],
+}
+
+/// The arguments are the operands of the tied instruction.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ThreeAddressForm {
+    pub tied: InstId,
+    pub template: Template,
+}
+
+/// `memory` has a slot's address in the place of this operand of `registers`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct MemoryForm {
+    pub registers: InstId,
+    pub operand: u8,
+    pub memory: InstId,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct FrameTables {
+    pub lowerings: &'static [FrameLowering],
+    pub pseudos: &'static [Pseudo],
+    pub copies: &'static [CopyTemplate],
+    pub spills: &'static [SpillTemplate],
+    pub pushes: &'static [PushPop],
+    pub upper_halves: &'static [UpperHalf],
+    /// Each branch and its inverse, in both orders.
+    pub inverse_branches: &'static [(BranchForm, BranchForm)],
+    pub three_address_forms: &'static [ThreeAddressForm],
+    pub memory_forms: &'static [MemoryForm],
+}
