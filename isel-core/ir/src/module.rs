@@ -41,6 +41,8 @@ pub struct Module<'a> {
     pub destructors: Vec<Structor>,
     /// Those of `!llvm.module.flags` whose value is an integer or a string.
     pub flags: Vec<ModuleFlag<'a>>,
+    /// From named metadata that ends in `.annotations`. Older clangs mark kernels so.
+    pub annotations: Vec<Annotation<'a>>,
     pub has_debug_info: bool,
     pub(crate) type_table: TypeTable,
     pub(crate) names: parse::Names<'a>,
@@ -340,4 +342,12 @@ pub struct ModuleFlag<'a> {
 pub enum FlagValue<'a> {
     Int(u64),
     String(Cow<'a, str>),
+}
+
+/// `!{ptr @symbol, !"key", i32 value}`
+#[derive(Debug, PartialEq, Eq)]
+pub struct Annotation<'a> {
+    pub symbol: SymbolId,
+    pub key: Cow<'a, str>,
+    pub value: u64,
 }

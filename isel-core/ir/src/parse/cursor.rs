@@ -293,6 +293,7 @@ impl<'a> Cursor<'a> {
     pub fn skip_token(&mut self) -> Result<()> {
         match self.peek() {
             b'"' => drop(self.raw_string()?),
+            _ if self.at_end() => return self.expected("more"),
             _ => self.advance(self.token_len()),
         }
         Ok(())

@@ -57,6 +57,10 @@ pub(super) fn read(module: &mut Module<'_>, outline: &Outline) -> Result<()> {
     if let Some(start) = outline.module_flags {
         module.flags = Cursor::new(module.text, start).module_flags(module)?;
     }
+    for &start in &outline.annotations {
+        let found = Cursor::new(module.text, start).annotations(module)?;
+        module.annotations.extend(found);
+    }
     module.type_table = std::mem::take(&mut scratch.type_table);
     Ok(())
 }

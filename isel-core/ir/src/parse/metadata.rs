@@ -1,4 +1,4 @@
-//! Metadata: skipped unchecked, except for branch weights and module flags.
+//! Metadata: skipped unchecked, except for branch weights, module flags and annotations.
 
 use super::*;
 
@@ -75,16 +75,46 @@ impl<'a> Cursor<'a> {
         items.eat(b'}').then_some(weights)
     }
 
-    /// The flags in the tuple here.
-    pub fn module_flags(self, module: &Module<'a>) -> Result<Vec<ModuleFlag<'a>>> {
-        let mut flags = Vec::new();
+    /// Visits each node in the tuple here.
+    fn for_each_node(self, module: &Module<'a>, mut visit: impl FnMut(Self)) -> Result<()> {
         let Some(mut items) = self.tuple_items(module) else { return self.expected("`!{`") };
         let mut index = 0;
         while items.next_item(index, b'}')? {
-            flags.extend(items.module_flag(module));
+            visit(items);
             items.skip_metadata()?;
             index += 1;
         }
+        Ok(())
+    }
+
+    pub fn annotations(self, module: &Module<'a>) -> Result<Vec<Annotation<'a>>> {
+        let mut found = Vec::new();
+        self.for_each_node(module, |node| {
+            found.extend(node.annotations_of_symbol(module).into_iter().flatten())
+        })?;
+        Ok(found)
+    }
+
+    fn annotations_of_symbol(
+        self,
+        module: &Module<'a>,
+    ) -> Option<impl Iterator<Item = Annotation<'a>>> {
+        let mut items = self.tuple_items(module)?;
+        while !matches!(items.peek(), b'@' | b',' | b'}') {
+            items.skip_item().ok()?;
+        }
+        let symbol = items.symbol(&module.names).ok()?;
+        Some(std::iter::from_fn(move || {
+            items.expect(b',').ok()?;
+            let key = items.metadata_string()?;
+            items.expect(b',').ok()?;
+            Some(Annotation { symbol, key, value: items.metadata_int()? })
+        }))
+    }
+
+    pub fn module_flags(self, module: &Module<'a>) -> Result<Vec<ModuleFlag<'a>>> {
+        let mut flags = Vec::new();
+        self.for_each_node(module, |node| flags.extend(node.module_flag(module)))?;
         Ok(flags)
     }
 

@@ -14,6 +14,7 @@ pub(super) struct Outline {
     pub constructors: Option<u32>,
     pub destructors: Option<u32>,
     pub module_flags: Option<u32>,
+    pub annotations: Vec<u32>,
 }
 
 pub(super) enum Entity {
@@ -120,7 +121,12 @@ impl<'a> Reader<'_, 'a> {
                 Ok(())
             }
             // A summary for link-time optimization.
-            b'^' => self.defined_name().and_then(|_| self.cursor.skip_to_entity()).map(drop),
+            b'^' => {
+                self.defined_name()?;
+                self.cursor.skip_token()?;
+                self.cursor.expect(b':')?;
+                self.cursor.skip_item()
+            }
             _ => self.keyword_entity(),
         }
     }
@@ -273,6 +279,9 @@ impl<'a> Reader<'_, 'a> {
             }
             Name::Text(name) if *name == *b"llvm.module.flags" => {
                 self.outline.module_flags = Some(start);
+            }
+            Name::Text(name) if name.ends_with(b".annotations") => {
+                self.outline.annotations.push(start)
             }
             Name::Text(name) if *name == *b"llvm.dbg.cu" => self.module.has_debug_info = true,
             _ => {}

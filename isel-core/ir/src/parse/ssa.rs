@@ -29,7 +29,7 @@ pub(super) fn verify(module: &Module<'_>, function: &mut Function) -> Result<()>
             sort_phi(module, function, block, phi)?;
         }
     }
-    check_must_tail_calls(function)
+    check_must_tail_calls(module, function)
 }
 
 fn spelling(module: &Module<'_>, offset: u32) -> String {
@@ -116,13 +116,23 @@ fn same(function: &Function, a: Value, b: Value) -> bool {
     }
 }
 
-fn check_must_tail_calls(function: &Function) -> Result<()> {
+fn check_must_tail_calls(module: &Module<'_>, function: &Function) -> Result<()> {
     if function.calls.iter().all(|call| call.tail != Tail::MustTail) {
         return Ok(());
     }
     for (index, inst) in function.insts.iter().enumerate() {
-        if !matches!(inst.op, Op::Call(call) if function[call].tail == Tail::MustTail) {
-            continue;
+        let call = match inst.op {
+            Op::Call(call) if function[call].tail == Tail::MustTail => &function[call],
+            _ => continue,
+        };
+        if !module[function.symbol]
+            .function()
+            .is_some_and(|own| can_replace(function, call, &own.signature))
+        {
+            return fail(
+                inst.offset,
+                "a `musttail` call must have its caller's convention and parameters",
+            );
         }
         let (mut result, mut next) = (inst.result, &function.insts[index + 1]);
         if next.op == (Op::Cast { op: CastOp::Bitcast, value: result }) {
@@ -136,4 +146,20 @@ fn check_must_tail_calls(function: &Function) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Whether the callee can take over the place where `caller` has its own arguments.
+fn can_replace(function: &Function, call: &Call, caller: &Signature) -> bool {
+    let passing = |ty, attrs: ParamAttrs| {
+        (
+            ty,
+            attrs.byval_size,
+            attrs.flags & (ParamFlags::BYVAL | ParamFlags::SRET | ParamFlags::INREG),
+        )
+    };
+    let args =
+        function[call.args].iter().map(|arg| passing(function.type_of(arg.value), arg.attrs));
+    let same_parameters = caller.variadic == call.fixed_args.is_some()
+        && args.eq(caller.params.iter().map(|param| passing(param.ty, param.attrs)));
+    call.conv == caller.conv && (same_parameters || call.conv.name().ends_with("tailcc"))
 }
