@@ -1,0 +1,191 @@
+//! The way in, for build scripts and for tools: options, and what one run gives.
+
+use crate::model::Model;
+use crate::{prelude, print, target};
+use isel_tables::Tables;
+use std::path::{Path, PathBuf};
+use std::{env, fmt, fs, process};
+use tdgen_lang::{BuiltinFile, Diagnostic, LoadError, Loader, Records, Sources};
+
+/// Turns a description into tables.
+#[derive(Clone, Debug)]
+pub struct Build {
+    root: Root,
+    loader: Loader,
+    include_dirs: Vec<PathBuf>,
+    builtins: Vec<(&'static str, &'static str)>,
+    pub(crate) audits: Vec<fn(&Model<'_>)>,
+    pub(crate) allow_holes: bool,
+}
+
+#[derive(Clone, Debug)]
+enum Root {
+    File(PathBuf),
+    Text { name: String, text: String },
+}
+
+impl Build {
+    /// Starts from the file at `path`, or else from the built-in file of that name.
+    pub fn new(path: impl Into<PathBuf>) -> Self {
+        Self::with_root(Root::File(path.into()))
+    }
+
+    /// Starts from `text`, which diagnostics call `name`.
+    pub fn from_text(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self::with_root(Root::Text { name: name.into(), text: text.into() })
+    }
+
+    fn with_root(root: Root) -> Self {
+        Self {
+            root,
+            loader: prelude::add_to(Loader::new().keep_going(true)),
+            include_dirs: Vec::new(),
+            builtins: Vec::new(),
+            audits: Vec::new(),
+            allow_holes: false,
+        }
+    }
+
+    /// Adds a folder in which to seek included files, as `-I` does.
+    #[must_use]
+    pub fn include_dir(mut self, dir: impl Into<PathBuf>) -> Self {
+        let dir = dir.into();
+        self.loader = self.loader.include_dir(&dir);
+        self.include_dirs.push(dir);
+        self
+    }
+
+    /// Defines a name for `#ifdef`, as `-D` does.
+    #[must_use]
+    pub fn define(mut self, name: impl Into<String>) -> Self {
+        self.loader = self.loader.define(name);
+        self
+    }
+
+    /// Adds files, as names and texts, for `include` to find when no folder has them. This is how
+    /// a description extends that of another crate.
+    #[must_use]
+    pub fn builtin_files(mut self, files: &[(&'static str, &'static str)]) -> Self {
+        for &(name, text) in files {
+            self.loader = self.loader.builtin(BuiltinFile::new(name, text));
+            self.builtins.push((name, text));
+        }
+        self
+    }
+
+    /// Whether to accept a description that cannot yet compile every operation.
+    #[must_use]
+    pub fn allow_holes(mut self, allow: bool) -> Self {
+        self.allow_holes = allow;
+        self
+    }
+
+    /// Adds a target's own check, which reports through the model.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn audit(mut self, audit: fn(&Model<'_>)) -> Self {
+        self.audits.push(audit);
+        self
+    }
+
+    /// Reads and checks the description, in memory. The tables are never freed.
+    pub fn compile(&self) -> Outcome {
+        let loaded = match &self.root {
+            Root::File(path) => self.loader.load_file(path),
+            Root::Text { name, text } => self.loader.load_str(name, text),
+        };
+        let records = loaded.unwrap_or_else(LoadError::into_partial_records);
+        let mut diagnostics = records.diagnostics().to_vec();
+        let mut tables = None;
+        if !diagnostics.iter().any(Diagnostic::is_error) {
+            tables = target::compile(&records, self, &mut diagnostics);
+        }
+        Outcome { records, diagnostics, tables }
+    }
+
+    /// Does a build script's work: writes the tables that `isel_core::include_target!` includes,
+    /// and has cargo run the script again when a file that was read changes. On a mistake it
+    /// prints the errors and ends the process.
+    pub fn run(&self) {
+        let outcome = self.compile();
+        for path in outcome.sources().files_read() {
+            println!("cargo::rerun-if-changed={}", path.display());
+        }
+        let Some(tables) = outcome.tables else {
+            eprint!("{outcome}");
+            process::exit(1);
+        };
+        for line in outcome.to_string().lines() {
+            println!("cargo::warning={line}");
+        }
+        if let Err(error) = self.write(tables, outcome.sources()) {
+            eprintln!("error: cannot write the tables: {error}");
+            process::exit(1);
+        }
+    }
+
+    fn write(&self, tables: &Tables, sources: &Sources) -> Result<(), Box<dyn std::error::Error>> {
+        let dir = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set, as it is in a build script")?;
+        let file = syn::parse2(print::statics(tables, &self.files(sources)?))?;
+        Ok(fs::write(Path::new(&dir).join("tables.rs"), prettyplease::unparse(&file))?)
+    }
+
+    /// The description's files, under the names by which another description includes them.
+    fn files(&self, sources: &Sources) -> std::io::Result<Vec<(String, String)>> {
+        let root_dir = match &self.root {
+            Root::File(path) => path.parent(),
+            Root::Text { .. } => None,
+        };
+        let dirs = self.include_dirs.iter().map(PathBuf::as_path).chain(root_dir);
+        let mut files: Vec<_> =
+            self.builtins.iter().map(|&(name, text)| (name.to_owned(), text.to_owned())).collect();
+        for path in sources.files_read() {
+            let name = dirs.clone().find_map(|dir| path.strip_prefix(dir).ok()).unwrap_or(path);
+            let text = String::from_utf8_lossy(&fs::read(path)?).into_owned();
+            files.push((name.to_string_lossy().into_owned(), text));
+        }
+        Ok(files)
+    }
+}
+
+/// What came of reading a description. It displays as its rendered diagnostics.
+pub struct Outcome {
+    records: Records,
+    diagnostics: Vec<Diagnostic>,
+    tables: Option<&'static Tables>,
+}
+
+impl Outcome {
+    /// The tables, unless there was an error.
+    #[doc(hidden)]
+    pub fn tables(&self) -> Option<&'static Tables> {
+        self.tables
+    }
+
+    /// Whether any diagnostic is an error.
+    pub fn has_errors(&self) -> bool {
+        self.diagnostics.iter().any(Diagnostic::is_error)
+    }
+
+    /// The errors and warnings.
+    pub fn diagnostics(&self) -> &[Diagnostic] {
+        &self.diagnostics
+    }
+
+    /// What was read.
+    pub fn sources(&self) -> &Sources {
+        self.records.sources()
+    }
+}
+
+impl fmt::Display for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.diagnostics.iter().try_for_each(|each| writeln!(f, "{}", each.render(self.sources())))
+    }
+}
+
+impl fmt::Debug for Outcome {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}

@@ -1,0 +1,24 @@
+//! Checks a TableGen description of a machine, and turns it into the tables that `isel-core` runs.
+//!
+//! A target crate's `build.rs` is:
+//!
+//! ```no_run
+//! tdgen::Build::new("Toy.td").run();
+//! ```
+//!
+//! The stages are text, [`Records`], a checked [`model::Model`], tables, and Rust. To read
+//! TableGen for any other purpose, start from [`Loader`].
+#![allow(dead_code)]
+
+mod build;
+mod expr;
+#[doc(hidden)]
+pub mod model;
+mod prelude;
+mod print;
+mod target;
+
+pub use build::{Build, Outcome};
+#[doc(hidden)]
+pub use isel_tables as tables;
+pub use tdgen_lang::*;

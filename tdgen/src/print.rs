@@ -1,0 +1,279 @@
+//! Prints tables as Rust statics, for a module that imports everything from `isel_tables`.
+//!
+//! A table type is printable once it has a line in `printable!` below. The compiler checks that
+//! the line names every field and variant.
+
+use isel_tables::*;
+use proc_macro2::{Literal, TokenStream};
+use quote::{TokenStreamExt, quote};
+
+pub(crate) fn statics(tables: &Tables, files: &[(String, String)]) -> TokenStream {
+    let tables = Tables::print(tables);
+    let files = files.iter().map(|(name, text)| quote!((#name, #text)));
+    quote! {
+        pub static TABLES: Tables = #tables;
+        pub static SOURCES: &[(&str, &str)] = &[#(#files),*];
+    }
+}
+
+trait Print {
+    fn print(&self) -> TokenStream;
+}
+
+macro_rules! print_integers {
+    ($($ty:ty)*) => {$(
+        impl Print for $ty {
+            fn print(&self) -> TokenStream {
+                let magnitude = Literal::u128_unsuffixed(self.abs_diff(0).into());
+                if self.cmp(&0).is_lt() { quote!(-#magnitude) } else { quote!(#magnitude) }
+            }
+        }
+    )*};
+}
+print_integers!(u8 u16 u32 u64 u128 i8 i16 i32 i64);
+
+impl Print for bool {
+    fn print(&self) -> TokenStream {
+        quote!(#self)
+    }
+}
+
+impl Print for &str {
+    fn print(&self) -> TokenStream {
+        quote!(#self)
+    }
+}
+
+impl<T: Print> Print for &[T] {
+    fn print(&self) -> TokenStream {
+        let items = self.iter().map(Print::print);
+        quote!(&[#(#items),*])
+    }
+}
+
+impl<T: Print> Print for &T {
+    fn print(&self) -> TokenStream {
+        let value = T::print(self);
+        quote!(&#value)
+    }
+}
+
+impl<T: Print> Print for Option<T> {
+    fn print(&self) -> TokenStream {
+        self.as_ref().map(Print::print).map_or_else(|| quote!(None), |value| quote!(Some(#value)))
+    }
+}
+
+impl<A: Print, B: Print> Print for (A, B) {
+    fn print(&self) -> TokenStream {
+        let (a, b) = (self.0.print(), self.1.print());
+        quote!((#a, #b))
+    }
+}
+
+/// Prints one struct or variant, whose fields are bound to their names.
+macro_rules! constructor {
+    ($path:expr) => { $path };
+    ($path:expr, ($($field:ident),*)) => {{
+        let (mut tokens, fields) = ($path, [$($field.print()),*]);
+        tokens.append_all(quote!((#(#fields),*)));
+        tokens
+    }};
+    ($path:expr, {$($field:ident),*}) => {{
+        let (mut tokens, fields) = ($path, [$({
+            let value = $field.print();
+            quote!($field: #value)
+        }),*]);
+        tokens.append_all(quote!({ #(#fields),* }));
+        tokens
+    }};
+}
+
+macro_rules! printable {
+    () => {};
+    (struct $($name:ident)::+ $(($($item:ident),*))? $({$($field:ident),*})?; $($rest:tt)*) => {
+        impl Print for $($name)::+ {
+            fn print(&self) -> TokenStream {
+                let Self $(($($item),*))? $({$($field),*})? = self;
+                constructor!(quote!($($name)::+) $(, ($($item),*))? $(, {$($field),*})?)
+            }
+        }
+        printable!($($rest)*);
+    };
+    (enum $($name:ident)::+ [
+        $($variant:ident $(($($item:ident),*))? $({$($field:ident),*})?),*
+    ]; $($rest:tt)*) => {
+        impl Print for $($name)::+ {
+            fn print(&self) -> TokenStream {
+                let ty = quote!($($name)::+);
+                match self {$(
+                    Self::$variant $(($($item),*))? $({$($field),*})? => constructor!(
+                        quote!(#ty::$variant) $(, ($($item),*))? $(, {$($field),*})?
+                    ),
+                )*}
+            }
+        }
+        printable!($($rest)*);
+    };
+}
+
+printable! {
+    struct RegId(id);
+    struct ClassId(id);
+    struct InstId(id);
+    struct ExprId(id);
+    struct FeatureId(id);
+    struct ModifierId(id);
+    struct ConditionId(id);
+    struct Ty(bits);
+    struct Op(id);
+    struct OpFlags(bits);
+    struct InstFlags(bits);
+    struct Place { file, line };
+
+    struct Tables {
+        name, files, architectures, features, processors, exprs, conditions, boolean,
+        unaligned_access, registers, classes, instructions, abis, frame, output, ops, intrinsics,
+        selection, rules, address_modes, combining, combines, covers, expansions, lib_calls,
+        overrides
+    };
+    struct Feature { name, description, implies };
+    struct Processor { name, features };
+    struct Architecture {
+        names, data_layout, pointer, features, default_processor, dwarf_flavour, stack_pointer,
+        frame_pointer, reserved, stack_align, long_double
+    };
+    struct Register { name, asm_name, encoding, unit, bit_offset, dwarf, condition };
+    struct RegisterClass { name, types, members, bank, condition, by_pointer_type };
+    struct Instruction { name, place, flags, condition, operands, outputs, uses, defs, upper_bits };
+    struct OperandInfo { name, kind };
+    enum OperandKind [
+        Register { class, tied_to, early_clobber, frame_offset }, Immediate { range }, Block
+    ];
+    enum UpperBits [Undefined, ZeroAbove(bit), SignAbove(bit)];
+
+    enum Expr [Const(a), Fact(a), Unary(op, a), Binary(op, a, b), If(a, b, c)];
+    enum Fact [
+        Imm, Bits, KnownZero, SignBits, Align, AddrSpace, IsVolatile, Ordering, IsLocal, IsFunction,
+        TlsModel, IsPic, PointerBits, Feature(id)
+    ];
+    enum Unary [Negate, Complement, Not, CountOnes, LeadingZeros, TrailingZeros];
+    enum Binary [
+        Add, Sub, Mul, Div, Rem, And, Or, Xor, Shl, Shr, UnsignedShr, Eq, Ne, Lt, Le, UnsignedLt,
+        SignExtend, ZeroExtend
+    ];
+}
+
+// Calls.
+printable! {
+    struct Abi {
+        name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
+        pops_arguments, extends_to, sign_extends_library_i32, saved_arguments, save_area_adjoins,
+        va_list, count_register
+    };
+    enum ArgumentTest [
+        Type(types), Condition(id), ByVal, SRet, InReg, Nest, VarArg, Unnamed, Split,
+        MorePiecesThan(count), Consecutive, Align(bytes)
+    ];
+    enum CallAction [
+        If(test, then), Unless(test, then), Register { registers, shadows }, RegisterBlock(list),
+        Exhaust(list), Stack { size, align }, ByVal { size, align, registers }, Promote(ty),
+        BitConvert(ty), Indirect
+    ];
+    struct SavedArguments { registers, ty, stride };
+    enum VaField [SavedOffset(group), NextArgument, SaveArea];
+}
+
+// Rules.
+printable! {
+    struct OpInfo { name, flags };
+    struct IntrinsicForm {
+        name, op, condition, results, parameters, paired_results, paired_parameters
+    };
+    struct Matcher { roots, any_root, steps, cases };
+    struct Step { test, otherwise };
+    struct Cases { start, len };
+    enum Test [
+        SwitchOp { slot, operands, cases }, SwitchType { slot, cases },
+        SwitchDetail { slot, cases }, ConstantIn { slot, min, max }, IsScalar { slot },
+        Predicate { slot, expr }, Same { slot, other }, Condition(id), Address { slot, mode, into },
+        Accept(rule)
+    ];
+    enum Source [
+        Slot(slot), Immediate(value), Transformed { slot, expr }, Modified { slot, modifier },
+        Register(id), NoRegister, Output { emit, output }, Defined { emit, register },
+        Address { slot, part }
+    ];
+    struct Emit { instruction, inputs, fixed_inputs };
+    struct Rule { name, place, emits, results };
+    struct AddressMode { name, matcher, shapes };
+    enum TypeRef [Fixed(ty), OfSlot(slot), IntegerLike(slot), Boolean];
+    enum DetailRef [Fixed(detail), OfSlot(slot), Swapped(slot), Inverted(slot)];
+    enum Term [
+        Slot(slot), Constant { value, ty }, Computed { slot, expr, ty },
+        Node { op, results, detail, operands }, Result { of, index }
+    ];
+    struct Rewrite { name, place, terms };
+    struct Selector { op, ty, source, detail, address_space, condition };
+    struct Expansion { selector, preference, operand_types, rewrite };
+    struct LibCall { selector, symbol, abi, result };
+    enum ActionKind [Legal, Promote, Expand, LibCall];
+    struct Override { selector, kind };
+}
+
+// Assembly and objects.
+printable! {
+    struct Output {
+        text, pieces, variants, variant_flag, comment, type_prefix, data_directives,
+        has_call_frame_info, modifiers, fixups, relocations, encoder, encodings, relaxations,
+        architectures, sections
+    };
+    struct output::Text(start, length);
+    enum output::Piece [
+        End, Text(text), Operand(a, b), Name(a, b), Format(a, b), Unless(a, b, c), Skip(count),
+        Symbol, Offset, Label
+    ];
+    enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits)];
+    enum output::Test [Present, IsSymbol, IsNegative];
+    struct output::Variant {
+        name, register_prefix, reserved_words, directives, instructions, modifiers
+    };
+    struct output::Directive { text, condition };
+    enum output::Anchor [None, LabelBefore, LabelAfter];
+    struct output::Modifier { name, value, is_got_entry, anchor, anchor_bias };
+    struct output::Fixup { name, pc_relative, signed, offset, pc_bias, shift };
+    struct output::Relocation { fixup, modifier, elf_type, condition };
+    struct output::BitRun { from, to, width };
+    struct output::Field { operand, value, fixup, runs };
+    enum output::Encoding [None, Bits { bytes, fixed, fields }, External { form, fixup }];
+    struct output::Elf { machine, flags, has_addends, nops, code_symbol, unwind_section_type };
+    struct output::ElfSection { name, elf_type, contents, condition };
+    struct output::ArchitectureOutput { function_align, elf };
+}
+
+// Frames.
+printable! {
+    struct FrameTables {
+        lowerings, pseudos, copies, spills, pushes, upper_halves, inverse_branches,
+        three_address_forms, memory_forms
+    };
+    enum TemplateOperand [
+        Argument(a), SubRegister(a, b), Register(id), NoRegister, Immediate(value), Symbol(name),
+        Label(label), Scratch, Transform(a, b), Modified(a, b), Add(a, b), Subtract(a, b)
+    ];
+    enum TemplateStep [Inst(id, operands), Label(label), StackGrew(bytes)];
+    struct Template { condition, steps, labels };
+    struct Pseudo { inst, templates, scratch_bytes };
+    struct CopyTemplate { to, from, template };
+    struct SpillTemplate { class, store, reload };
+    struct PushPop { class, is_list, push, pop };
+    struct UpperHalf { insert, extract };
+    struct FrameLowering {
+        condition, jump, add_immediate, align_stack, scratch_register, return_address_bytes,
+        link_register, red_zone_bytes, frame_pointer_bias, function_align, loop_align,
+        slot_address, virtual_registers, prologue
+    };
+    struct BranchForm { inst, immediates };
+    struct ThreeAddressForm { tied, template };
+    struct MemoryForm { registers, operand, memory };
+}
