@@ -1,9 +1,15 @@
 //! Compiles LLVM IR to machine code by running the tables that `tdgen` makes.
 
+mod abi;
+mod dag;
+mod legalize;
+mod lower;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
 pub mod output;
+#[doc(hidden)]
+pub mod select;
 #[doc(hidden)]
 pub mod subtarget;
 mod target;

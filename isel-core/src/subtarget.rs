@@ -13,6 +13,7 @@ pub struct Class {
     pub bank: Option<u8>,
     /// The units of the members that exist and are not reserved.
     pub allocatable: Units,
+    pub widest: Ty,
     /// The member that is a view of each unit.
     pub views: [Option<RegId>; Units::BITS as usize],
 }
@@ -28,6 +29,10 @@ pub struct Subtarget {
     pub classes: Vec<Class>,
     /// The allocatable units of each bank.
     pub banks: Vec<Units>,
+    /// The type that fills a unit of each bank.
+    pub widest_in_bank: Vec<Ty>,
+    /// The units that no allocatable class has, though another class does.
+    flags: Units,
     /// Indexed by `Op`.
     pub op_flags: Vec<OpFlags>,
 }
@@ -42,7 +47,7 @@ impl Subtarget {
         let legality = Legality::new(tables, architecture, &features, pic);
         let unit = |register: &RegId| 1 << tables.registers[register.index()].unit;
         let reserved: Units = architecture.reserved.iter().map(unit).fold(0, |a, b| a | b);
-        let mut banks = Vec::new();
+        let (mut banks, mut widest_in_bank) = (Vec::new(), Vec::<Ty>::new());
         let classes = (0..tables.classes.len() as u16)
             .map(|id| {
                 let holds_pointers = |id: &&ClassId| {
@@ -51,7 +56,10 @@ impl Subtarget {
                 let stands_for = tables.classes[usize::from(id)].by_pointer_type;
                 let id = *stands_for.iter().find(holds_pointers).unwrap_or(&ClassId(id));
                 let info = &tables.classes[id.index()];
-                let mut class = Class { id, bank: info.bank, allocatable: 0, views: [None; _] };
+                let widest =
+                    info.types.iter().rev().copied().max_by_key(|ty| ty.bits()).unwrap_or(Ty::VOID);
+                let mut class =
+                    Class { id, bank: info.bank, allocatable: 0, widest, views: [None; _] };
                 for member in info.members {
                     let register = &tables.registers[member.index()];
                     if register.bit_offset == 0 && legality.holds(register.condition) {
@@ -64,13 +72,34 @@ impl Subtarget {
                 if let Some(bank) = info.bank.map(usize::from) {
                     banks.resize(banks.len().max(bank + 1), 0);
                     banks[bank] |= class.allocatable;
+                    widest_in_bank.resize(banks.len(), Ty::VOID);
+                    if legality.holds(info.condition) && widest.bits() > widest_in_bank[bank].bits()
+                    {
+                        widest_in_bank[bank] = widest;
+                    }
                 }
                 class
             })
             .collect();
+        let units = |allocatable: bool| {
+            let classes = tables.classes.iter().filter(|class| class.bank.is_some() == allocatable);
+            classes.flat_map(|class| class.members).map(unit).fold(0, |a: Units, b| a | b)
+        };
+        let flags = units(false) & !units(true) & !reserved;
         let op_flags =
             isel_tables::GENERIC_OPS.iter().chain(tables.ops).map(|op| op.flags).collect();
-        Self { tables, architecture, pic, features, legality, classes, banks, op_flags }
+        Self {
+            tables,
+            architecture,
+            pic,
+            features,
+            legality,
+            classes,
+            banks,
+            widest_in_bank,
+            flags,
+            op_flags,
+        }
     }
 
     pub fn holds(&self, condition: ConditionId) -> bool {
@@ -87,6 +116,22 @@ impl Subtarget {
 
     pub fn unit(&self, register: RegId) -> u8 {
         self.tables.registers[register.index()].unit
+    }
+
+    pub fn holds_flags(&self, register: RegId) -> bool {
+        self.flags >> self.unit(register) & 1 != 0
+    }
+
+    /// The widest type of the classes that have this register.
+    pub fn widest_in(&self, register: RegId) -> Option<Ty> {
+        let unit = usize::from(self.unit(register));
+        let classes = self.classes.iter().filter(|class| class.views[unit] == Some(register));
+        classes.map(|class| class.widest).max_by_key(|ty| ty.bits())
+    }
+
+    /// Whether an `i32` in a wider register is usually sign-extended.
+    pub fn sign_extends_i32(&self) -> bool {
+        self.tables.abis.iter().any(|abi| abi.sign_extends_library_i32)
     }
 
     /// The bank that may allocate the register's unit, if any does.

@@ -241,6 +241,8 @@ def atomic_cmp_swap : AtomicNode<SDTypeProfile<1, 3, [
 def atomic_fence : SDNode<"atomic_fence", SDTNone, [SDNPSideEffect]>;
 // A hint, dropped where no pattern takes it.
 def prefetch : SDNode<"prefetch", SDTJump, [SDNPSideEffect]>;
+// The stack protector's value. With no pattern, it is loaded from __stack_chk_guard.
+def stack_guard : SDNode<"stack_guard", SDTPtrLeaf, [SDNPSideEffect]>;
 
 // Control. The operand of ret is how many bytes of arguments to pop.
 def br : SDNode<"br", SDTypeProfile<0, 1, [SDTCisVT<0, OtherVT>]>, [SDNPSideEffect]>;

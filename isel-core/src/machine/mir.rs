@@ -129,6 +129,8 @@ pub struct Frame {
     pub is_dynamic: bool,
     /// The body reads the frame pointer, or an attribute asks for one.
     pub needs_frame_pointer: bool,
+    /// The stack protector, which must lie above every other local.
+    pub guard: Option<FrameId>,
 }
 
 /// Read-only bytes that the code loads.
@@ -160,6 +162,21 @@ pub struct Function {
 }
 
 impl Function {
+    /// Empties the function, and keeps its memory.
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+        self.insts.clear();
+        self.operands.clear();
+        self.edges.clear();
+        self.block_values.clear();
+        self.vregs.clear();
+        self.frame = Frame::default();
+        self.externals.clear();
+        self.constants.clear();
+        self.jump_tables.clear();
+        self.block_addresses.clear();
+    }
+
     pub fn operands(&self, inst: Inst) -> &[Operand] {
         &self.operands[inst.first_operand as usize..][..inst.operand_count.into()]
     }

@@ -173,14 +173,14 @@ fn splits(op: Op) -> bool {
         || matches!(op, Op::ADD | Op::SUB | Op::MUL | Op::MULHU | Op::AND | Op::OR | Op::XOR)
         || matches!(op, Op::SHL | Op::SRL | Op::SRA | Op::SETCC | Op::CTPOP | Op::CTLZ | Op::CTTZ)
         || matches!(op, Op::TRUNC | Op::ZEXT | Op::SEXT | Op::ANYEXT | Op::SEXT_INREG | Op::BSWAP)
-        || matches!(op, Op::EXTLOAD | Op::ZEXTLOAD | Op::SEXTLOAD)
+        || matches!(op, Op::EXTLOAD | Op::ZEXTLOAD | Op::SEXTLOAD | Op::BITREVERSE)
 }
 
 /// Operations that the core can do in a wider integer.
 fn promotes(op: Op) -> bool {
-    op != Op::MULHU && splits(op)
-        || matches!(op, Op::SDIV | Op::UDIV | Op::SREM | Op::UREM | Op::ABS | Op::BITREVERSE)
-        || matches!(op, Op::SMIN | Op::SMAX | Op::UMIN | Op::UMAX | Op::MULHU | Op::MULHS)
+    splits(op)
+        || matches!(op, Op::SDIV | Op::UDIV | Op::SREM | Op::UREM | Op::ABS)
+        || matches!(op, Op::SMIN | Op::SMAX | Op::UMIN | Op::UMAX | Op::MULHS)
         || matches!(op, Op::CTLZ_ZERO_UNDEF | Op::CTTZ_ZERO_UNDEF)
         || matches!(op, Op::SINT_TO_FP | Op::UINT_TO_FP | Op::FP_TO_SINT | Op::FP_TO_UINT)
 }
@@ -235,11 +235,13 @@ impl Solver {
             return Some((Action::Legal, (!flags.any(OpFlags::LEAF)).into()));
         }
         let is_vector = key.ty.is_vector() || key.source.is_vector();
-        if !legal_types
-            && !is_vector
-            && let Some(action) = retype(legality, key)
-        {
-            return Some((action, RETYPE_COST));
+        let is_retyped = !is_vector
+            && key.op.is_generic()
+            && retyped(legality, key).is_some_and(|ty| can_retype(legality, key, ty));
+        // Moving bits between banks, the core can only go through memory.
+        let is_conversion = key.op == Op::BITCONVERT && !is_vector;
+        if is_retyped && !is_conversion {
+            return Some((Action::Retype, RETYPE_COST));
         }
         let steps = steps.checked_sub(1)?;
 
@@ -269,6 +271,9 @@ impl Solver {
         {
             offer(Action::LibCall(index), LIB_CALL_COST, 0);
         }
+        if is_conversion {
+            offer(Action::Retype, 2 * RETYPE_COST, 0);
+        }
         if is_vector {
             let lanes = key.ty.lanes().max(key.source.lanes());
             offer(Action::Retype, lanes * RETYPE_COST * 2, 0);
@@ -283,10 +288,11 @@ impl Solver {
         key: Key,
         steps: u8,
     ) -> Option<u32> {
-        let must_be_legal = legality.has_legal_types(key);
+        let is_float = key.ty.is_float() || key.source.is_float();
+        let must_be_legal = legality.has_legal_types(key) && !is_float;
         let mut cost = 1;
         for made in expansion_keys(legality, rule, key) {
-            // Taking a type apart could lead back to this very node.
+            // Taking an integer apart could lead back to this very node.
             if must_be_legal && !legality.has_legal_types(made) {
                 return None;
             }
@@ -347,7 +353,7 @@ pub fn expansion_keys(legality: &Legality, rule: &Expansion, key: Key) -> Vec<Ke
             made
         })
     };
-    (0..).zip(terms).filter_map(key_of).collect()
+    (0..).zip(terms).filter_map(key_of).filter_map(resized).collect()
 }
 
 /// Gives a memory type of 0 the value's own, and makes a load that extends nothing a plain one.
@@ -362,26 +368,60 @@ pub fn whole_access(mut key: Key) -> Key {
     key
 }
 
-/// What the core can do by itself with a scalar node that has a type in no register.
-fn retype(legality: &Legality, key: Key) -> Option<Action> {
+/// Makes a change of width the kind that its types call for; `None` if it changes nothing.
+pub fn resized(key: Key) -> Option<Key> {
+    let op = match key.op {
+        Op::TRUNC | Op::ZEXT | Op::SEXT | Op::ANYEXT | Op::BITCONVERT if key.ty == key.source => {
+            return None;
+        }
+        Op::ZEXT | Op::SEXT | Op::ANYEXT if key.ty.bits() < key.source.bits() => Op::TRUNC,
+        Op::TRUNC if key.ty.bits() > key.source.bits() => Op::ANYEXT,
+        op => op,
+    };
+    Some(Key { op, ..key })
+}
+
+/// Which of a scalar node's types the core takes apart first, if one is in no register.
+pub fn retyped(legality: &Legality, key: Key) -> Option<Ty> {
     let illegal = [key.ty, key.source].into_iter().filter(|&ty| !legality.is_legal(ty));
-    // An integer side goes first, so that a conversion reaches a width that has a library call.
-    let ty = illegal.min_by_key(|ty| (!ty.is_int(), legality.promoted(*ty).is_none()))?;
-    let is_atomic = legality.tables.op(key.op).flags.any(OpFlags::EFFECTS);
-    let handled = if !ty.is_int() {
-        moves_bits(key.op) || matches!(key.op, Op::ATOMIC_LOAD | Op::ATOMIC_STORE | Op::ATOMIC_SWAP)
+    // Widening an integer first brings a conversion to a width that has a library call.
+    let rank = |ty: &Ty| match ty.is_int() {
+        true if moves_bits(key.op) && key.op != Op::SELECT => 2,
+        true if legality.promoted(*ty).is_some() => 0,
+        true => 2,
+        false => 1,
+    };
+    illegal.min_by_key(rank)
+}
+
+/// Whether the core can do without `ty`, which no register holds, in this node.
+fn can_retype(legality: &Legality, key: Key, ty: Ty) -> bool {
+    let flags = legality.tables.op(key.op).flags;
+    if !ty.is_int() {
+        moves_bits(key.op) || matches!(key.op, Op::ATOMIC_LOAD | Op::ATOMIC_STORE)
     } else if legality.promoted(ty).is_some() {
-        promotes(key.op) || is_atomic || key.op == Op::BRCOND
+        promotes(key.op)
+            || flags.any(OpFlags::ACCESS)
+            || key.op == Op::BRCOND
+            || tests(key.op) && ty == key.ty
     } else {
         splits(key.op)
-    };
-    handled.then_some(Action::Retype)
+    }
+}
+
+/// Operations whose result is a truth value.
+pub fn tests(op: Op) -> bool {
+    matches!(op, Op::SETCC | Op::SADD_OVERFLOWS | Op::SSUB_OVERFLOWS | Op::SMUL_OVERFLOWS)
+        || matches!(op, Op::UADD_OVERFLOWS | Op::USUB_OVERFLOWS | Op::UMUL_OVERFLOWS)
 }
 
 /// The ways to do a node in a wider type: the type widened, the wider one, and the node made.
 fn promotions(legality: &Legality, key: Key, flags: OpFlags) -> Vec<(Ty, Ty, Key)> {
     if flags.any(OpFlags::ACCESS) {
-        let byte = whole_access(key.with_detail(Ty::I8.0));
+        let widen = |ty| if ty == Ty::I1 { legality.wider_int(ty).unwrap_or(ty) } else { ty };
+        let op = if key.op == Op::STORE { key.op } else { Op::ZEXTLOAD };
+        let byte = Key { op, ty: widen(key.ty), source: widen(key.source), ..key };
+        let byte = whole_access(byte.with_detail(Ty::I8.0));
         return if key.detail == Ty::I1.0 { vec![(Ty::I1, Ty::I8, byte)] } else { Vec::new() };
     }
     let widen = |from: Ty, to: Ty| {

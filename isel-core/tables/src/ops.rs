@@ -181,6 +181,7 @@ generic_ops! {
     ATOMIC_FENCE "atomic_fence" EFFECTS,
     PREFETCH "prefetch" EFFECTS,
     BARRIER "barrier" EFFECTS,
+    STACK_GUARD "stack_guard" EFFECTS,
     // Control.
     BR "br" EFFECTS,
     BRCOND "brcond" EFFECTS,

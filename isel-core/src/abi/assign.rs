@@ -1,0 +1,272 @@
+//! Runs a `CallingConv`: finds the place of every piece of every argument.
+
+use super::Argument;
+use crate::dag::Builder;
+use isel_ir::ParamFlags;
+use isel_tables::{ArgumentTest, CallAction, RegId, Ty, Units};
+use smallvec::SmallVec;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Place {
+    Register(RegId),
+    Stack(u32),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Piece {
+    /// The type that it has in its place.
+    pub ty: Ty,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    /// The pieces hold the argument's bits as a value of this type.
+    Direct(Ty),
+    /// The piece holds the address of a copy.
+    Indirect,
+    /// The registers among the pieces hold a `byval` argument's first words, and the stack the rest.
+    Copied,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Passing {
+    pub mode: Mode,
+    /// In the order of memory.
+    pub pieces: SmallVec<[Piece; 2]>,
+}
+
+pub(super) struct Assignment {
+    pub arguments: SmallVec<[Passing; 6]>,
+    pub stack_bytes: u32,
+    /// For each unit, which of its bytes are taken.
+    taken: [u16; Units::BITS as usize],
+    is_variadic: bool,
+    /// What is left of the registers taken for the current argument as a block.
+    block: Option<&'static [RegId]>,
+}
+
+/// The piece being placed.
+struct Subject<'a> {
+    argument: &'a Argument,
+    ty: Ty,
+    /// Which piece of its value it is, and of how many.
+    index: usize,
+    count: usize,
+    /// The number of pieces in the whole argument, which may be an aggregate.
+    total: usize,
+}
+
+enum Outcome {
+    Placed(Place),
+    Again(Mode),
+    Copied(SmallVec<[Piece; 2]>),
+}
+
+impl Assignment {
+    /// `None` if the convention has no place for something.
+    pub fn new(
+        builder: &Builder<'_>,
+        actions: &'static [CallAction],
+        arguments: &[Argument],
+        is_variadic: bool,
+    ) -> Option<Self> {
+        let mut this = Self {
+            arguments: SmallVec::new(),
+            stack_bytes: 0,
+            taken: [0; _],
+            is_variadic,
+            block: None,
+        };
+        for group in arguments.chunk_by(|_, next| !next.is_first) {
+            this.block = None;
+            let total = group.iter().map(|leaf| builder.register_types(leaf.ty).len()).sum();
+            for argument in group {
+                let passing = this.pass(builder, actions, argument, total)?;
+                this.arguments.push(passing);
+            }
+        }
+        Some(this)
+    }
+
+    fn pass(
+        &mut self,
+        builder: &Builder<'_>,
+        actions: &'static [CallAction],
+        argument: &Argument,
+        mut total: usize,
+    ) -> Option<Passing> {
+        let mut passing = Passing { mode: Mode::Direct(argument.ty), pieces: SmallVec::new() };
+        // A conversion and then an indirection are all that can happen to one value.
+        'value: for attempt in 0..3 {
+            let carrier = if let Mode::Direct(ty) = passing.mode { ty } else { builder.pointer };
+            let types = builder.register_types(carrier);
+            if attempt > 0 {
+                total = types.len();
+            }
+            for (index, &ty) in types.iter().enumerate() {
+                let mut subject = Subject { argument, ty, index, count: types.len(), total };
+                match self.run(builder, actions, &mut subject)? {
+                    Outcome::Placed(place) => passing.pieces.push(Piece { ty: subject.ty, place }),
+                    Outcome::Copied(pieces) => return Some(Passing { mode: Mode::Copied, pieces }),
+                    Outcome::Again(_) if index > 0 => return None,
+                    Outcome::Again(mode) => {
+                        passing.mode = mode;
+                        continue 'value;
+                    }
+                }
+            }
+            return Some(passing);
+        }
+        None
+    }
+
+    fn holds(&self, builder: &Builder<'_>, test: ArgumentTest, subject: &Subject<'_>) -> bool {
+        let argument = subject.argument;
+        match test {
+            ArgumentTest::Type(types) => types
+                .iter()
+                .any(|&ty| subject.ty == if ty == Ty::POINTER { builder.pointer } else { ty }),
+            ArgumentTest::Condition(condition) => builder.target.holds(condition),
+            ArgumentTest::ByVal => argument.flags.contains(ParamFlags::BYVAL),
+            ArgumentTest::SRet => argument.flags.contains(ParamFlags::SRET),
+            ArgumentTest::InReg => argument.flags.contains(ParamFlags::INREG),
+            ArgumentTest::Nest => argument.flags.contains(ParamFlags::NEST),
+            ArgumentTest::VarArg => self.is_variadic,
+            ArgumentTest::Unnamed => argument.is_unnamed,
+            ArgumentTest::Split => subject.index == 0 && subject.count > 1,
+            ArgumentTest::MorePiecesThan(count) => subject.total > count as usize,
+            ArgumentTest::Consecutive => argument.in_array,
+            ArgumentTest::Align(bytes) => {
+                subject.index == 0 && argument.is_first && argument.align >= bytes
+            }
+        }
+    }
+
+    fn run(
+        &mut self,
+        builder: &Builder<'_>,
+        actions: &'static [CallAction],
+        subject: &mut Subject<'_>,
+    ) -> Option<Outcome> {
+        actions.iter().find_map(|action| self.step(builder, action, subject))
+    }
+
+    fn step(
+        &mut self,
+        builder: &Builder<'_>,
+        action: &'static CallAction,
+        subject: &mut Subject<'_>,
+    ) -> Option<Outcome> {
+        let ty = subject.ty;
+        match *action {
+            CallAction::If(test, actions) if self.holds(builder, test, subject) => {
+                self.run(builder, actions, subject)
+            }
+            CallAction::Unless(test, actions) if !self.holds(builder, test, subject) => {
+                self.run(builder, actions, subject)
+            }
+            CallAction::If(..) | CallAction::Unless(..) => None,
+            CallAction::Register { registers, shadows } => {
+                let index =
+                    registers.iter().position(|&register| self.is_free(builder, register, ty))?;
+                self.take(builder, registers[index], ty);
+                self.exhaust(builder, shadows.get(index..=index).unwrap_or_default());
+                Some(Outcome::Placed(Place::Register(registers[index])))
+            }
+            CallAction::RegisterBlock(registers) => {
+                if subject.index == 0 && subject.argument.is_first {
+                    let are_free =
+                        |block: &&[RegId]| block.iter().all(|&r| self.is_free(builder, r, ty));
+                    self.block = registers.windows(subject.total).find(are_free);
+                }
+                let (&register, rest) = self.block?.split_first()?;
+                self.block = Some(rest);
+                self.take(builder, register, ty);
+                Some(Outcome::Placed(Place::Register(register)))
+            }
+            CallAction::Exhaust(registers) => {
+                self.exhaust(builder, registers);
+                None
+            }
+            CallAction::Stack { size, align } => {
+                let align = if align == 0 { ty.bytes().next_power_of_two() } else { align };
+                let offset = self.reserve(ty.bytes().next_multiple_of(size.max(1)), align);
+                let padding = if builder.big_endian { size.saturating_sub(ty.bytes()) } else { 0 };
+                Some(Outcome::Placed(Place::Stack(offset + padding)))
+            }
+            CallAction::ByVal { size, align, registers } => Some(Outcome::Copied(self.place_copy(
+                builder,
+                subject.argument,
+                size,
+                align,
+                registers,
+            ))),
+            CallAction::BitConvert(to) if !builder.is_legal(to) => {
+                Some(Outcome::Again(Mode::Direct(to)))
+            }
+            CallAction::Promote(to) | CallAction::BitConvert(to) => {
+                subject.ty = to;
+                None
+            }
+            CallAction::Indirect => Some(Outcome::Again(Mode::Indirect)),
+        }
+    }
+
+    fn place_copy(
+        &mut self,
+        builder: &Builder<'_>,
+        argument: &Argument,
+        size: u32,
+        align: u32,
+        registers: &[RegId],
+    ) -> SmallVec<[Piece; 2]> {
+        let ty = builder.pointer;
+        let mut left = argument.byval_size.next_multiple_of(size.max(1));
+        let mut pieces = SmallVec::new();
+        for &register in registers {
+            if left > 0 && self.is_free(builder, register, ty) {
+                self.take(builder, register, ty);
+                pieces.push(Piece { ty, place: Place::Register(register) });
+                left = left.saturating_sub(ty.bytes());
+            }
+        }
+        let align = if pieces.is_empty() { align.max(argument.align) } else { align };
+        let offset = if left == 0 { self.stack_bytes } else { self.reserve(left, align.max(1)) };
+        pieces.push(Piece { ty, place: Place::Stack(offset) });
+        pieces
+    }
+
+    fn reserve(&mut self, bytes: u32, align: u32) -> u32 {
+        let offset = self.stack_bytes.checked_next_multiple_of(align).unwrap_or(u32::MAX);
+        self.stack_bytes = offset.saturating_add(bytes);
+        offset
+    }
+
+    /// A register's unit, and the bytes of it that a value of this type covers.
+    fn extent(builder: &Builder<'_>, register: RegId, ty: Ty) -> (usize, u16) {
+        let register = &builder.target.tables.registers[register.index()];
+        let bytes = !u16::MAX.unbounded_shl(ty.bytes());
+        (register.unit.into(), bytes.unbounded_shl((register.bit_offset / 8).into()))
+    }
+
+    pub fn is_free(&self, builder: &Builder<'_>, register: RegId, ty: Ty) -> bool {
+        let (unit, bytes) = Self::extent(builder, register, ty);
+        self.taken[unit] & bytes == 0
+    }
+
+    fn take(&mut self, builder: &Builder<'_>, register: RegId, ty: Ty) {
+        let (unit, bytes) = Self::extent(builder, register, ty);
+        self.taken[unit] |= bytes;
+    }
+
+    fn exhaust(&mut self, builder: &Builder<'_>, registers: &[RegId]) {
+        for &register in registers {
+            self.taken[usize::from(builder.target.unit(register))] = u16::MAX;
+        }
+    }
+
+    pub fn pieces(&self) -> impl Iterator<Item = &Piece> {
+        self.arguments.iter().flat_map(|passing| &passing.pieces)
+    }
+}

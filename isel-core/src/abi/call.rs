@@ -1,0 +1,220 @@
+//! The caller's side.
+
+use super::assign::{Mode, Passing, Place};
+use super::{Argument, Entry, Layout, Signature};
+use crate::dag::{Access, Builder, Node, NodeId, Nodes};
+use crate::machine::mir::FrameObject;
+use isel_ir::ParamFlags;
+use isel_tables::legality::Key;
+use isel_tables::{Op, RegId, Ty};
+use smallvec::SmallVec;
+
+/// A `byval` argument's bytes beyond these are copied by `memcpy`, whose own arguments may
+/// overwrite the first few.
+const INLINE_COPY_BYTES: u64 = 128;
+
+impl Builder<'_> {
+    /// Whether this function can leave by jumping to one with this signature.
+    pub fn can_tail_call(&mut self, entry: &Entry, signature: &Signature) -> bool {
+        let Some(layout) = self.lay_out(signature) else { return false };
+        let has_sret =
+            layout.arguments.iter().any(|argument| argument.flags.contains(ParamFlags::SRET));
+        // A result that is dropped may need popping from wherever it was returned.
+        let same_results = signature.results == entry.signature.results
+            || entry.signature.results.is_empty()
+                && signature.results.iter().all(|result| result.ty.is_int());
+        signature.abi == entry.signature.abi
+            && same_results
+            && layout.results.is_some()
+            && has_sret == entry.result_address.is_some()
+            && layout.popped == entry.layout.popped
+            && layout.assigned.stack_bytes <= entry.layout.assigned.stack_bytes
+            && layout
+                .assigned
+                .arguments
+                .iter()
+                .all(|passing| matches!(passing.mode, Mode::Direct(_)))
+            && self.cost(Key::new(Op::TAILCALL, Ty::VOID, self.pointer)).is_some()
+    }
+
+    /// Makes a call, with a value for each of the signature's arguments, and gives its results.
+    pub fn call(
+        &mut self,
+        signature: &Signature,
+        callee: NodeId,
+        values: &[NodeId],
+        is_tail: bool,
+    ) -> Nodes {
+        let Some(layout) = self.lay_out(signature) else {
+            return signature.results.iter().map(|result| self.undef(result.ty)).collect();
+        };
+        let mut values: SmallVec<[NodeId; 8]> = values.into();
+        let memory = layout.results.is_none().then(|| self.room_for(&signature.results));
+        if let Some((address, _)) = memory {
+            values.insert(0, address);
+        }
+
+        // Converting a value may call a library function, so all that comes before any is placed.
+        let mut pieces = SmallVec::<[NodeId; 8]>::new();
+        for ((&value, argument), passing) in
+            values.iter().zip(&layout.arguments).zip(&layout.assigned.arguments)
+        {
+            pieces.extend(self.prepare(value, argument, passing));
+        }
+        let stack_align = self.target.architecture.stack_align;
+        let stack_bytes = layout.assigned.stack_bytes.next_multiple_of(stack_align);
+        let own_room = (self.has_dynamic_allocas && stack_bytes > 0 && !is_tail)
+            .then(|| self.read_stack_pointer());
+        if stack_bytes > 0 {
+            let area = match own_room {
+                _ if is_tail => self.frame_object(FrameObject::Incoming),
+                Some(before) => {
+                    let lowered = self.binary_imm(Op::SUB, before, stack_bytes.into());
+                    self.write_stack_pointer(lowered);
+                    lowered
+                }
+                None => {
+                    self.out.frame.outgoing_bytes = self.out.frame.outgoing_bytes.max(stack_bytes);
+                    self.frame_object(FrameObject::Outgoing)
+                }
+            };
+            self.store_arguments(&layout, &values, &pieces, area);
+        }
+        let mut copies = SmallVec::<[(RegId, NodeId); 8]>::new();
+        for (piece, &value) in layout.assigned.pieces().zip(&pieces) {
+            if let Place::Register(register) = piece.place {
+                copies.push((register, value));
+            }
+        }
+        if let Some((register, counted)) =
+            layout.abi.count_register.filter(|_| signature.is_variadic)
+        {
+            let used =
+                counted.iter().filter(|&&r| !layout.assigned.is_free(self, r, Ty::I8)).count();
+            let ty = if self.is_legal(Ty::I32) { Ty::I32 } else { self.pointer };
+            copies.push((register, self.constant(ty, used as i64)));
+        }
+        for (register, value) in copies {
+            self.copy_to(Op::OUTGOING_ARGUMENT, register, value);
+        }
+
+        let imm = i64::from(signature.abi) | i64::from(signature.returns_twice) << 8;
+        self.make(Node {
+            imm,
+            ..Node::new(if is_tail { Op::TAILCALL } else { Op::CALL }, Ty::VOID, [callee])
+        });
+        if is_tail {
+            return Nodes::new();
+        }
+        let mut returned = Nodes::new();
+        for piece in layout.results.iter().flat_map(|results| results.pieces()) {
+            if let Place::Register(register) = piece.place {
+                returned.push(self.copy_from(Op::CALL_RESULT, piece.ty, register));
+            }
+        }
+        if let Some(before) = own_room {
+            self.write_stack_pointer(before);
+        } else if layout.popped > 0 {
+            let raised = self.read_stack_pointer();
+            let restored = self.binary_imm(Op::SUB, raised, layout.popped.into());
+            self.write_stack_pointer(restored);
+        }
+
+        let mut returned = returned.into_iter();
+        let result = |(index, result): (usize, &Argument)| match (&layout.results, memory) {
+            (Some(results), _) => {
+                let passing = &results.arguments[index];
+                self.join_argument(
+                    result.ty,
+                    passing,
+                    returned.by_ref().take(passing.pieces.len()).collect(),
+                )
+            }
+            (None, memory) => {
+                let (address, access) = memory.expect("results are in registers or in memory");
+                self.load_at(result.ty, address, result.offset, access)
+            }
+        };
+        signature.results.iter().enumerate().map(result).collect()
+    }
+
+    fn room_for(&mut self, results: &[Argument]) -> (NodeId, Access) {
+        let align = results.iter().map(|result| result.align).max().unwrap_or(1);
+        let end = results.iter().map(|result| result.offset + u64::from(result.ty.bytes())).max();
+        let size = end.unwrap_or(0).next_multiple_of(align.into());
+        (self.frame_object(FrameObject::Local { size, align }), Access::aligned(align.into()))
+    }
+
+    /// One value for each of the argument's pieces.
+    fn prepare(&mut self, value: NodeId, argument: &Argument, passing: &Passing) -> Nodes {
+        match passing.mode {
+            Mode::Direct(_) => self.split_argument(value, argument.extension, passing),
+            Mode::Indirect => {
+                let (address, access) = self.temporary(argument.ty);
+                self.store(value, address, access);
+                self.split_argument(address, Op::ANYEXT, passing)
+            }
+            Mode::Copied => {
+                let (word, access) = (self.pointer, Access::aligned(argument.align.into()));
+                let offsets = (0..).step_by(word.bytes() as usize).take(passing.pieces.len() - 1);
+                let mut words: Nodes = offsets
+                    .map(|offset: u32| {
+                        let bytes =
+                            argument.byval_size.saturating_sub(offset).clamp(1, word.bytes());
+                        let part = self.load_at(Ty::int(bytes * 8), value, offset.into(), access);
+                        let part = self.resize(Op::ANYEXT, word, part);
+                        let padding = if self.big_endian { word.bits() - bytes * 8 } else { 0 };
+                        self.binary_imm(Op::SHL, part, padding.into())
+                    })
+                    .collect();
+                words.push(value);
+                words
+            }
+        }
+    }
+
+    fn store_arguments(
+        &mut self,
+        layout: &Layout,
+        values: &[NodeId],
+        pieces: &[NodeId],
+        area: NodeId,
+    ) {
+        let access = Access::aligned(self.target.architecture.stack_align.into());
+        let mut small_copies = Vec::new();
+        for ((&source, argument), passing) in
+            values.iter().zip(&layout.arguments).zip(&layout.assigned.arguments)
+        {
+            let (Mode::Copied, Some(Place::Stack(offset))) =
+                (passing.mode, passing.pieces.last().map(|p| p.place))
+            else {
+                continue;
+            };
+            let done = (passing.pieces.len() as u64 - 1) * u64::from(self.pointer.bytes());
+            let size = u64::from(argument.byval_size).saturating_sub(done);
+            let inline = if size <= 2 * INLINE_COPY_BYTES { size } else { INLINE_COPY_BYTES };
+            let source = self.offset_address(source, done as i64);
+            let destination = self.offset_address(area, offset.into());
+            let accesses =
+                [access.at(offset.into()), Access::aligned(argument.align.into()).at(done)];
+            small_copies.push(([destination, source], accesses, inline));
+            if size > inline {
+                let [to, from] =
+                    [destination, source].map(|base| self.offset_address(base, inline as i64));
+                let rest = self.constant(self.pointer, (size - inline) as i64);
+                self.call_library("memcpy", "", &[], &[to, from, rest], true);
+            }
+        }
+        for (addresses, accesses, size) in small_copies {
+            self.copy_inline(addresses, accesses, size, false);
+        }
+        let mut pieces = pieces.iter();
+        for passing in &layout.assigned.arguments {
+            for (piece, &value) in passing.pieces.iter().zip(pieces.by_ref()) {
+                if let (Place::Stack(offset), false) = (piece.place, passing.mode == Mode::Copied) {
+                    self.store_at(value, area, offset.into(), access);
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,139 @@
+//! Floats that the target has no instructions for: kept as integers of the same bits where no
+//! register holds them, and computed in a wider type or by a library function.
+
+use crate::abi::{Argument, Signature};
+use crate::dag::{Builder, Node, NodeId, Nodes};
+use crate::select::matcher::has_pattern;
+use isel_tables::{Cond, LibCall, Op, Ty};
+
+impl Builder<'_> {
+    pub fn float_constant(&mut self, ty: Ty, bits: u128) -> NodeId {
+        if !self.is_legal(ty) {
+            let integer = self.wide_constant(ty.as_int(), &[bits as u64, (bits >> 64) as u64]);
+            return self.parts(ty, &[integer]);
+        }
+        if bits == 0 || ty.bits() <= 64 {
+            let leaf = self.leaf(Node::leaf(Op::CONSTANT_FP, ty, bits as i64));
+            if has_pattern(self.dag, self.target, leaf) {
+                return leaf;
+            }
+        }
+        let mut bytes = bits.to_le_bytes()[..ty.bytes() as usize].to_vec();
+        if self.big_endian {
+            bytes.reverse();
+        }
+        self.load_constant(ty, bytes)
+    }
+
+    /// An integer of any width, from its words, the lowest first.
+    pub fn wide_constant(&mut self, ty: Ty, words: &[u64]) -> NodeId {
+        let first = words.first().map_or(0, |&word| word as i64);
+        let rest = words.get(1..).unwrap_or_default();
+        if ty.bits() <= 64 || first >= 0 && rest.iter().all(|&word| word == 0) {
+            return self.constant(ty, first);
+        }
+        let half = Ty::int(ty.bits().next_power_of_two() / 2);
+        let (low, high) = words.split_at(words.len().min(half.bits() as usize / 64));
+        let whole = Ty::int(half.bits() * 2);
+        let [low, high] = [low, high].map(|words| {
+            let part = self.wide_constant(half, words);
+            self.unary(Op::ZEXT, whole, part)
+        });
+        let high = self.binary_imm(Op::SHL, high, half.bits().into());
+        let value = self.binary(Op::OR, high, low);
+        self.resize(Op::TRUNC, ty, value)
+    }
+
+    /// The integer that holds a float whose type is in no register.
+    pub fn softened(&mut self, value: NodeId) -> NodeId {
+        let lowered = self.dag.info(value).lowered;
+        match self.dag[lowered] {
+            Node { ty, .. } if ty.is_int() => lowered,
+            Node { op: Op::PARTS, operands, .. } => operands[0],
+            Node { ty, .. } => self.undef(ty.as_int()),
+        }
+    }
+
+    /// For the operations that only move a float's bits.
+    pub(super) fn soften(&mut self, mut node: Node) -> NodeId {
+        for index in 0..usize::from(node.count) {
+            let ty = self.ty(node.operands[index]);
+            if ty.is_float() && !self.is_legal(ty) {
+                node.operands[index] = self.softened(node.operands[index]);
+            }
+        }
+        if node.ty.is_float() && !self.is_legal(node.ty) {
+            node.ty = node.ty.as_int();
+        }
+        if node.detail != 0 {
+            node.detail = node.memory().as_int().0;
+        }
+        self.make(node)
+    }
+
+    pub(super) fn promote_float(&mut self, mut node: Node, from: Ty, to: Ty) -> NodeId {
+        for index in 0..usize::from(node.count) {
+            if self.ty(node.operands[index]) == from {
+                node.operands[index] = self.unary(Op::FPEXTEND, to, node.operands[index]);
+            }
+        }
+        if node.ty != from {
+            return self.make(node);
+        }
+        let wide = self.make(Node { ty: to, ..node });
+        self.unary(Op::FPROUND, from, wide)
+    }
+
+    pub(super) fn call_for_node(&mut self, node: Node, function: &LibCall) -> NodeId {
+        let is_unsigned = matches!(node.op, Op::UDIV | Op::UREM | Op::UINT_TO_FP);
+        let operands: Nodes = self.dag.operands_of(&node).into();
+        let ty = if node.op == Op::SETCC { Ty::I32 } else { node.ty };
+        let results = vec![ty; if ty == Ty::VOID { 0 } else { usize::from(function.result) + 1 }];
+        let values =
+            self.call_library(function.symbol, function.abi, &results, &operands, is_unsigned);
+        let Some(&value) = values.last() else { return self.undef(Ty::VOID) };
+        if node.op != Op::SETCC {
+            return value;
+        }
+        let cond = match Cond(node.detail) {
+            Cond::UNO => Cond::NE,
+            Cond(outcomes) => Cond(outcomes & 7 | 16),
+        };
+        let holds = self.compare_imm(cond, value, 0);
+        self.resize(Op::ZEXT, node.ty, holds)
+    }
+
+    pub fn call_library(
+        &mut self,
+        name: &str,
+        convention: &str,
+        results: &[Ty],
+        values: &[NodeId],
+        is_unsigned: bool,
+    ) -> Nodes {
+        let convention = if convention.is_empty() { "ccc" } else { convention };
+        let Some(abi) = self.find_abi(convention) else {
+            return results.iter().map(|&ty| self.undef(ty)).collect();
+        };
+        let renamed =
+            name.strip_suffix("f128").filter(|_| self.target.architecture.long_double == Ty::F128);
+        let callee = match renamed {
+            Some(stem) => self.external(&format!("{stem}l"), true),
+            None => self.external(name, true),
+        };
+        let always_signed = self.target.tables.abis[usize::from(abi)].sign_extends_library_i32;
+        let mut signature = Signature::new(abi);
+        for &value in values {
+            let ty = self.ty(value);
+            let is_signed = !is_unsigned || always_signed && ty == Ty::I32;
+            let extension = if is_signed { Op::SEXT } else { Op::ZEXT };
+            signature.arguments.push(Argument { extension, ..Argument::new(ty) });
+        }
+        let mut offset = 0;
+        for &ty in results {
+            signature.results.push(Argument { offset, ..Argument::new(ty) });
+            offset += u64::from(ty.bytes().next_power_of_two());
+        }
+        self.call(&signature, callee, values, false)
+    }
+}

@@ -1,0 +1,211 @@
+//! Floating-point intrinsics that are no single node.
+
+use super::Lowering;
+use super::intrinsics::Site;
+use crate::dag::{Access, NodeId, Nodes};
+use isel_tables::{Cond, Op, Ty};
+
+/// The width of a float's fraction field, which in the 80-bit format includes the leading one.
+pub(super) fn fraction_bits(ty: Ty) -> u32 {
+    match ty.element() {
+        Ty::BF16 => 7,
+        Ty::F16 => 10,
+        Ty::F32 => 23,
+        Ty::F64 => 52,
+        Ty::F80 => 64,
+        _ => 112,
+    }
+}
+
+impl Lowering<'_> {
+    /// Calls the C library's version of `name` for the type of the first argument.
+    pub(super) fn math(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
+        let ty = self.b.ty(values[0]);
+        if ty.is_vector() {
+            return self.b.refuse_vector(result);
+        }
+        let suffix = match ty {
+            Ty::F32 => "f",
+            Ty::F64 => "",
+            Ty::F80 => "l",
+            Ty::F128 => "f128",
+            _ => {
+                return self.in_single_precision(result, values, |this, result, values| {
+                    this.math(name, result, values)
+                });
+            }
+        };
+        self.b.call_library(&format!("{name}{suffix}"), "", &[result], values, false)[0]
+    }
+
+    fn in_single_precision(
+        &mut self,
+        result: Ty,
+        values: &[NodeId],
+        lower: impl FnOnce(&mut Self, Ty, &[NodeId]) -> NodeId,
+    ) -> NodeId {
+        let widen = |&value: &NodeId| {
+            if self.b.ty(value).is_float() {
+                self.b.unary(Op::FPEXTEND, Ty::F32, value)
+            } else {
+                value
+            }
+        };
+        let values: Nodes = values.iter().map(widen).collect();
+        let wide = lower(self, if result.is_float() { Ty::F32 } else { result }, &values);
+        if result.is_float() { self.b.unary(Op::FPROUND, result, wide) } else { wide }
+    }
+
+    pub(super) fn float_intrinsic(&mut self, site: &Site<'_>) -> Option<Nodes> {
+        let (ty, values) = (site.ty, &site.values[..]);
+        let float = self.b.ty(*values.first()?);
+        if !float.element().is_float() || float.lanes() != ty.lanes() {
+            return None;
+        }
+        let is_int = |value: NodeId| self.b.ty(value) == Ty::I32;
+        let result = match (site.name, values) {
+            ("fmuladd", &[a, b, c]) if self.is_uniform(site, 3) => {
+                let product = self.b.binary(Op::FMUL, a, b);
+                self.b.binary(Op::FADD, product, c)
+            }
+            ("canonicalize", &[value]) if ty == float => {
+                let one = self.power_of_two(float, 0, false);
+                self.b.binary(Op::FMUL, value, one)
+            }
+            ("minimumnum" | "maximumnum", &[a, b]) if self.is_uniform(site, 2) => {
+                let [a_is_nan, b_is_nan] =
+                    [a, b].map(|value| self.b.compare(Cond::UNO, value, value));
+                let (first, second) =
+                    (self.b.select(a_is_nan, b, a), self.b.select(b_is_nan, a, b));
+                self.b.binary(
+                    if site.name == "minimumnum" { Op::FMINIMUM } else { Op::FMAXIMUM },
+                    first,
+                    second,
+                )
+            }
+            ("lround" | "llround" | "lrint" | "llrint", _)
+                if values.len() == 1 && ty.element().is_int() =>
+            {
+                let name = if site.name.ends_with("round") { "llround" } else { "llrint" };
+                let rounded = self.math(name, ty.with_element(Ty::I64), values);
+                self.b.resize(Op::SEXT, ty, rounded)
+            }
+            ("ldexp", &[_, exponent]) if ty == float && is_int(exponent) => {
+                self.math("ldexp", ty, values)
+            }
+            ("powi", &[_, exponent]) if ty == float && is_int(exponent) => {
+                self.integer_power(ty, values)
+            }
+            ("frexp" | "modf", &[value]) if ty == float && !ty.is_vector() => {
+                let second = if site.name == "frexp" { Ty::I32 } else { ty };
+                let stored = if second.bits() == 16 { Ty::F32 } else { second };
+                let (address, access): (NodeId, Access) = self.b.temporary(stored);
+                let first = self.math(site.name, ty, &[value, address]);
+                let loaded = self.b.load(stored, address, access);
+                return Some(Nodes::from_slice(&[
+                    first,
+                    self.b.resize(Op::FPROUND, second, loaded),
+                ]));
+            }
+            ("sincos", &[_]) if ty == float => {
+                return Some(
+                    ["sin", "cos"].into_iter().map(|name| self.math(name, ty, values)).collect(),
+                );
+            }
+            ("fptosi.sat" | "fptoui.sat", &[value]) if ty.element().is_int() => {
+                self.convert_saturating(site.name == "fptosi.sat", ty, value)
+            }
+            ("is.fpclass", &[value, classes]) if ty.element() == Ty::I1 => {
+                self.is_of_class(value, self.b.dag.constant(classes)?)
+            }
+            _ => return None,
+        };
+        Some(Nodes::from_slice(&[result]))
+    }
+
+    fn integer_power(&mut self, ty: Ty, values: &[NodeId]) -> NodeId {
+        let name = match ty {
+            Ty::F32 => "__powisf2",
+            Ty::F64 => "__powidf2",
+            Ty::F80 => "__powixf2",
+            Ty::F128 => "__powitf2",
+            _ if ty.is_vector() => return self.b.refuse_vector(ty),
+            _ => return self.in_single_precision(ty, values, Self::integer_power),
+        };
+        self.b.call_library(name, "", &[ty], values, false)[0]
+    }
+
+    /// The same value in every lane of `ty`, from its bits.
+    fn repeated(&mut self, ty: Ty, bits: u128) -> NodeId {
+        let lane = match ty.element() {
+            element if element.is_float() => self.b.float_constant(element, bits),
+            element => self.b.wide_constant(element, &[bits as u64, (bits >> 64) as u64]),
+        };
+        if ty.is_vector() { self.b.unary(Op::SPLAT_VECTOR, ty, lane) } else { lane }
+    }
+
+    /// Infinity if the power is too large.
+    pub(super) fn power_of_two(&mut self, ty: Ty, power: u32, is_negative: bool) -> NodeId {
+        let (width, fraction) = (ty.element_bits(), fraction_bits(ty));
+        let infinite = (1 << (width - 1 - fraction)) - 1;
+        let exponent = (infinite / 2 + u128::from(power)).min(infinite);
+        let leading_one = u128::from(ty.element() == Ty::F80) << 63;
+        self.repeated(
+            ty,
+            u128::from(is_negative) << (width - 1) | exponent << fraction | leading_one,
+        )
+    }
+
+    fn convert_saturating(&mut self, is_signed: bool, ty: Ty, value: NodeId) -> NodeId {
+        let (float, magnitude) = (self.b.ty(value), ty.element_bits() - u32::from(is_signed));
+        let converted =
+            self.b.unary(if is_signed { Op::FP_TO_SINT } else { Op::FP_TO_UINT }, ty, value);
+        let (zero, one) = (self.b.constant(ty, 0), self.b.constant(ty, 1));
+        let least =
+            if is_signed { self.b.binary_imm(Op::SHL, one, magnitude.into()) } else { zero };
+        let greatest = self.b.binary_imm(Op::XOR, least, -1);
+        let low = if is_signed {
+            self.power_of_two(float, magnitude, true)
+        } else {
+            self.b.constant(float, 0)
+        };
+        let high = self.power_of_two(float, magnitude, false);
+        let limits =
+            [(Cond::OLE, low, least), (Cond::OGE, high, greatest), (Cond::UNO, value, zero)];
+        limits.into_iter().fold(converted, |result, (cond, limit, saturated)| {
+            let is_beyond = self.b.compare(cond, value, limit);
+            self.b.select(is_beyond, saturated, result)
+        })
+    }
+
+    /// `classes` has a bit each for signalling and quiet NaN; then for negative infinite, normal,
+    /// subnormal and zero; then for the positive ones in the opposite order.
+    fn is_of_class(&mut self, value: NodeId, classes: i64) -> NodeId {
+        let ty = self.b.ty(value);
+        let (integer, fraction) = (ty.as_int(), fraction_bits(ty));
+        let explicit = u32::from(ty.element() == Ty::F80);
+        let sign = 1u128 << (ty.element_bits() - 1);
+        let leading_one = u128::from(explicit) << 63;
+        let infinite = (sign - 1) >> fraction << fraction | leading_one;
+        let quiet = infinite | 1 << (fraction - 1 - explicit);
+        let normal = 1 << fraction;
+        let ranges = [(0, 0), (1, normal - 1), (normal, infinite - 1), (infinite, infinite)];
+        let nans = [(infinite + 1, quiet - 1), (quiet, sign - 1)];
+
+        let bits = self.b.bitconvert(integer, value);
+        let mut result = self.b.constant(ty.with_element(Ty::I1), 0);
+        for (negative, positive) in [(0, 0), (1, 1), (5, 6), (4, 7), (3, 8), (2, 9)] {
+            let (low, high) = if positive < 2 { nans[positive] } else { ranges[positive - 6] };
+            for (class, sign) in [(negative, sign), (positive, 0)] {
+                if classes >> class & 1 != 0 {
+                    let (start, length) =
+                        (self.repeated(integer, sign | low), self.repeated(integer, high - low));
+                    let offset = self.b.binary(Op::SUB, bits, start);
+                    let is_within = self.b.compare(Cond::ULE, offset, length);
+                    result = self.b.binary(Op::OR, result, is_within);
+                }
+            }
+        }
+        result
+    }
+}

@@ -1,0 +1,188 @@
+//! From a function's IR to its DAG.
+//!
+//! Blocks are taken in reverse post-order, so a value is lowered before its uses. Pointers become
+//! integers, and an aggregate becomes a list of its scalars and vectors.
+
+mod atomics;
+mod calls;
+mod control;
+mod instructions;
+mod intrinsics;
+mod math;
+mod stack;
+mod switch;
+mod symbols;
+mod values;
+
+pub use symbols::Symbols;
+
+use crate::abi::Entry;
+use crate::dag::{Builder, Label, NodeId};
+use crate::select::Job;
+use isel_ir::{BlockId, Error, FnFlags, Function, Op, Types};
+use isel_tables::Ty;
+use smallvec::SmallVec;
+
+/// Reused from one function to the next.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    /// The node of each argument and instruction.
+    values: Vec<NodeId>,
+    /// Whether a phi takes the value, and so keeps it in a register of its own.
+    feeds_phi: Vec<bool>,
+    /// Whether anything lowered so far jumps to the block.
+    is_reached: Vec<bool>,
+    /// Blocks still to be made, each on an edge from the current one: to which of its successors.
+    edge_blocks: Vec<(Label, usize)>,
+    /// For each block of the IR, its place among the current block's successors.
+    successor_index: Vec<u32>,
+}
+
+struct Lowering<'a> {
+    b: Builder<'a>,
+    job: &'a Job<'a>,
+    body: &'a Function,
+    types: Types<'a>,
+    scratch: &'a mut Scratch,
+    entry: &'a Entry,
+    block: BlockId,
+    /// The frame object that holds the stack protector's value.
+    guard: Option<NodeId>,
+    indirect_branches: usize,
+    calls_setjmp: bool,
+}
+
+pub(crate) fn function<'a>(
+    job: &'a Job<'a>,
+    mut b: Builder<'a>,
+    scratch: &'a mut Scratch,
+) -> Result<(), Error> {
+    let (module, body) = (job.module, job.body);
+    let symbol = &module[job.function];
+    let header = symbol.function().expect("only functions are selected");
+    let attrs = &module[header.attrs];
+    b.origin = symbol.offset;
+    b.big_endian = module.layout.big_endian;
+    b.optimize = job.optimize;
+    b.may_use_vectors = !attrs.flags.contains(FnFlags::NOIMPLICITFLOAT);
+    calls::check_attributes(attrs).map_err(|message| Error::new(symbol.offset, message))?;
+    b.out.frame.needs_frame_pointer = match attrs.get("frame-pointer") {
+        Some("all" | "reserved") => true,
+        Some("non-leaf" | "non-leaf-no-reserve") => !body.calls.is_empty(),
+        _ => false,
+    };
+    b.out.frame.needs_frame_pointer &= b.target.architecture.frame_pointer.is_some();
+
+    scratch.values.clear();
+    scratch.values.resize(body.values.len(), NodeId::NONE);
+    scratch.feeds_phi.clear();
+    scratch.feeds_phi.resize(body.values.len(), false);
+    scratch.is_reached.clear();
+    scratch.is_reached.resize(body.blocks.len(), false);
+    scratch.successor_index.resize(body.blocks.len(), 0);
+    scratch.edge_blocks.clear();
+    b.dag.labels.resize(body.blocks.len(), u32::MAX);
+    b.start_block(Label(0), &[]);
+
+    let types = module.types_in(body);
+    let entered = calls::signature_of_definition(&mut b, types, &header.signature)
+        .and_then(|signature| b.enter(signature));
+    let Some((entry, arguments)) = entered else {
+        return Err(b.error.expect("a signature is refused with an error"));
+    };
+    let calls_setjmp = body.calls.iter().any(|call| call.flags.contains(FnFlags::RETURNS_TWICE));
+    let mut this = Lowering {
+        b,
+        job,
+        body,
+        types,
+        scratch,
+        entry: &entry,
+        block: BlockId::ENTRY,
+        guard: None,
+        indirect_branches: 0,
+        calls_setjmp,
+    };
+    this.survey();
+    let mut arguments = arguments.into_iter();
+    for (index, parameter) in header.signature.params.iter().enumerate() {
+        this.scratch.values[index] = this.gather(parameter.ty, &mut arguments);
+    }
+    this.protect_stack(attrs.flags);
+    for &block in body.cfg.reverse_post_order() {
+        this.lower_block(block)?;
+    }
+    Ok(())
+}
+
+impl Lowering<'_> {
+    /// Finds what the lowering of one instruction must know about others.
+    fn survey(&mut self) {
+        let body = self.body;
+        for &block in body.cfg.reverse_post_order() {
+            for inst in body.block_insts(block) {
+                match inst.op {
+                    Op::Phi { incoming } => {
+                        body[incoming]
+                            .iter()
+                            .for_each(|input| self.scratch.feeds_phi[input.value.index()] = true);
+                    }
+                    Op::Alloca { size, count, .. } => {
+                        self.b.has_dynamic_allocas |=
+                            self.static_size(block, size, count).is_none();
+                    }
+                    Op::IndirectBr { .. } => self.indirect_branches += 1,
+                    _ => {}
+                }
+            }
+        }
+    }
+
+    fn lower_block(&mut self, block: BlockId) -> Result<(), Error> {
+        let body = self.body;
+        self.block = block;
+        if block != BlockId::ENTRY {
+            // Only edges to blocks with no successors are ever dropped, so no later one leads here.
+            if !self.scratch.is_reached[block.index()] {
+                return Ok(());
+            }
+            let mut types = SmallVec::<[Ty; 8]>::new();
+            for phi in body.phis(block) {
+                self.types.for_each_leaf(phi.ty, 0, &mut |leaf, _| {
+                    types.push(values::value_type(self.types, leaf))
+                });
+            }
+            self.b.origin = body[block].offset;
+            let mut parameters = self.b.start_block(Label(block.0), &types).into_iter();
+            for phi in body.phis(block) {
+                self.scratch.values[phi.result.index()] = self.gather(phi.ty, &mut parameters);
+            }
+        }
+        let insts = &body.block_insts(block)[body[block].phi_count as usize..];
+        for (index, inst) in insts.iter().enumerate() {
+            self.b.origin = inst.offset;
+            let mut has_left = false;
+            if let Op::Call(call) = inst.op {
+                has_left = self.call(inst, &body[call], &insts[index + 1..]);
+            } else if inst.op.is_terminator() {
+                self.terminator(&inst.op);
+            } else {
+                let node = self.instruction(inst);
+                self.define(inst, node);
+            }
+            if let Some(error) = self.b.error.take() {
+                return Err(error);
+            }
+            if has_left {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn define(&mut self, inst: &isel_ir::Inst, node: NodeId) {
+        if inst.ty != isel_ir::Type::VOID {
+            self.scratch.values[inst.result.index()] = node;
+        }
+    }
+}

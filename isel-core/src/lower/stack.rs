@@ -1,0 +1,107 @@
+//! Allocas and the stack protector.
+
+use super::Lowering;
+use crate::dag::{Access, Node, NodeId};
+use crate::machine::mir::{FrameId, FrameObject};
+use isel_ir::{BlockId, FnFlags, Op as IrOp, Value};
+use isel_tables::legality::Key;
+use isel_tables::{Cond, Op, Ty};
+
+/// The chance that a function finds its stack protector overwritten.
+const SMASH_PROBABILITY: f32 = 1e-6;
+
+impl Lowering<'_> {
+    /// The size of an alloca that can be part of the frame.
+    pub(super) fn static_size(&self, block: BlockId, size: u64, count: Value) -> Option<u64> {
+        self.body.int(count).filter(|_| block == BlockId::ENTRY)?.checked_mul(size)
+    }
+
+    pub(super) fn alloca(&mut self, size: u64, count: Value, align: u64) -> NodeId {
+        if let Some(size) = self.static_size(self.block, size, count) {
+            return self
+                .b
+                .frame_object(FrameObject::Local { size: size.max(1), align: align as u32 });
+        }
+        let count = self.value(count);
+        let count = self.b.resize(Op::ZEXT, self.b.pointer, count);
+        let bytes = self.b.binary_imm(Op::MUL, count, size as i64);
+        let top = self.b.read_stack_pointer();
+        let bottom = self.b.binary(Op::SUB, top, bytes);
+        let align = align.max(self.b.target.architecture.stack_align.into());
+        let aligned = self.b.binary_imm(Op::AND, bottom, -(align as i64));
+        self.b.write_stack_pointer(aligned);
+        aligned
+    }
+
+    /// Stores the protector's value on entry, if the attributes and the allocas ask for it.
+    pub(super) fn protect_stack(&mut self, flags: FnFlags) {
+        let is_strong = flags.contains(FnFlags::SSPSTRONG);
+        // A strong protector covers every local whose address is taken, and after
+        // optimization those are the allocas that are left.
+        let is_at_risk = |inst: &isel_ir::Inst| match inst.op {
+            IrOp::Alloca { has_char_array, count, .. } => {
+                is_strong || has_char_array || self.body.int(count) != Some(1)
+            }
+            _ => false,
+        };
+        let may_protect = flags.intersects(FnFlags::SSP | FnFlags::SSPSTRONG);
+        if flags.contains(FnFlags::SSPREQ) || may_protect && self.body.insts.iter().any(is_at_risk)
+        {
+            let (slot, access) = self.b.temporary(self.b.pointer);
+            self.b.out.frame.guard = Some(FrameId(self.b.dag[slot].imm as u32));
+            let value = self.guard_value();
+            self.b.store(value, slot, Access { is_volatile: true, ..access });
+            self.guard = Some(slot);
+        }
+    }
+
+    fn guard_access(&self) -> Access {
+        Access { is_volatile: true, ..Access::aligned(self.b.pointer.bytes().into()) }
+    }
+
+    fn guard_value(&mut self) -> NodeId {
+        let ty = self.b.pointer;
+        if self.b.cost(Key::new(Op::STACK_GUARD, ty, Ty::VOID)).is_some() {
+            return self.b.make(Node::leaf(Op::STACK_GUARD, ty, 0));
+        }
+        let address = self.b.external("__stack_chk_guard", false);
+        self.b.load(ty, address, self.guard_access())
+    }
+
+    /// Goes on in a new block if the protector is intact.
+    pub(super) fn check_stack(&mut self) {
+        let Some(slot) = self.guard else { return };
+        let expected = self.guard_value();
+        let found = self.b.load(self.b.pointer, slot, self.guard_access());
+        let is_smashed = self.b.compare(Cond::NE, expected, found);
+        let [smashed, intact] = [self.b.new_label(), self.b.new_label()];
+        self.b.branch(is_smashed, [smashed, intact], SMASH_PROBABILITY, true);
+        self.b.start_block(smashed, &[]);
+        self.b.call_library("__stack_chk_fail", "", &[], &[], false);
+        self.b.end_block(&[], false);
+        self.b.start_block(intact, &[]);
+    }
+
+    /// The frame pointer of the function `depth` calls up.
+    pub(super) fn frame_address(&mut self, depth: u64) -> NodeId {
+        let Some(register) = self.b.target.architecture.frame_pointer else {
+            return self
+                .b
+                .refuse(self.b.pointer, "this needs a frame pointer, and the target has none");
+        };
+        self.b.out.frame.needs_frame_pointer = true;
+        let own = self.b.copy_from(Op::READ_REGISTER, self.b.pointer, register);
+        (0..depth).fold(own, |frame, _| self.saved_in_frame(frame, 0))
+    }
+
+    /// Word 0 is the caller's frame pointer, and word 1 the return address.
+    pub(super) fn saved_in_frame(&mut self, frame: NodeId, word: u32) -> NodeId {
+        let (target, ty) = (self.b.target, self.b.pointer);
+        let mut lowerings = target.tables.frame.lowerings.iter();
+        let bias = lowerings
+            .find(|frame| target.holds(frame.condition))
+            .map_or(0, |frame| frame.frame_pointer_bias);
+        let address = self.b.offset_address(frame, i64::from(word * ty.bytes()) - i64::from(bias));
+        self.b.load(ty, address, Access::aligned(ty.bytes().into()))
+    }
+}

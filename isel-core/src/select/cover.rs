@@ -1,0 +1,326 @@
+//! Choosing the rules: one backward sweep, in which each node that is needed takes its best match
+//! and asks for the values that the match leaves outside.
+
+use super::matcher::{Matching, Policy, Slots};
+use crate::dag::{Dag, NodeId};
+use crate::subtarget::Subtarget;
+use isel_ir::Error;
+use isel_tables::{NO_MATCH, Op, OpFlags, OperandKind, Rule, Source};
+
+/// A rule, and the nodes in its slots. The slot of an address holds the number of its own match.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Match {
+    pub rule: &'static Rule,
+    pub slots: u32,
+    /// Where the numbers of the matches for its flags inputs start, in [`Cover::slots`].
+    pub flags: u32,
+}
+
+pub(super) const UNMATCHED: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct State {
+    /// The number of its match.
+    pub chosen: u32,
+    uses: u16,
+    /// Something needs its value in a register.
+    pub is_needed: bool,
+    /// It is used for something other than forming addresses.
+    escapes: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct Cover {
+    pub states: Vec<State>,
+    pub matches: Vec<Match>,
+    pub slots: Vec<NodeId>,
+    /// For each block, the first block of the innermost loop around it.
+    loop_starts: Vec<u32>,
+}
+
+/// Where the instructions of a match will stand.
+#[derive(Clone, Copy)]
+struct Position {
+    block: u32,
+    epoch: u32,
+}
+
+struct Folding<'a> {
+    cover: &'a mut Cover,
+    target: &'a Subtarget,
+    root: NodeId,
+    at: Position,
+    /// The match is the address of an access, whose arithmetic costs nothing to repeat.
+    is_address: bool,
+}
+
+impl Policy for Folding<'_> {
+    #[inline]
+    fn fold(&self, dag: &Dag, id: NodeId, under_repeated: bool) -> Option<bool> {
+        let (node, info, state) = (&dag[id], dag.info(id), self.cover.states[id.index()]);
+        let flags = self.target.op_flags[node.op.index()];
+        let is_only_use = state.uses == 1 && !state.is_needed;
+        if id == self.root {
+            return Some(under_repeated);
+        }
+        if info.has_effect {
+            return None;
+        }
+        if flags.any(OpFlags::LOADS) {
+            let is_invariant = flags.any(OpFlags::ACCESS) && node.access().is_invariant;
+            let is_unchanged = info.block == self.at.block && info.epoch == self.at.epoch;
+            return (is_invariant || is_only_use && !under_repeated && is_unchanged)
+                .then_some(true);
+        }
+        let is_here = info.block == self.at.block;
+        if self.is_address {
+            // Outside a loop, a sum of two registers saves one inside it.
+            let is_near = info.block >= self.cover.loop_starts[self.at.block as usize];
+            let is_free = !state.escapes && (is_near || dag.has_leaf_operand(id));
+            return (is_free || dag.has_only_leaves(id)).then_some(true);
+        }
+        let beside_root = info.block == dag.info(self.root).block;
+        let may_fold = is_only_use && (is_here || beside_root)
+            || node.op == Op::SETCC
+            || dag.has_only_leaves(id);
+        may_fold.then_some(under_repeated || !is_only_use || !is_here)
+    }
+
+    fn address(&mut self, dag: &Dag, mode: u8, node: NodeId, under_repeated: bool) -> Option<u32> {
+        let mode = &self.target.tables.address_modes[usize::from(mode)];
+        let mut slots = Slots::new();
+        let policy = Folding { cover: self.cover, is_address: node != self.root, ..*self };
+        let may_enter = self.target.op_flags[dag[node].op.index()].any(OpFlags::LEAF)
+            || policy.fold(dag, node, true).is_some();
+        let step = slots.start(&mode.matcher, dag, node);
+        if under_repeated || node != self.root {
+            slots.mark_repeated();
+        }
+        let mut matching = Matching { dag, target: self.target, policy };
+        let found = may_enter.then(|| matching.run(&mode.matcher, step, &mut slots)).flatten();
+        // An instruction that computes an address cannot start from the very value it computes.
+        let bare = || {
+            (node != self.root)
+                .then(|| matching.run(&mode.matcher, mode.matcher.any_root, &mut slots))?
+        };
+        let (shape, _) = found.or_else(bare)?;
+        Some(self.cover.record(&mode.shapes[shape as usize], &slots))
+    }
+}
+
+impl Dag {
+    fn is_leaf(&self, id: NodeId) -> bool {
+        matches!(self[id].op, Op::CONSTANT | Op::SYMBOL | Op::FRAME_INDEX)
+    }
+
+    fn has_leaf_operand(&self, id: NodeId) -> bool {
+        self.operands(id).iter().any(|&operand| self.is_leaf(operand))
+    }
+
+    fn has_only_leaves(&self, id: NodeId) -> bool {
+        self[id].op == Op::ADD && self.operands(id).iter().all(|&operand| self.is_leaf(operand))
+    }
+}
+
+impl Cover {
+    pub fn run(&mut self, dag: &Dag, target: &Subtarget) -> Result<(), Error> {
+        self.matches.clear();
+        self.slots.clear();
+        self.count_uses(dag, target);
+        self.find_loops(dag);
+        for (index, block) in dag.blocks.iter().enumerate().rev() {
+            for &argument in dag.arguments(block) {
+                self.states[argument.index()].is_needed = true;
+            }
+            for id in block.nodes.clone().rev().map(NodeId) {
+                let (node, info) = (&dag[id], dag.info(id));
+                if !self.states[id.index()].is_needed && !info.has_effect
+                    || target.op_flags[node.op.index()].any(OpFlags::LEAF)
+                {
+                    continue;
+                }
+                let at = Position { block: index as u32, epoch: info.epoch };
+                let chosen = match node.op {
+                    Op::PARAMETER | Op::RESULT | Op::BARRIER => None,
+                    _ => self.choose(dag, target, id, at, false)?,
+                };
+                match chosen {
+                    Some(chosen) => self.states[id.index()].chosen = chosen,
+                    None if node.op.is_register_copy()
+                        || matches!(node.op, Op::PARAMETER | Op::RESULT | Op::BARRIER) =>
+                    {
+                        dag.operands(id)
+                            .iter()
+                            .for_each(|operand| self.states[operand.index()].is_needed = true);
+                    }
+                    None => return Err(cannot_select(dag, target, id)),
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn count_uses(&mut self, dag: &Dag, target: &Subtarget) {
+        let unused = State { chosen: UNMATCHED, uses: 0, is_needed: false, escapes: false };
+        self.states.clear();
+        self.states.resize(dag.nodes.len(), unused);
+        let add_use = |states: &mut [State], id: NodeId, escapes: bool| {
+            let state = &mut states[id.index()];
+            state.uses = state.uses.saturating_add(1);
+            state.escapes |= escapes;
+        };
+        for block in dag.blocks.iter().rev() {
+            dag.arguments(block)
+                .iter()
+                .for_each(|&argument| add_use(&mut self.states, argument, true));
+            for id in block.nodes.clone().rev().map(NodeId) {
+                let (node, state) = (&dag[id], self.states[id.index()]);
+                if state.uses == 0 && !dag.info(id).has_effect {
+                    continue;
+                }
+                let is_access = target.op_flags[node.op.index()].any(OpFlags::ACCESS);
+                let address = usize::from(matches!(node.op, Op::STORE | Op::ATOMIC_STORE));
+                let forms_address = !state.escapes && matches!(node.op, Op::ADD | Op::SHL);
+                for (index, &operand) in dag.operands_of(node).iter().enumerate() {
+                    add_use(
+                        &mut self.states,
+                        operand,
+                        !(forms_address || is_access && index == address),
+                    );
+                }
+            }
+        }
+    }
+
+    /// Takes a loop to be the blocks between the two ends of a backward edge, which is near enough.
+    fn find_loops(&mut self, dag: &Dag) {
+        self.loop_starts.clear();
+        self.loop_starts.resize(dag.blocks.len(), 0);
+        let mut open = std::collections::BinaryHeap::new();
+        for (index, block) in dag.blocks.iter().enumerate().rev() {
+            let targets = dag.successors(block).iter().map(|&(label, _)| dag.block_of(label).0);
+            open.extend(targets.filter(|&target| target as usize <= index));
+            while open.peek().is_some_and(|&start| start as usize > index) {
+                open.pop();
+            }
+            self.loop_starts[index] = open.peek().copied().unwrap_or(0);
+        }
+    }
+
+    fn record(&mut self, rule: &'static Rule, slots: &Slots) -> u32 {
+        self.matches.push(Match { rule, slots: self.slots.len() as u32, flags: 0 });
+        self.slots.extend_from_slice(&slots.nodes[..slots.used]);
+        self.matches.len() as u32 - 1
+    }
+
+    pub fn is_live(&self, dag: &Dag, id: NodeId) -> bool {
+        self.states[id.index()].uses > 0 || dag.info(id).has_effect
+    }
+
+    pub fn slot(&self, found: Match, slot: u8) -> NodeId {
+        self.slots[found.slots as usize + usize::from(slot)]
+    }
+
+    /// The match of a leaf, which is the same wherever it is used.
+    pub fn choose_leaf(
+        &mut self,
+        dag: &Dag,
+        target: &Subtarget,
+        id: NodeId,
+    ) -> Result<Match, Error> {
+        if self.states[id.index()].chosen == UNMATCHED {
+            let chosen = self.choose(dag, target, id, Position { block: 0, epoch: 0 }, false)?;
+            self.states[id.index()].chosen =
+                chosen.ok_or_else(|| cannot_select(dag, target, id))?;
+        }
+        Ok(self.matches[self.states[id.index()].chosen as usize])
+    }
+
+    fn choose(
+        &mut self,
+        dag: &Dag,
+        target: &Subtarget,
+        root: NodeId,
+        at: Position,
+        is_repeated: bool,
+    ) -> Result<Option<u32>, Error> {
+        let (tables, mut slots) = (target.tables, Slots::new());
+        let step = slots.start(&tables.selection, dag, root);
+        if is_repeated {
+            slots.mark_repeated();
+        }
+        let policy = Folding { cover: self, target, root, at, is_address: false };
+        let mut matching = Matching { dag, target, policy };
+        let found = matching.run(&tables.selection, step, &mut slots);
+        // An address mode may be the whole pattern of an instruction that computes addresses.
+        let is_value = dag[root].ty == target.pointer() && !dag.info(root).has_effect;
+        let any_root = if is_value { tables.selection.any_root } else { NO_MATCH };
+        let found = found.or_else(|| matching.run(&tables.selection, any_root, &mut slots));
+        let Some(rule) = found.map(|(rule, _)| &tables.rules[rule as usize]) else {
+            return Ok(None);
+        };
+        let chosen = self.record(rule, &slots);
+        let found = self.matches[chosen as usize];
+        self.need_inputs(target, found);
+        rule.results.iter().for_each(|&result| self.need(target, found, result, true));
+
+        let mut producers = smallvec::SmallVec::<[NodeId; 2]>::new();
+        for &(register, slot) in rule.emits.iter().flat_map(|emit| emit.fixed_inputs) {
+            let input = self.slot(found, slot);
+            if !target.holds_flags(register) {
+                self.states[input.index()].is_needed = true;
+                continue;
+            }
+            let producer = if dag[input].op == Op::RESULT { dag[input].operands[0] } else { input };
+            let impure = OpFlags::LOADS.with(OpFlags::STORES).with(OpFlags::EFFECTS);
+            let is_pure = !target.op_flags[dag[producer].op.index()].any(impure);
+            let is_repeated =
+                is_repeated || slots.is_repeated(slot) || self.states[producer.index()].uses > 1;
+            let chosen =
+                if is_pure { self.choose(dag, target, producer, at, is_repeated)? } else { None };
+            producers.push(NodeId(chosen.ok_or_else(|| cannot_select(dag, target, producer))?));
+        }
+        self.matches[chosen as usize].flags = self.slots.len() as u32;
+        self.slots.extend_from_slice(&producers);
+        Ok(Some(chosen))
+    }
+
+    fn need_inputs(&mut self, target: &Subtarget, found: Match) {
+        for emit in found.rule.emits {
+            let instruction = &target.tables.instructions[emit.instruction.index()];
+            let operands = instruction.operands.iter().skip(instruction.outputs.into());
+            for (&source, operand) in emit.inputs.iter().zip(operands) {
+                self.need(
+                    target,
+                    found,
+                    source,
+                    matches!(operand.kind, OperandKind::Register { .. }),
+                );
+            }
+        }
+    }
+
+    fn need(&mut self, target: &Subtarget, found: Match, source: Source, in_register: bool) {
+        match source {
+            Source::Slot(slot) if in_register => {
+                let id = self.slot(found, slot);
+                self.states[id.index()].is_needed = true;
+            }
+            Source::Address { slot, part } => {
+                let address = self.matches[self.slot(found, slot).index()];
+                self.need_inputs(target, address);
+                self.need(target, address, address.rule.results[usize::from(part)], in_register);
+            }
+            _ => {}
+        }
+    }
+}
+
+pub(super) fn cannot_select(dag: &Dag, target: &Subtarget, id: NodeId) -> Error {
+    let node = super::print::describe(dag, target.tables, &dag[id], dag.operands(id));
+    let message = format!(
+        "the target {} has no pattern for `{node}` of type {}",
+        target.tables.name, dag[id].ty
+    );
+    Error::new(dag.info(id).origin, message)
+}

@@ -1,0 +1,636 @@
+//! Turning the chosen rules into machine instructions, in source order.
+//!
+//! Leaves are made near their uses. A flags producer is made just before each consumer, after the
+//! registers of both, so that nothing comes between them.
+
+use super::cover::{Cover, Match, UNMATCHED, cannot_select};
+use super::matcher::node_fact;
+use crate::dag::{Block, Dag, Label, NodeId};
+use crate::machine::mir::{self, FrameId, Inst, Operand, VReg, VRegInfo};
+use crate::subtarget::Subtarget;
+use isel_ir::Error;
+use isel_tables::{
+    ClassId, Emit, InstFlags, InstId, Instruction, ModifierId, Op, OpFlags, OperandKind, RegId,
+    Source, Ty, UpperBits, evaluate,
+};
+use smallvec::SmallVec;
+
+/// A leaf is used again only for this many instructions, to keep its register's life short.
+const LEAF_REACH: u32 = 24;
+const NO_VREG: VReg = VReg(u32::MAX);
+
+/// Reused from one function to the next.
+#[derive(Debug, Default)]
+pub(super) struct Scratch {
+    /// For each node, its register; for a leaf, also when that was made.
+    values: Vec<(VReg, u32)>,
+    upper_bits: Vec<UpperBits>,
+    /// The inputs of the instructions being put together.
+    inputs: Vec<Operand>,
+    /// The copies to registers that wait for their call or return.
+    waiting: Vec<Operand>,
+    function_constants: Vec<(InstId, VReg)>,
+    /// For `-debug-only=isel`: each match that was emitted, its root, and its instructions.
+    pub log: Option<Vec<(NodeId, Match, std::ops::Range<u32>)>>,
+}
+
+pub(super) struct Emitter<'a> {
+    dag: &'a Dag,
+    target: &'a Subtarget,
+    cover: &'a mut Cover,
+    out: &'a mut mir::Function,
+    scratch: &'a mut Scratch,
+    /// No leaf that was made before this instruction may be used.
+    leaves_since: u32,
+    /// The last instruction to write flags, if it would write the same ones again.
+    flags_writer: Option<Inst>,
+    /// The node whose value the flags hold.
+    flags_node: NodeId,
+}
+
+/// An instruction's outputs, then the physical registers that it defines for its rule.
+type Defs = SmallVec<[(Option<RegId>, VReg); 2]>;
+/// Those of each instruction of a rule.
+type Defined = SmallVec<[Defs; 2]>;
+
+impl<'a> Emitter<'a> {
+    pub fn run(
+        dag: &'a Dag,
+        target: &'a Subtarget,
+        cover: &'a mut Cover,
+        scratch: &'a mut Scratch,
+        out: &'a mut mir::Function,
+    ) -> Result<(), Error> {
+        scratch.values.clear();
+        scratch.values.resize(dag.nodes.len(), (NO_VREG, 0));
+        scratch.upper_bits.clear();
+        scratch.inputs.clear();
+        scratch.waiting.clear();
+        scratch.function_constants.clear();
+        let flags_node = NodeId::NONE;
+        let mut this = Self {
+            dag,
+            target,
+            cover,
+            out,
+            scratch,
+            leaves_since: 0,
+            flags_writer: None,
+            flags_node,
+        };
+        for block in &dag.blocks {
+            this.block(block)?;
+        }
+        this.place_function_constants();
+        let block = |&label: &Label| dag.block_of(label);
+        this.out
+            .jump_tables
+            .extend(dag.jump_tables.iter().map(|table| table.iter().map(block).collect()));
+        this.out
+            .block_addresses
+            .extend(dag.block_addresses.iter().map(|(id, label)| (*id, block(label))));
+        Ok(())
+    }
+
+    fn now(&self) -> u32 {
+        self.out.insts.len() as u32
+    }
+
+    fn block(&mut self, block: &Block) -> Result<(), Error> {
+        let (dag, start) = (self.dag, self.now());
+        (self.leaves_since, self.flags_writer, self.flags_node) = (start, None, NodeId::NONE);
+        let first_value = self.out.block_values.len() as u32;
+        if self.out.blocks.is_empty() {
+            self.push(InstId::ENTRY, &[]);
+            self.define_registers(NodeId(block.nodes.start), Op::INCOMING_ARGUMENT);
+        }
+        let mut parameters = first_value..first_value;
+        let mut arguments = 0..0;
+        for id in block.nodes.clone().map(NodeId) {
+            let state = self.cover.states[id.index()];
+            let op = dag[id].op;
+            if op == Op::PARAMETER {
+                let vreg = self.home_vreg(dag[id].ty);
+                self.scratch.values[id.index()].0 = vreg;
+                self.out.block_values.push(vreg);
+                parameters.end += 1;
+                continue;
+            }
+            // The jump is a block's last node, and only a ghost of it can come earlier.
+            if op == Op::BR && arguments.is_empty() {
+                arguments = self.arguments(block)?;
+            }
+            if state.chosen == UNMATCHED {
+                if op.is_register_copy() && !dag.info(id).is_ghost {
+                    self.copy(id)?;
+                }
+            } else if !self.target.op_flags[op.index()].any(OpFlags::LEAF) {
+                self.select(id, self.cover.matches[state.chosen as usize])?;
+            }
+        }
+        let last =
+            self.out.insts[start as usize..].last().map(|inst| self.instruction(inst.opcode).flags);
+        if block.successors.is_empty() && !last.is_some_and(|flags| flags.any(InstFlags::RETURN)) {
+            self.push(InstId::UNREACHABLE, &[]);
+        }
+        let first_edge = self.out.edges.len() as u32;
+        let edge = |&(label, probability): &(Label, f32)| mir::Edge {
+            to: dag.block_of(label),
+            probability,
+        };
+        self.out.edges.extend(dag.successors(block).iter().map(edge));
+        let successors = first_edge..self.out.edges.len() as u32;
+        let insts = start..self.now();
+        self.out.blocks.push(mir::Block {
+            insts,
+            successors,
+            parameters,
+            arguments,
+            weighted: block.weighted,
+        });
+        Ok(())
+    }
+
+    fn arguments(&mut self, block: &Block) -> Result<std::ops::Range<u32>, Error> {
+        let start = self.out.block_values.len() as u32;
+        for &argument in self.dag.arguments(block) {
+            let (ty, value) = (self.dag[argument].ty, self.value(argument)?);
+            let vreg = self.in_bank(value, self.target.legality.bank(ty), ty);
+            self.out.block_values.push(vreg);
+        }
+        Ok(start..self.out.block_values.len() as u32)
+    }
+
+    fn instruction(&self, id: InstId) -> &'static Instruction {
+        &self.target.tables.instructions[id.index()]
+    }
+
+    fn push(&mut self, opcode: InstId, operands: &[Operand]) {
+        let first_operand = self.out.operands.len() as u32;
+        self.out.operands.extend_from_slice(operands);
+        self.out.insts.push(Inst { opcode, operand_count: operands.len() as u16, first_operand });
+    }
+
+    /// Adds an operand to the last instruction.
+    fn append(&mut self, operand: Operand) {
+        self.out.operands.push(operand);
+        self.out.insts.last_mut().expect("an instruction was pushed").operand_count += 1;
+    }
+
+    fn new_vreg(&mut self, bank: u8, ty: Ty) -> VReg {
+        self.out.vregs.push(VRegInfo { bank, ty });
+        self.scratch.upper_bits.push(UpperBits::Undefined);
+        VReg(self.out.vregs.len() as u32 - 1)
+    }
+
+    fn home_vreg(&mut self, ty: Ty) -> VReg {
+        self.new_vreg(self.target.legality.bank(ty).unwrap_or(0), ty)
+    }
+
+    fn fixed_vreg(&mut self, register: RegId, ty: Ty) -> VReg {
+        match self.target.bank_of(register) {
+            Some(bank) => self.new_vreg(bank, ty),
+            None => self.home_vreg(ty),
+        }
+    }
+
+    fn class_vreg(&mut self, class: ClassId) -> VReg {
+        let class = &self.target.classes[class.index()];
+        self.new_vreg(class.bank.unwrap_or(0), class.widest)
+    }
+
+    fn in_bank(&mut self, vreg: VReg, bank: Option<u8>, ty: Ty) -> VReg {
+        let Some(bank) = bank.filter(|&bank| bank != self.out.vregs[vreg.index()].bank) else {
+            return vreg;
+        };
+        let copy = self.new_vreg(bank, ty);
+        self.push(InstId::COPY, &[Operand::Def(copy), Operand::Use(vreg)]);
+        copy
+    }
+
+    /// Makes the last instruction define the registers that the `op` nodes from `first` on read.
+    fn define_registers(&mut self, first: NodeId, op: Op) {
+        let dag = self.dag;
+        let copies =
+            (first.0..dag.nodes.len() as u32).map(NodeId).take_while(|&id| dag[id].op == op);
+        for id in copies {
+            let state = self.cover.states[id.index()];
+            if state.is_needed && state.chosen == UNMATCHED {
+                let register = RegId(dag[id].detail as u16);
+                let vreg = self.fixed_vreg(register, dag[id].ty);
+                self.scratch.values[id.index()].0 = vreg;
+                self.append(Operand::FixedDef(vreg, register));
+            }
+        }
+    }
+
+    /// A copy to or from a physical register that no pattern has taken.
+    fn copy(&mut self, id: NodeId) -> Result<(), Error> {
+        let node = self.dag[id];
+        let register = RegId(node.detail as u16);
+        match node.op {
+            Op::OUTGOING_ARGUMENT | Op::RETURN_VALUE => {
+                let operand = self.fixed_use(node.operands[0], register)?;
+                self.scratch.waiting.push(operand);
+            }
+            Op::READ_REGISTER => {
+                let vreg = self.home_vreg(node.ty);
+                self.scratch.values[id.index()].0 = vreg;
+                self.push(InstId::COPY, &[Operand::Def(vreg), Operand::Register(register)]);
+            }
+            Op::WRITE_REGISTER => {
+                let vreg = self.value(node.operands[0])?;
+                self.push(InstId::COPY, &[Operand::Register(register), Operand::Use(vreg)]);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn fixed_use(&mut self, id: NodeId, register: RegId) -> Result<Operand, Error> {
+        let value = self.value(id)?;
+        Ok(Operand::FixedUse(
+            self.in_bank(value, self.target.bank_of(register), self.dag[id].ty),
+            register,
+        ))
+    }
+
+    /// The register that holds a node's value.
+    #[inline]
+    fn value(&mut self, id: NodeId) -> Result<VReg, Error> {
+        let (vreg, made) = self.scratch.values[id.index()];
+        if !self.target.op_flags[self.dag[id].op.index()].any(OpFlags::LEAF) {
+            return if vreg == NO_VREG {
+                Err(cannot_select(self.dag, self.target, id))
+            } else {
+                Ok(vreg)
+            };
+        }
+        if vreg != NO_VREG && made > self.leaves_since && self.now() - made < LEAF_REACH {
+            return Ok(vreg);
+        }
+        self.make_leaf(id)
+    }
+
+    fn make_leaf(&mut self, id: NodeId) -> Result<VReg, Error> {
+        if self.dag[id].op == Op::UNDEF {
+            let vreg = self.home_vreg(self.dag[id].ty);
+            self.push(InstId::IMPLICIT_DEF, &[Operand::Def(vreg)]);
+            return Ok(vreg);
+        }
+        let found = self.cover.choose_leaf(self.dag, self.target, id)?;
+        self.select(id, found)?;
+        self.scratch.values[id.index()].1 = self.now();
+        Ok(self.scratch.values[id.index()].0)
+    }
+
+    fn select(&mut self, root: NodeId, found: Match) -> Result<(), Error> {
+        let defined = self.emit_rule(root, found, false)?;
+        for (index, &source) in found.rule.results.iter().enumerate() {
+            let (id, ty) = (root.result(index), self.dag[root.result(index)].ty);
+            let vreg = match self.register_source(found, source, &defined)? {
+                Operand::Use(vreg) => vreg,
+                Operand::Register(register) if !self.target.holds_flags(register) => {
+                    let vreg = self.home_vreg(ty);
+                    self.push(InstId::COPY, &[Operand::Def(vreg), Operand::Register(register)]);
+                    vreg
+                }
+                _ => NO_VREG,
+            };
+            self.scratch.values[id.index()].0 = vreg;
+        }
+        Ok(())
+    }
+
+    /// With `for_flags`, only the flags that the rule leaves matter.
+    fn emit_rule(&mut self, root: NodeId, found: Match, for_flags: bool) -> Result<Defined, Error> {
+        let base = self.scratch.inputs.len();
+        for emit in found.rule.emits {
+            self.gather_inputs(root, found, emit)?;
+        }
+        let (mut next_input, mut next_flags) = (base, found.flags as usize);
+        let mut defined = Defined::new();
+        let mut start = None;
+        for (index, emit) in found.rule.emits.iter().enumerate() {
+            let info = self.instruction(emit.instruction);
+            let mut operands = SmallVec::<[Operand; 8]>::new();
+            for (&source, described) in
+                emit.inputs.iter().zip(&info.operands[info.outputs.into()..])
+            {
+                let mut operand = self.scratch.inputs[next_input];
+                next_input += 1;
+                if matches!(source, Source::Output { .. } | Source::Defined { .. }) {
+                    operand = self.register_source(found, source, &defined)?;
+                }
+                if let (Operand::Use(vreg), OperandKind::Register { class, .. }) =
+                    (operand, described.kind)
+                {
+                    let class = &self.target.classes[class.index()];
+                    operand = Operand::Use(self.in_bank(vreg, class.bank, class.widest));
+                }
+                operands.push(operand);
+            }
+            for &(register, slot) in emit.fixed_inputs {
+                if self.target.holds_flags(register) {
+                    let producer = self.cover.matches[self.cover.slots[next_flags].index()];
+                    next_flags += 1;
+                    self.produce_flags(self.cover.slot(found, slot), producer)?;
+                } else {
+                    operands.push(self.scratch.inputs[next_input]);
+                    next_input += 1;
+                }
+            }
+            if for_flags
+                && found.rule.emits.len() == 1
+                && self.repeats_flags_writer(emit.instruction, &operands)
+            {
+                break;
+            }
+            start.get_or_insert(self.now());
+            defined.push(self.emit_instruction(root, found, index, &operands));
+        }
+        self.scratch.inputs.truncate(base);
+        if let (Some(log), Some(start)) = (
+            &mut self.scratch.log,
+            start.or(found.rule.emits.is_empty().then_some(self.out.insts.len() as u32)),
+        ) {
+            log.push((root, found, start..self.out.insts.len() as u32));
+        }
+        Ok(defined)
+    }
+
+    fn produce_flags(&mut self, node: NodeId, producer: Match) -> Result<(), Error> {
+        if self.flags_node != node {
+            self.emit_rule(self.cover.slot(producer, 0), producer, true)?;
+            self.flags_node = node;
+        }
+        Ok(())
+    }
+
+    fn repeats_flags_writer(&self, opcode: InstId, inputs: &[Operand]) -> bool {
+        self.flags_writer.is_some_and(|last| {
+            let is_input =
+                |operand: &&Operand| !matches!(operand, Operand::Def(_) | Operand::FixedDef(..));
+            last.opcode == opcode && self.out.operands(last).iter().filter(is_input).eq(inputs)
+        })
+    }
+
+    /// Works out those of an instruction's inputs that come from outside its rule.
+    fn gather_inputs(&mut self, root: NodeId, found: Match, emit: &Emit) -> Result<(), Error> {
+        let info = self.instruction(emit.instruction);
+        // An address's own instructions run once, however many of its parts use them.
+        let mut address: Option<(u8, Match, Defined)> = None;
+        for (&source, described) in emit.inputs.iter().zip(&info.operands[info.outputs.into()..]) {
+            let operand = match source {
+                Source::Output { .. } | Source::Defined { .. } => Operand::NoRegister,
+                Source::Address { slot, part } => {
+                    let (_, shape, defined) = match &mut address {
+                        Some(known) if known.0 == slot => known,
+                        unknown => {
+                            let shape = self.cover.matches[self.cover.slot(found, slot).index()];
+                            let has_code = !shape.rule.emits.is_empty();
+                            let defined = if has_code {
+                                self.emit_rule(root, shape, false)?
+                            } else {
+                                Defined::new()
+                            };
+                            unknown.insert((slot, shape, defined))
+                        }
+                    };
+                    self.operand(
+                        *shape,
+                        shape.rule.results[usize::from(part)],
+                        described.kind,
+                        defined,
+                    )?
+                }
+                _ => self.operand(found, source, described.kind, &Defined::new())?,
+            };
+            self.scratch.inputs.push(operand);
+        }
+        for &(register, slot) in emit.fixed_inputs {
+            if !self.target.holds_flags(register) {
+                let operand = self.fixed_use(self.cover.slot(found, slot), register)?;
+                self.scratch.inputs.push(operand);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn operand(
+        &mut self,
+        found: Match,
+        source: Source,
+        kind: OperandKind,
+        defined: &Defined,
+    ) -> Result<Operand, Error> {
+        let dag = self.dag;
+        match (source, kind) {
+            (Source::Slot(slot), OperandKind::Register { frame_offset, .. }) => {
+                let id = self.cover.slot(found, slot);
+                Ok(match dag[id].op {
+                    Op::FRAME_INDEX if frame_offset.is_some() => {
+                        Operand::Frame(FrameId(dag[id].imm as u32))
+                    }
+                    // Selecting a leaf as an instruction on that very leaf would never end.
+                    _ if self.cover.slot(found, 0) == id && self.is_chosen_for(id, found) => {
+                        return Err(cannot_select(dag, self.target, id));
+                    }
+                    _ => Operand::Use(self.value(id)?),
+                })
+            }
+            (Source::Slot(slot), _) => self.leaf_operand(self.cover.slot(found, slot), None),
+            (Source::Modified { slot, modifier }, _) => {
+                self.leaf_operand(self.cover.slot(found, slot), Some(modifier))
+            }
+            (Source::Immediate(value), _) => Ok(Operand::Immediate(value)),
+            (Source::Transformed { slot, expr }, _) => {
+                let id = self.cover.slot(found, slot);
+                let value = evaluate(self.target.tables.exprs, expr, &|fact| {
+                    node_fact(dag, self.target, id, fact)
+                });
+                Ok(Operand::Immediate(if dag[id].ty.is_int() {
+                    dag[id].ty.sign_extend(value)
+                } else {
+                    value
+                }))
+            }
+            _ => self.register_source(found, source, defined),
+        }
+    }
+
+    fn is_chosen_for(&self, id: NodeId, found: Match) -> bool {
+        self.cover
+            .matches
+            .get(self.cover.states[id.index()].chosen as usize)
+            .is_some_and(|own| own.slots == found.slots)
+    }
+
+    fn leaf_operand(&self, id: NodeId, modifier: Option<ModifierId>) -> Result<Operand, Error> {
+        let node = &self.dag[id];
+        Ok(match node.op {
+            Op::CONSTANT | Op::CONSTANT_FP => Operand::Immediate(node.imm),
+            Op::SYMBOL => {
+                Operand::Symbol { symbol: node.as_symbol(), offset: node.imm as i32, modifier }
+            }
+            Op::BLOCK => Operand::Block(self.dag.block_of(Label(node.imm as u32))),
+            _ => return Err(cannot_select(self.dag, self.target, id)),
+        })
+    }
+
+    fn register_source(
+        &mut self,
+        found: Match,
+        source: Source,
+        defined: &Defined,
+    ) -> Result<Operand, Error> {
+        Ok(match source {
+            Source::Slot(slot) => Operand::Use(self.value(self.cover.slot(found, slot))?),
+            Source::Output { emit, output } => {
+                Operand::Use(defined[usize::from(emit)][usize::from(output)].1)
+            }
+            Source::Defined { emit, register } => {
+                let def = defined[usize::from(emit)].iter().find(|def| def.0 == Some(register));
+                def.map_or(Operand::Register(register), |def| Operand::Use(def.1))
+            }
+            Source::Register(register) => Operand::Register(register),
+            _ => Operand::NoRegister,
+        })
+    }
+
+    /// The input of an extending move, if it is extended already.
+    fn extended_input(&self, info: &Instruction, inputs: &[Operand]) -> Option<VReg> {
+        let &[Operand::Use(input)] = inputs else { return None };
+        let is_extended = match (self.scratch.upper_bits[input.index()], info.upper_bits) {
+            (UpperBits::ZeroAbove(has), UpperBits::ZeroAbove(wanted))
+            | (UpperBits::SignAbove(has), UpperBits::SignAbove(wanted)) => has <= wanted,
+            (UpperBits::ZeroAbove(has), UpperBits::SignAbove(wanted)) => has < wanted,
+            _ => false,
+        };
+        is_extended.then_some(input)
+    }
+
+    fn emit_instruction(
+        &mut self,
+        root: NodeId,
+        found: Match,
+        index: usize,
+        inputs: &[Operand],
+    ) -> Defs {
+        let opcode = found.rule.emits[index].instruction;
+        let info = self.instruction(opcode);
+        let mut defs = Defs::new();
+        if opcode == InstId::IMPLICIT_DEF {
+            defs.push((None, self.undefined_input(root, found, index)));
+            self.push(opcode, &[Operand::Def(defs[0].1)]);
+            return defs;
+        }
+        if info.flags.any(InstFlags::EXTENDING_MOVE)
+            && let Some(input) = self.extended_input(info, inputs)
+        {
+            // A spill must keep the bits that are now relied on.
+            let vreg = &mut self.out.vregs[input.index()];
+            vreg.ty = self.target.widest_in_bank[usize::from(vreg.bank)];
+            defs.push((None, input));
+            return defs;
+        }
+        let known = self.scratch.function_constants.iter().find(|known| known.0 == opcode);
+        if let Some(&(_, vreg)) = known {
+            defs.push((None, vreg));
+            return defs;
+        }
+        for output in &info.operands[..info.outputs.into()] {
+            if let OperandKind::Register { class, .. } = output.kind {
+                defs.push((None, self.class_vreg(class)));
+            }
+        }
+        if let Some(&(_, first)) = defs.first() {
+            self.scratch.upper_bits[first.index()] = info.upper_bits;
+            if info.flags.any(InstFlags::FUNCTION_CONSTANT) {
+                self.scratch.function_constants.push((opcode, first));
+                return defs;
+            }
+        }
+        self.push(opcode, &[]);
+        defs.iter().for_each(|&(_, vreg)| self.append(Operand::Def(vreg)));
+        inputs.iter().for_each(|&operand| self.append(operand));
+
+        let node = self.dag[root];
+        let is_call = info.flags.any(InstFlags::CALL) && matches!(node.op, Op::CALL | Op::TAILCALL)
+            || info.flags.any(InstFlags::CALL)
+                && !node.op.is_generic()
+                && self.dag.info(root).has_effect;
+        if is_call || info.flags.any(InstFlags::RETURN) {
+            let mut waiting = std::mem::take(&mut self.scratch.waiting);
+            waiting.drain(..).for_each(|operand| self.append(operand));
+            self.scratch.waiting = waiting;
+        }
+        if !info.defs.is_empty() {
+            self.define_fixed(root, found, index, &mut defs);
+        }
+        if is_call {
+            self.define_registers(NodeId(root.0 + 1), Op::CALL_RESULT);
+            self.append(Operand::Call { abi: node.imm as u8, returns_twice: node.imm >> 8 != 0 });
+        }
+        let is_flags = |&register: &RegId| self.target.holds_flags(register);
+        if info.flags.any(InstFlags::CALL) {
+            (self.leaves_since, self.flags_writer, self.flags_node) =
+                (self.now(), None, NodeId::NONE);
+        } else if info.defs.iter().any(is_flags) {
+            let effects =
+                InstFlags::MAY_LOAD.with(InstFlags::MAY_STORE).with(InstFlags::SIDE_EFFECTS);
+            let is_repeatable = !info.flags.any(effects) && !info.uses.iter().any(is_flags);
+            self.flags_writer = self.out.insts.last().copied().filter(|_| is_repeatable);
+            self.flags_node = NodeId::NONE;
+        }
+        defs
+    }
+
+    /// A register for an `IMPLICIT_DEF`, in the class of the operand that it is for.
+    fn undefined_input(&mut self, root: NodeId, found: Match, index: usize) -> VReg {
+        let wanted = Source::Output { emit: index as u8, output: 0 };
+        let user = found.rule.emits.iter().find_map(|emit| {
+            let info = self.instruction(emit.instruction);
+            Some(
+                info.operands[usize::from(info.outputs)
+                    + emit.inputs.iter().position(|&source| source == wanted)?]
+                .kind,
+            )
+        });
+        match user {
+            Some(OperandKind::Register { class, .. }) => self.class_vreg(class),
+            _ => self.home_vreg(self.dag[root].ty),
+        }
+    }
+
+    /// Gives a value to each register in the last instruction's `Defs` that the rule goes on to use.
+    fn define_fixed(&mut self, root: NodeId, found: Match, index: usize, defs: &mut Defs) {
+        let rule = found.rule;
+        let later_inputs = rule.emits[index + 1..].iter().flat_map(|emit| emit.inputs);
+        for &source in rule.results.iter().chain(later_inputs) {
+            let Source::Defined { emit, register } = source else { continue };
+            let is_new = defs.iter().all(|def| def.0 != Some(register));
+            if usize::from(emit) == index && is_new && !self.target.holds_flags(register) {
+                let ty = self.target.widest_in(register).unwrap_or(self.dag[root].ty);
+                let vreg = self.fixed_vreg(register, ty);
+                self.append(Operand::FixedDef(vreg, register));
+                defs.push((Some(register), vreg));
+            }
+        }
+    }
+
+    fn place_function_constants(&mut self) {
+        for &(opcode, vreg) in &self.scratch.function_constants {
+            let first_operand = self.out.operands.len() as u32;
+            self.out.operands.push(Operand::Def(vreg));
+            self.out.insts.insert(1, Inst { opcode, operand_count: 1, first_operand });
+            let ranges = self.out.blocks.iter_mut().map(|block| &mut block.insts);
+            for range in
+                ranges.chain(self.scratch.log.iter_mut().flatten().map(|entry| &mut entry.2))
+            {
+                *range = range.start + u32::from(range.start > 0)..range.end + 1;
+            }
+        }
+    }
+}
