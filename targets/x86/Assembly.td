@@ -1,0 +1,92 @@
+// The two syntaxes, symbol modifiers, and ELF objects.
+
+def ATT : AsmVariant<"att"> {
+  let RegisterPrefix = "%";
+  let ImmediateFormat = "$$$value";
+}
+
+def Intel : AsmVariant<"intel"> {
+  let ImmediateFormat = "${if value:symbol}offset ${end}$value";
+  let ReservesRegisterNames = true;
+  let ReservedWords = !listconcat(
+      ["and", "eq", "ge", "gt", "le", "lt", "mod", "ne", "not", "offset", "or", "shl", "shr", "xor",
+       "byte", "word", "dword", "fword", "qword", "mmword", "tbyte", "oword", "xmmword", "ymmword",
+       "zmmword", "near", "far", "short", "flat", "ptr",
+       "ah", "bh", "ch", "dh", "axl", "bxl", "cxl", "dxl", "cs", "ds", "es", "fs", "gs", "ss",
+       "eip", "eiz", "riz"],
+      !listflatten(!foreach(bank, ["bnd", "cr", "db", "dr", "k", "mm", "r", "tmm", "tr", "xmm",
+                                   "ymm", "zmm"],
+                            !foreach(n, !range(32), bank # n))));
+}
+
+def X86Syntax : AsmSyntax {
+  let Variants = [ATT, Intel];
+  let VariantFlag = "x86-asm-syntax";
+}
+
+def : AsmDirective<"{|.intel_syntax noprefix}">;
+
+let Nops = [[0x90],
+            [0x66, 0x90],
+            [0x0f, 0x1f, 0x00],
+            [0x0f, 0x1f, 0x40, 0x00],
+            [0x0f, 0x1f, 0x44, 0x00, 0x00],
+            [0x66, 0x0f, 0x1f, 0x44, 0x00, 0x00],
+            [0x0f, 0x1f, 0x80, 0x00, 0x00, 0x00, 0x00],
+            [0x0f, 0x1f, 0x84, 0x00, 0x00, 0x00, 0x00, 0x00]] in {
+  def Elf64 : ElfFormat<62> { let UnwindSectionType = 0x70000001; }
+  def Elf32 : ElfFormat<3> { let HasAddends = false; }
+}
+
+//===--- Symbols ---------------------------------------------------------------------------===//
+
+class Suffixed<string suffix> : SymbolModifier<"$sym@" # suffix # "$offset">;
+
+def plt : Suffixed<"PLT"> { let Value = "Imm"; }
+def gotpcrel : Suffixed<"GOTPCREL"> { let Value = "Imm"; let isGotEntry = true; }
+def got : Suffixed<"GOT">;        // The symbol's entry, from the start of the GOT.
+def gotoff : Suffixed<"GOTOFF">;  // The symbol itself, from the start of the GOT.
+
+// Thread-local variables: an offset from the thread pointer, a GOT entry that holds such an
+// offset, and a pair of GOT entries for __tls_get_addr.
+def tpoff : Suffixed<"TPOFF">;
+def ntpoff : Suffixed<"NTPOFF">;
+def gottpoff : Suffixed<"GOTTPOFF">;
+def gotntpoff : Suffixed<"GOTNTPOFF">;
+def indntpoff : Suffixed<"INDNTPOFF">;
+def tlsgd : Suffixed<"TLSGD">;
+
+// The distance to the GOT from the label before.
+def gotpc : SymbolModifier<"$sym+(.-$label)"> { let RelativeTo = LabelBefore; }
+
+let Predicates = [In64BitMode] in {
+  def R_X86_64_64 : Relocation<data64, NoModifier, 1>;
+  def R_X86_64_PC32 : Relocation<pcrel32, NoModifier, 2>;
+  def R_X86_64_PLT32 : Relocation<branch32, plt, 4>;
+  def R_X86_64_PLT32_LOCAL : Relocation<branch32, NoModifier, 4>;
+  def R_X86_64_32 : Relocation<data32, NoModifier, 10>;
+  def R_X86_64_32S : Relocation<signed32, NoModifier, 11>;
+  def R_X86_64_16 : Relocation<data16, NoModifier, 12>;
+  def R_X86_64_8 : Relocation<data8, NoModifier, 14>;
+  def R_X86_64_TLSGD : Relocation<pcrel32, tlsgd, 19>;
+  def R_X86_64_GOTTPOFF : Relocation<pcrel32, gottpoff, 22>;
+  def R_X86_64_TPOFF32 : Relocation<signed32, tpoff, 23>;
+  def R_X86_64_PC64 : Relocation<pcrel64, NoModifier, 24>;
+  def R_X86_64_REX_GOTPCRELX : Relocation<pcrel32, gotpcrel, 42>;
+}
+
+let Predicates = [In32BitMode] in {
+  def R_386_32 : Relocation<data32, NoModifier, 1>;
+  def R_386_PC32 : Relocation<pcrel32, NoModifier, 2>;
+  def R_386_PC32_BRANCH : Relocation<branch32, NoModifier, 2>;
+  def R_386_PLT32 : Relocation<branch32, plt, 4>;
+  def R_386_GOTOFF : Relocation<data32, gotoff, 9>;
+  def R_386_GOTPC : Relocation<data32, gotpc, 10>;
+  def R_386_TLS_IE : Relocation<data32, indntpoff, 15>;
+  def R_386_TLS_GOTIE : Relocation<data32, gotntpoff, 16>;
+  def R_386_TLS_LE : Relocation<data32, ntpoff, 17>;
+  def R_386_TLS_GD : Relocation<data32, tlsgd, 18>;
+  def R_386_16 : Relocation<data16, NoModifier, 20>;
+  def R_386_8 : Relocation<data8, NoModifier, 22>;
+  def R_386_GOT32X : Relocation<data32, got, 43>;
+}
