@@ -41,6 +41,9 @@ class Instruction {
   // physical registers, which Defs and Uses must list. An output that the pattern does not set
   // must be an early clobber, and serves as a temporary.
   list<dag> Pattern = [];
+  // What the hardware does for every input, written like Pattern. Left empty, it is the Pattern.
+  // It selects nothing, but rules are checked against it, and the simulator runs it.
+  list<dag> Semantics = [];
   int AddedComplexity = 0;
   list<Predicate> Predicates = [];
 

@@ -206,7 +206,9 @@ def cond;
 def swapped;
 def inverted;
 
-// Vectors.
+// Vectors. The first five are done through memory wherever no pattern matches. Lane numbers are
+// constants, equal lanes are always a splat_vector, and a vector_shuffle has at most eight lanes:
+// its Imm has a byte for each, which counts through the lanes of both operands.
 def build_vector : SDNode<"build_vector", SDTypeProfile<1, -1, [SDTCisVec<0>]>>;
 def splat_vector : SDNode<"splat_vector", SDTypeProfile<1, 1, [SDTCisEltOfVec<1, 0>]>>;
 def extractelt : SDNode<"extractelt", SDTypeProfile<1, 2, [SDTCisEltOfVec<0, 1>, SDTCisVT<2, i32>]>>;

@@ -3,6 +3,7 @@
 
 use super::{Access, Block, Dag, INLINE_OPERANDS, Info, Label, Node, NodeId, Nodes, SymbolFacts};
 use crate::machine::mir;
+use crate::select::matcher::has_pattern;
 use crate::subtarget::Subtarget;
 use isel_ir::Error;
 use isel_tables::legality::{Action, Key, Solver};
@@ -60,6 +61,9 @@ pub(crate) struct Builder<'a> {
     /// The first thing that could not be done. Building goes on with `undef` in its place.
     pub error: Option<Error>,
     pub trace: Option<&'a mut Trace>,
+    /// The vector that was last stored to a scratch slot, and the [`Self::position`] after that.
+    pub spilled_vector: (NodeId, (u32, u32)),
+    scratch_slots: Vec<(u32, NodeId, Access)>,
     pub(super) combine_depth: u32,
     caches: &'a mut Caches,
     depth: u32,
@@ -100,6 +104,8 @@ impl<'a> Builder<'a> {
             origin: 0,
             error: None,
             trace: None,
+            spilled_vector: (NodeId::NONE, (0, 0)),
+            scratch_slots: Vec::new(),
             combine_depth: 0,
             caches,
             depth: 0,
@@ -181,8 +187,11 @@ impl<'a> Builder<'a> {
             return folded;
         }
         let key = self.key(&node);
-        let action = self.action(key);
+        let mut action = self.action(key);
         let id = self.push(node, true);
+        if (Op::BUILD_VECTOR..=Op::VECTOR_SHUFFLE).contains(&node.op) {
+            action = self.lane_action(id, key, action);
+        }
         if let Some(combined) = self.combine(id, action) {
             return combined;
         }
@@ -207,6 +216,22 @@ impl<'a> Builder<'a> {
         }
         self.replace(id, replacement);
         id
+    }
+
+    /// Whether a pattern can move these lanes depends on which they are.
+    fn lane_action(&mut self, id: NodeId, key: Key, computed: Action) -> Action {
+        let has_legal_types =
+            self.dag.operands(id).iter().all(|&operand| self.is_legal(self.ty(operand)));
+        match computed {
+            _ if has_legal_types
+                && self.is_legal(key.ty)
+                && has_pattern(self.dag, self.target, id) =>
+            {
+                Action::Legal
+            }
+            Action::Legal => Action::Retype,
+            _ => computed,
+        }
     }
 
     fn placeholder(&mut self, ty: Ty, further: &[Ty]) -> NodeId {
@@ -349,6 +374,10 @@ impl<'a> Builder<'a> {
     }
 
     pub fn constant(&mut self, ty: Ty, value: i64) -> NodeId {
+        if ty.is_vector() && ty.element().is_float() {
+            let bits = self.constant(ty.as_int(), value);
+            return self.bitconvert(ty, bits);
+        }
         if ty.is_vector() {
             let lane = self.constant(ty.element(), value);
             return self.unary(Op::SPLAT_VECTOR, ty, lane);
@@ -418,6 +447,23 @@ impl<'a> Builder<'a> {
         let align = ty.bytes().next_power_of_two().min(self.target.architecture.stack_align);
         let size = ty.bytes().next_multiple_of(align).into();
         (self.frame_object(mir::FrameObject::Local { size, align }), Access::aligned(align.into()))
+    }
+
+    /// A temporary that others share, so it must be read before any other is written.
+    pub fn scratch_slot(&mut self, ty: Ty) -> (NodeId, Access) {
+        if let Some(&(_, slot, access)) =
+            self.scratch_slots.iter().find(|slot| slot.0 == ty.bytes())
+        {
+            return (slot, access);
+        }
+        let (slot, access) = self.temporary(ty);
+        self.scratch_slots.push((ty.bytes(), slot, access));
+        (slot, access)
+    }
+
+    /// Stays the same until a block starts or memory may be written.
+    pub fn position(&self) -> (u32, u32) {
+        (self.block_start, self.epoch)
     }
 
     /// A symbol of a library.

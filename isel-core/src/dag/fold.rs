@@ -20,6 +20,9 @@ impl Builder<'_> {
         if !node.op.is_generic() || flags.any(OpFlags::EFFECTS) || node.count == 0 {
             return None;
         }
+        if node.op == Op::BUILD_VECTOR {
+            return self.fold_vector(node);
+        }
         if node.count > 3 {
             return self.fold_high_half(node);
         }
@@ -257,7 +260,7 @@ impl Builder<'_> {
         let op = match node.op {
             Op::ADD_HIGH => Op::ADD,
             Op::SUB_HIGH => Op::SUB,
-            _ => return self.fold_vector(&mut { *node }),
+            _ => return None,
         };
         let &[a, b, _, b_low] = self.dag.operands_of(node) else { return None };
         (self.dag.constant(b_low) == Some(0)).then(|| self.binary(op, a, b))

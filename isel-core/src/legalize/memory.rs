@@ -177,7 +177,7 @@ impl Builder<'_> {
     }
 
     pub(super) fn convert_in_memory(&mut self, ty: Ty, value: NodeId) -> NodeId {
-        let (address, access) = self.temporary(ty);
+        let (address, access) = self.scratch_slot(ty);
         self.store(value, address, access);
         self.load(ty, address, access)
     }

@@ -12,6 +12,7 @@ mod promote;
 mod registers;
 mod split;
 mod vectors;
+mod vectors_in_memory;
 
 use crate::dag::{Builder, NodeId, Nodes};
 use isel_tables::legality::{Action, Key, retyped};
@@ -53,7 +54,7 @@ impl Builder<'_> {
         }
     }
 
-    fn describe_hole(&self, key: Key) -> String {
+    pub(super) fn describe_hole(&self, key: Key) -> String {
         let tables = self.target.tables;
         let mut what = format!("`{}`", tables.op(key.op).name);
         if key.op == Op::SETCC {

@@ -33,7 +33,9 @@ impl Builder<'_> {
         if self.is_legal(ty) {
             registers.push(value);
         } else if ty.is_vector() {
-            self.take_vector_apart(value, registers);
+            for chunk in self.chunks(value) {
+                self.take_apart(chunk, Op::ANYEXT, registers);
+            }
         } else if ty.is_float() {
             let integer = self.softened(value);
             self.take_apart(integer, Op::ANYEXT, registers);
@@ -54,7 +56,10 @@ impl Builder<'_> {
         if self.is_legal(ty) {
             registers.next().unwrap_or_else(|| self.constant(ty, 0))
         } else if ty.is_vector() {
-            self.assemble_vector(ty, registers)
+            let chunks: Nodes = (0..self.chunk_count(ty))
+                .map(|_| self.assemble(self.chunk_type(ty), registers))
+                .collect();
+            self.parts(ty, &chunks)
         } else if ty.is_float() {
             let integer = self.assemble(ty.as_int(), registers);
             self.parts(ty, &[integer])

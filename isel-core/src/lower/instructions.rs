@@ -130,9 +130,14 @@ impl Lowering<'_> {
                 leaves[first_leaf as usize..][..inserted.len()].copy_from_slice(&inserted);
                 self.b.parts(Ty::VOID, &leaves)
             }
-            IrOp::ExtractElement { .. }
-            | IrOp::InsertElement { .. }
-            | IrOp::ShuffleVector { .. } => self.b.refuse_vector(ty),
+            IrOp::ExtractElement { vector, index } => self.extract_element([vector, index]),
+            IrOp::InsertElement { vector, value, index } => {
+                self.insert_element([vector, value, index])
+            }
+            IrOp::ShuffleVector { lhs, rhs, mask } => {
+                let sources = [self.value(lhs), self.value(rhs)];
+                self.b.shuffle(sources, &self.body[mask])
+            }
             _ => unreachable!("phis, calls and terminators are lowered with their block"),
         }
     }

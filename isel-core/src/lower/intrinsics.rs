@@ -199,12 +199,13 @@ impl Lowering<'_> {
                 return Some(Nodes::from_slice(&[value, overflows]));
             }
             (Intrinsic::Math(count), _) if is_float && self.is_uniform(site, count) => {
-                self.math(site.name, ty, values)
+                self.b.math(site.name, ty, values)
             }
             (Intrinsic::Described(forms), _) => return self.described_intrinsic(forms, site),
             (Intrinsic::Other, _) => {
                 return self
                     .memory_intrinsic(site)
+                    .or_else(|| self.vector_intrinsic(site))
                     .or_else(|| self.float_intrinsic(site))
                     .or_else(|| self.other_intrinsic(site));
             }

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::intrinsics::Site;
-use crate::dag::{Access, NodeId, Nodes};
+use crate::dag::{Access, Builder, NodeId, Nodes};
 use isel_tables::{Cond, Op, Ty};
 
 /// The width of a float's fraction field, which in the 80-bit format includes the leading one.
@@ -17,52 +17,44 @@ pub(super) fn fraction_bits(ty: Ty) -> u32 {
     }
 }
 
-impl Lowering<'_> {
-    /// Calls the C library's version of `name` for the type of the first argument.
+impl Builder<'_> {
+    /// Calls the library's version of `name` for the type of the first argument.
     pub(super) fn math(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
-        let ty = self.b.ty(values[0]);
-        if ty.is_vector() {
-            return self.b.refuse_vector(result);
-        }
-        let suffix = match ty {
-            Ty::F32 => "f",
-            Ty::F64 => "",
-            Ty::F80 => "l",
-            Ty::F128 => "f128",
-            _ => {
-                return self.in_single_precision(result, values, |this, result, values| {
-                    this.math(name, result, values)
+        let (suffix, mode) = match self.ty(values[0]) {
+            Ty::F32 => ("f", "sf"),
+            Ty::F64 => ("", "df"),
+            Ty::F80 => ("l", "xf"),
+            Ty::F128 => ("f128", "tf"),
+            ty if ty.is_vector() => {
+                return self.map_lanes(result, values, |this, lanes| {
+                    this.math(name, result.element(), lanes)
                 });
             }
+            _ => return self.math_in_single_precision(name, result, values),
         };
-        self.b.call_library(&format!("{name}{suffix}"), "", &[result], values, false)[0]
+        let name =
+            if name == "powi" { format!("__powi{mode}2") } else { format!("{name}{suffix}") };
+        self.call_library(&name, "", &[result], values, false)[0]
     }
 
-    fn in_single_precision(
-        &mut self,
-        result: Ty,
-        values: &[NodeId],
-        lower: impl FnOnce(&mut Self, Ty, &[NodeId]) -> NodeId,
-    ) -> NodeId {
+    fn math_in_single_precision(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
         let widen = |&value: &NodeId| {
-            if self.b.ty(value).is_float() {
-                self.b.unary(Op::FPEXTEND, Ty::F32, value)
-            } else {
-                value
-            }
+            if self.ty(value).is_float() { self.unary(Op::FPEXTEND, Ty::F32, value) } else { value }
         };
         let values: Nodes = values.iter().map(widen).collect();
-        let wide = lower(self, if result.is_float() { Ty::F32 } else { result }, &values);
-        if result.is_float() { self.b.unary(Op::FPROUND, result, wide) } else { wide }
+        let wide = self.math(name, if result.is_float() { Ty::F32 } else { result }, &values);
+        if result.is_float() { self.unary(Op::FPROUND, result, wide) } else { wide }
     }
+}
 
+impl Lowering<'_> {
     pub(super) fn float_intrinsic(&mut self, site: &Site<'_>) -> Option<Nodes> {
         let (ty, values) = (site.ty, &site.values[..]);
         let float = self.b.ty(*values.first()?);
         if !float.element().is_float() || float.lanes() != ty.lanes() {
             return None;
         }
-        let is_int = |value: NodeId| self.b.ty(value) == Ty::I32;
+        let is_int = |value: NodeId| self.b.ty(value).element() == Ty::I32;
         let result = match (site.name, values) {
             ("fmuladd", &[a, b, c]) if self.is_uniform(site, 3) => {
                 let product = self.b.binary(Op::FMUL, a, b);
@@ -87,20 +79,20 @@ impl Lowering<'_> {
                 if values.len() == 1 && ty.element().is_int() =>
             {
                 let name = if site.name.ends_with("round") { "llround" } else { "llrint" };
-                let rounded = self.math(name, ty.with_element(Ty::I64), values);
+                let rounded = self.b.math(name, ty.with_element(Ty::I64), values);
                 self.b.resize(Op::SEXT, ty, rounded)
             }
             ("ldexp", &[_, exponent]) if ty == float && is_int(exponent) => {
-                self.math("ldexp", ty, values)
+                self.b.math("ldexp", ty, values)
             }
             ("powi", &[_, exponent]) if ty == float && is_int(exponent) => {
-                self.integer_power(ty, values)
+                self.b.math("powi", ty, values)
             }
             ("frexp" | "modf", &[value]) if ty == float && !ty.is_vector() => {
                 let second = if site.name == "frexp" { Ty::I32 } else { ty };
                 let stored = if second.bits() == 16 { Ty::F32 } else { second };
                 let (address, access): (NodeId, Access) = self.b.temporary(stored);
-                let first = self.math(site.name, ty, &[value, address]);
+                let first = self.b.math(site.name, ty, &[value, address]);
                 let loaded = self.b.load(stored, address, access);
                 return Some(Nodes::from_slice(&[
                     first,
@@ -109,7 +101,7 @@ impl Lowering<'_> {
             }
             ("sincos", &[_]) if ty == float => {
                 return Some(
-                    ["sin", "cos"].into_iter().map(|name| self.math(name, ty, values)).collect(),
+                    ["sin", "cos"].into_iter().map(|name| self.b.math(name, ty, values)).collect(),
                 );
             }
             ("fptosi.sat" | "fptoui.sat", &[value]) if ty.element().is_int() => {
@@ -121,18 +113,6 @@ impl Lowering<'_> {
             _ => return None,
         };
         Some(Nodes::from_slice(&[result]))
-    }
-
-    fn integer_power(&mut self, ty: Ty, values: &[NodeId]) -> NodeId {
-        let name = match ty {
-            Ty::F32 => "__powisf2",
-            Ty::F64 => "__powidf2",
-            Ty::F80 => "__powixf2",
-            Ty::F128 => "__powitf2",
-            _ if ty.is_vector() => return self.b.refuse_vector(ty),
-            _ => return self.in_single_precision(ty, values, Self::integer_power),
-        };
-        self.b.call_library(name, "", &[ty], values, false)[0]
     }
 
     /// The same value in every lane of `ty`, from its bits.

@@ -13,6 +13,7 @@ mod stack;
 mod switch;
 mod symbols;
 mod values;
+mod vectors;
 
 pub use symbols::Symbols;
 

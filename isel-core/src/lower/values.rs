@@ -80,14 +80,13 @@ impl Lowering<'_> {
                 self.b.binary_imm(Op::ADD, address, offset)
             }
             Constant::BlockAddress(id) => self.block_address(id),
+            Constant::Aggregate(elements) if ty.is_vector() => {
+                self.vector_constant(ty, &body[elements])
+            }
             Constant::Aggregate(elements) => {
                 let mut leaves = Nodes::new();
                 body[elements].iter().for_each(|&element| self.flatten(element, &mut leaves));
-                if ir_type.is_aggregate() {
-                    return self.b.parts(Ty::VOID, &leaves);
-                }
-                let node = self.b.node(Op::BUILD_VECTOR, ty, &leaves);
-                self.b.make(node)
+                self.b.parts(Ty::VOID, &leaves)
             }
             Constant::Expr(expr) => self.instruction(&body[expr]),
         }

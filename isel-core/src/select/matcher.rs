@@ -137,11 +137,24 @@ impl<P: Policy> Matching<'_, P> {
     }
 }
 
-/// Whether a pattern selects this leaf.
-pub(crate) fn has_pattern(dag: &Dag, target: &Subtarget, leaf: NodeId) -> bool {
+/// Takes in nothing but leaves.
+struct Nothing;
+
+impl Policy for Nothing {
+    fn fold(&self, _: &Dag, _: NodeId, _: bool) -> Option<bool> {
+        None
+    }
+
+    fn address(&mut self, _: &Dag, _: u8, _: NodeId, _: bool) -> Option<u32> {
+        None
+    }
+}
+
+/// Whether a pattern selects this node, even if nothing can be folded into it.
+pub(crate) fn has_pattern(dag: &Dag, target: &Subtarget, id: NodeId) -> bool {
     let (matcher, mut slots) = (&target.tables.selection, Slots::new());
-    let step = slots.start(matcher, dag, leaf);
-    Matching { dag, target, policy: Everything(target) }.run(matcher, step, &mut slots).is_some()
+    let step = slots.start(matcher, dag, id);
+    Matching { dag, target, policy: Nothing }.run(matcher, step, &mut slots).is_some()
 }
 
 /// What a predicate or a transform learns when it asks about a node.
