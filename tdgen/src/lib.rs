@@ -12,6 +12,7 @@
 
 mod build;
 mod expr;
+mod frame;
 #[doc(hidden)]
 pub mod model;
 mod prelude;

@@ -1,0 +1,432 @@
+//! Appends final instructions, from machine instructions or from templates.
+
+use crate::machine::Context;
+use crate::machine::allocation::{Allocation, Location};
+use crate::machine::code::{Cfi, Code, Expression, Item, Label, Operand};
+use crate::machine::frame::Layout;
+use crate::machine::mir::Symbol;
+use isel_tables::{
+    ClassId, ExprId, Fact, FrameLowering, InstId, OperandKind, RegId, Template, TemplateOperand,
+    TemplateStep, evaluate,
+};
+use smallvec::SmallVec;
+use std::ops::Range;
+
+/// An operand that has yet to meet the class or the range of an instruction's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Value {
+    Unit(u8),
+    /// Its view in the operand's class, if it has one, and else itself.
+    Register(RegId),
+    Virtual(u32),
+    NoRegister,
+    Immediate(i64),
+    /// A register, and an offset from it that the instruction's own is to absorb.
+    Frame(RegId, i64),
+    Address(Expression),
+}
+
+pub(super) type Values = SmallVec<[Value; 8]>;
+
+impl Value {
+    pub fn label(label: u32) -> Self {
+        Self::Address(Expression { plus: Some(Label(label)), ..Expression::default() })
+    }
+}
+
+/// How much has been written.
+#[derive(Clone, Copy)]
+pub(super) struct Mark {
+    pub items: usize,
+    operands: usize,
+    pub used_scratch: bool,
+}
+
+pub(super) struct Writer<'a> {
+    pub context: Context<'a>,
+    pub allocation: &'a Allocation,
+    pub layout: &'a Layout,
+    pub code: &'a mut Code,
+    pub used_scratch: bool,
+    /// The stack pointer's depth, while the frame's address is told in terms of it.
+    pub described_depth: Option<i64>,
+}
+
+impl<'a> Writer<'a> {
+    pub fn new(
+        context: &Context<'a>,
+        allocation: &'a Allocation,
+        layout: &'a Layout,
+        code: &'a mut Code,
+    ) -> Self {
+        let described_depth = context.survey.frame_pointer.is_none().then_some(layout.depth);
+        Self { context: *context, allocation, layout, code, used_scratch: false, described_depth }
+    }
+
+    pub fn lowering(&self) -> Result<&'static FrameLowering, String> {
+        self.context
+            .model
+            .lowering
+            .ok_or_else(|| "the description has no FrameLowering for this subtarget".into())
+    }
+
+    pub fn name(&self, opcode: InstId) -> &'static str {
+        self.context.subtarget.tables.instructions[opcode.index()].name
+    }
+
+    pub fn mark(&self) -> Mark {
+        Mark {
+            items: self.code.items.len(),
+            operands: self.code.operands.len(),
+            used_scratch: self.used_scratch,
+        }
+    }
+
+    pub fn rewind(&mut self, mark: Mark) {
+        self.code.items.truncate(mark.items);
+        self.code.operands.truncate(mark.operands);
+        self.used_scratch = mark.used_scratch;
+    }
+
+    /// The items that `write` appends.
+    pub fn piece(
+        &mut self,
+        write: impl FnOnce(&mut Self) -> Result<(), String>,
+    ) -> Result<Range<u32>, String> {
+        let start = self.code.items.len() as u32;
+        write(self)?;
+        Ok(start..self.code.items.len() as u32)
+    }
+
+    pub fn register(&self, location: Location) -> Value {
+        match self.context.model.reg_count {
+            0 => Value::Virtual(location.0),
+            _ => Value::Unit(self.context.model.units[location.0 as usize]),
+        }
+    }
+
+    pub fn describe(&mut self, cfi: Cfi) {
+        if !self.context.model.has_virtual_registers() {
+            self.code.items.push(Item::Cfi(cfi));
+        }
+    }
+
+    /// Notes that the stack pointer moved down.
+    pub fn stack_grew(&mut self, bytes: i64) {
+        if let Some(depth) = self.described_depth.map(|depth| depth + bytes) {
+            self.described_depth = Some(depth);
+            // Unwinding stops at a frame that is too large to describe.
+            if let Ok(depth) = depth.try_into() {
+                self.describe(Cfi::DefCfaOffset(depth));
+            }
+        }
+    }
+
+    /// Writes the template, or nothing if it does not apply.
+    pub fn template(&mut self, template: &Template, arguments: &[Value]) -> bool {
+        if !self.context.subtarget.holds(template.condition) {
+            return false;
+        }
+        let (mark, first_label, depth) = (self.mark(), self.code.label_count, self.described_depth);
+        self.code.label_count += u32::from(template.labels);
+        let mut values = Values::new();
+        for step in template.steps {
+            match *step {
+                TemplateStep::Label(label) => {
+                    self.code.items.push(Item::Label(Label(first_label + u32::from(label))))
+                }
+                TemplateStep::StackGrew(bytes) => self.stack_grew(bytes.into()),
+                TemplateStep::Inst(opcode, operands) => {
+                    values.clear();
+                    for operand in operands {
+                        values.extend(match operand {
+                            TemplateOperand::Argument(index) => {
+                                Some(arguments[usize::from(*index)])
+                            }
+                            _ => self.value(operand, arguments, first_label),
+                        });
+                    }
+                    let subtarget = self.context.subtarget;
+                    let exists =
+                        subtarget.holds(subtarget.tables.instructions[opcode.index()].condition);
+                    if !(exists
+                        && values.len() == operands.len()
+                        && self.inst(opcode, &mut values, true))
+                    {
+                        self.rewind(mark);
+                        self.described_depth = depth;
+                        return false;
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    pub fn value(
+        &mut self,
+        operand: &TemplateOperand,
+        arguments: &[Value],
+        first_label: u32,
+    ) -> Option<Value> {
+        let subtarget = self.context.subtarget;
+        Some(match *operand {
+            TemplateOperand::Argument(index) => arguments[usize::from(index)],
+            TemplateOperand::SubRegister(index, offset) => {
+                let unit = self.unit(arguments[usize::from(index)])?;
+                let mut registers = subtarget.tables.registers.iter();
+                Value::Register(RegId(
+                    registers.position(|r| r.unit == unit && r.bit_offset == offset)? as u16,
+                ))
+            }
+            TemplateOperand::Register(register) => Value::Register(register),
+            TemplateOperand::NoRegister => Value::NoRegister,
+            TemplateOperand::Immediate(number) => Value::Immediate(number),
+            TemplateOperand::Symbol(name) => {
+                let externals = &mut self.code.externals;
+                let index = externals.iter().position(|known| known == name).unwrap_or_else(|| {
+                    externals.push(name.into());
+                    externals.len() - 1
+                });
+                Value::Address(Expression {
+                    symbol: Some(Symbol::External(index as u32)),
+                    ..Expression::default()
+                })
+            }
+            TemplateOperand::Label(label) => Value::label(first_label + u32::from(label)),
+            TemplateOperand::Scratch => {
+                self.layout.scratch().map(|(base, offset)| Value::Frame(base, offset))?
+            }
+            TemplateOperand::Transform(transform, inner) => {
+                match self.value(inner, arguments, first_label)? {
+                    Value::Immediate(number) => Value::Immediate(self.evaluate(transform, number)),
+                    _ => return None,
+                }
+            }
+            TemplateOperand::Modified(modifier, inner) => {
+                match self.value(inner, arguments, first_label)? {
+                    Value::Address(address) => {
+                        Value::Address(Expression { modifier: Some(modifier), ..address })
+                    }
+                    _ => return None,
+                }
+            }
+            TemplateOperand::Add(a, b) | TemplateOperand::Subtract(a, b) => {
+                let (a, b) = (
+                    self.value(a, arguments, first_label)?,
+                    self.value(b, arguments, first_label)?,
+                );
+                combine(a, b, matches!(operand, TemplateOperand::Subtract(..)))?
+            }
+        })
+    }
+
+    fn evaluate(&self, expression: ExprId, number: i64) -> i64 {
+        let subtarget = self.context.subtarget;
+        evaluate(subtarget.tables.exprs, expression, &|fact| match fact {
+            Fact::Imm => number,
+            Fact::Bits | Fact::PointerBits => subtarget.pointer().bits().into(),
+            Fact::IsPic => subtarget.pic.into(),
+            Fact::Feature(feature) => subtarget.has(feature).into(),
+            _ => 0,
+        })
+    }
+
+    pub fn unit(&self, value: Value) -> Option<u8> {
+        match value {
+            Value::Unit(unit) => Some(unit),
+            Value::Register(register) => Some(self.context.subtarget.unit(register)),
+            _ => None,
+        }
+    }
+
+    /// Writes an instruction, or what it expands to. On failure, part of that may have been written.
+    /// Numbers that selection chose are known to be in range; those of a template are `checked`.
+    pub fn inst(&mut self, opcode: InstId, values: &mut [Value], checked: bool) -> bool {
+        if let Some(pseudo) = self.context.model.inst(opcode).pseudo {
+            return pseudo.templates.iter().any(|template| self.template(template, values));
+        }
+        let infos = self.context.subtarget.tables.instructions[opcode.index()].operands;
+        for index in 0..values.len() {
+            if let Value::Frame(base, offset) = values[index]
+                && !self.reach(infos, values, index, base, offset)
+            {
+                return false;
+            }
+        }
+        let first_operand = self.code.operands.len() as u32;
+        for (info, &value) in infos.iter().zip(&*values) {
+            let operand = match (info.kind, value) {
+                (OperandKind::Register { class, tied_to, .. }, _) => {
+                    let output = tied_to.map(|output| values[usize::from(output)]);
+                    let is_apart = |output| {
+                        output != value
+                            && (self.unit(output).is_none()
+                                || self.unit(output) != self.unit(value))
+                    };
+                    match self.view(class, value) {
+                        Some(operand) if !output.is_some_and(is_apart) => operand,
+                        _ => return false,
+                    }
+                }
+                (OperandKind::Immediate { range: Some(range) }, Value::Immediate(number))
+                    if checked && self.evaluate(range, number) == 0 =>
+                {
+                    return false;
+                }
+                (_, Value::Immediate(number)) => Operand::Immediate(number),
+                (_, Value::Address(address)) => self.address(address),
+                _ => return false,
+            };
+            self.code.operands.push(operand);
+        }
+        self.code.items.push(Item::Inst {
+            opcode,
+            operand_count: infos.len() as u8,
+            first_operand,
+        });
+        true
+    }
+
+    fn view(&self, class: ClassId, value: Value) -> Option<Operand> {
+        let Context { subtarget, model, function, .. } = self.context;
+        let views = &subtarget.classes[class.index()].views;
+        Some(match value {
+            Value::Unit(unit) => Operand::Register(views[usize::from(unit)]?),
+            Value::Register(register) => {
+                let info = &subtarget.tables.registers[register.index()];
+                Operand::Register(
+                    views[usize::from(info.unit)]
+                        .filter(|_| info.bit_offset == 0)
+                        .unwrap_or(register),
+                )
+            }
+            Value::Virtual(number) => {
+                let bank = function.vregs[number as usize].bank;
+                let class = model.banks[usize::from(bank)]
+                    .first_class
+                    .filter(|_| subtarget.classes[class.index()].bank == Some(bank))?;
+                Operand::Virtual { class, number }
+            }
+            Value::NoRegister => Operand::NoRegister,
+            _ => return None,
+        })
+    }
+
+    fn address(&mut self, address: Expression) -> Operand {
+        match address {
+            Expression { symbol: Some(symbol), offset, plus: None, minus: None, modifier } => {
+                Operand::Symbol { symbol, offset, modifier }
+            }
+            Expression {
+                symbol: None,
+                offset: 0,
+                plus: Some(label),
+                minus: None,
+                modifier: None,
+            } => Operand::Label(label),
+            _ => {
+                self.code.expressions.push(address);
+                Operand::Expression(self.code.expressions.len() as u32 - 1)
+            }
+        }
+    }
+
+    /// Replaces a frame address with a register: its base, if the instruction has room for the
+    /// offset, and else the scratch register.
+    fn reach(
+        &mut self,
+        infos: &[isel_tables::OperandInfo],
+        values: &mut [Value],
+        index: usize,
+        base: RegId,
+        mut offset: i64,
+    ) -> bool {
+        values[index] = Value::Register(base);
+        if let OperandKind::Register { frame_offset: Some(place), .. } = infos[index].kind
+            && let (OperandKind::Immediate { range }, Value::Immediate(own)) =
+                (infos[usize::from(place)].kind, values[usize::from(place)])
+        {
+            let fits = |number| {
+                range.map_or(i32::try_from(number).is_ok(), |range| {
+                    self.evaluate(range, number) != 0
+                })
+            };
+            offset = offset.wrapping_add(own);
+            // What is left for the scratch register is then rounder, and so quicker to add.
+            let parts = [offset, offset & 0xfff, offset & 0x3ff, offset & 0xff, own, 0];
+            let Some(near) = parts.into_iter().find(|&part| fits(part)) else { return false };
+            values[usize::from(place)] = Value::Immediate(near);
+            offset -= near;
+        }
+        if offset == 0 {
+            return true;
+        }
+        let scratch = self.context.model.lowering.and_then(|lowering| lowering.scratch_register);
+        let Some(scratch) = scratch.filter(|&scratch| !values.contains(&Value::Register(scratch)))
+        else {
+            return false;
+        };
+        values[index] = Value::Register(scratch);
+        self.used_scratch = true;
+        self.add_immediate(scratch, base, offset, true)
+    }
+
+    pub fn add_immediate(
+        &mut self,
+        to: RegId,
+        from: RegId,
+        number: i64,
+        keep_status: bool,
+    ) -> bool {
+        let model = self.context.model;
+        let arguments = [Value::Register(to), Value::Register(from), Value::Immediate(number)];
+        let writes_status = |step: &TemplateStep| matches!(step, TemplateStep::Inst(opcode, _) if model.inst(*opcode).writes_status);
+        let templates = model.lowering.iter().flat_map(|lowering| lowering.add_immediate);
+        self.first_of(
+            templates.filter(|template| !(keep_status && template.steps.iter().any(writes_status))),
+            &arguments,
+        )
+    }
+
+    /// Writes the first that applies of some templates that may use the scratch register.
+    pub fn first_of(
+        &mut self,
+        mut templates: impl Iterator<Item = &'static Template>,
+        arguments: &[Value],
+    ) -> bool {
+        let Context { subtarget, model, .. } = self.context;
+        let start = self.code.operands.len();
+        let applies = templates.any(|template| self.template(template, arguments));
+        if let Some(scratch) = model.lowering.and_then(|lowering| lowering.scratch_register) {
+            let is_scratch = |operand: &Operand| matches!(*operand, Operand::Register(r) if subtarget.unit(r) == subtarget.unit(scratch));
+            self.used_scratch |= self.code.operands[start..].iter().any(is_scratch);
+        }
+        applies
+    }
+}
+
+fn combine(a: Value, b: Value, subtracts: bool) -> Option<Value> {
+    let signed = |number: i64| if subtracts { number.wrapping_neg() } else { number };
+    Some(match (a, b) {
+        (Value::Immediate(a), Value::Immediate(b)) => Value::Immediate(a.wrapping_add(signed(b))),
+        (Value::Address(a), Value::Immediate(b)) => Value::Address(Expression {
+            offset: a.offset.checked_add(signed(b).try_into().ok()?)?,
+            ..a
+        }),
+        (Value::Address(a), Value::Address(b)) if b.symbol.is_none() && b.modifier.is_none() => {
+            let (plus, minus) = if subtracts { (b.minus, b.plus) } else { (b.plus, b.minus) };
+            if a.plus.and(plus).or(a.minus.and(minus)).is_some() {
+                return None;
+            }
+            let offset = a.offset.checked_add(signed(b.offset.into()).try_into().ok()?)?;
+            Value::Address(Expression {
+                offset,
+                plus: a.plus.or(plus),
+                minus: a.minus.or(minus),
+                ..a
+            })
+        }
+        _ => return None,
+    })
+}

@@ -1,0 +1,290 @@
+//! Reads the records of `Frame.td`: what is done to a function after selection.
+
+mod forms;
+mod template;
+
+use crate::model::{Model, Result, field_span, leak};
+use isel_tables::{
+    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstId, Pseudo, PushPop, RegId,
+    SpillTemplate, Template, TemplateStep,
+};
+use tdgen_lang::{Def, Diagnostic};
+use template::{Reader, Scope, Sort, mistake};
+
+pub(crate) fn build(model: &Model) -> FrameTables {
+    let had_errors = model.has_errors();
+    let tables = FrameTables {
+        lowerings: leak(model.read_all("FrameLowering", |def| lowering(model, def))),
+        pseudos: leak(
+            model.read_all("ExpandsToFirstOf", |def| pseudo(model, def)).into_iter().flatten(),
+        ),
+        copies: leak(model.read_all("Copy", |def| copy(model, def))),
+        spills: leak(model.read_all("Spill", |def| spill(model, def))),
+        pushes: leak(model.read_all("PushPop", |def| push_pop(model, def))),
+        upper_halves: leak(model.read_all("UpperHalf", |def| forms::upper_half(model, def))),
+        inverse_branches: leak(
+            model
+                .read_all("InverseBranches", |def| forms::inverse_branches(model, def))
+                .into_iter()
+                .flatten(),
+        ),
+        three_address_forms: leak(
+            model.read_all("ThreeAddressForm", |def| forms::three_address(model, def)),
+        ),
+        memory_forms: leak(model.read_all("MemoryForm", |def| forms::memory(model, def))),
+    };
+    check_expansions_end(model, tables.pseudos);
+    if !had_errors && !model.has_errors() {
+        check_banks(model, &tables);
+    }
+    tables
+}
+
+/// The bank that has the register's unit.
+fn bank_of(model: &Model, register: RegId) -> Option<u8> {
+    let is_alike = |&member: &RegId| model.register(member).unit == model.register(register).unit;
+    model
+        .classes
+        .iter()
+        .find_map(|(_, class)| class.bank.filter(|_| class.members.iter().any(is_alike)))
+}
+
+fn class<'r>(model: &Model<'r>, def: Def<'r>, field: &str) -> Result<(ClassId, Sort)> {
+    let class = model.class_id(def.def(field)?);
+    let class = class.ok_or_else(|| {
+        mistake(format!("`{field}` is not a valid register class"), field_span(def, field))
+    })?;
+    Ok((class, Sort::Register(model.class(class).bank)))
+}
+
+/// Reads a template that may change only its `$dst` and the registers that are `allowed`.
+fn harmless<'r>(
+    model: &Model<'r>,
+    def: Def<'r>,
+    field: &str,
+    arguments: &[(&'r str, Sort)],
+    allowed: impl Fn(RegId) -> bool,
+) -> Result<Template> {
+    let scope = Scope::of(arguments);
+    let mut reader = Reader::new(model, &scope);
+    let template = reader.template(def, field, model.predicates(def)?)?;
+    if template.steps.is_empty() {
+        return Err(mistake(format!("`{field}` has no steps"), field_span(def, field)));
+    }
+    if let Some(write) = reader
+        .writes
+        .iter()
+        .find(|write| !allowed(write.register) && holds_values(model, write.register))
+    {
+        let message = format!(
+            "this step changes `{}`, which may be in use",
+            model.register(write.register).name
+        );
+        return Err(mistake(message, write.span)
+            .with_note("these steps may go between any two instructions"));
+    }
+    match reader.written_arguments.iter().find(|(at, _)| arguments[*at].0 != "dst") {
+        Some(&(at, span)) => {
+            Err(mistake(format!("this step changes `${}`", arguments[at].0), span))
+        }
+        None => Ok(template),
+    }
+}
+
+/// Whether compiled code may keep something in the register from one instruction to the next.
+fn holds_values(model: &Model, register: RegId) -> bool {
+    let is_alike = |&other: &RegId| model.register(other).unit == model.register(register).unit;
+    let is_reserved = model
+        .architectures
+        .iter()
+        .all(|(_, architecture)| architecture.reserved.iter().any(is_alike));
+    let is_read =
+        || model.instructions.iter().any(|instruction| instruction.uses.iter().any(is_alike));
+    !is_reserved && (bank_of(model, register).is_some() || is_read())
+}
+
+fn copy<'r>(model: &Model<'r>, def: Def<'r>) -> Result<CopyTemplate> {
+    let ((to, destination), (from, source)) =
+        (class(model, def, "To")?, class(model, def, "From")?);
+    let template =
+        harmless(model, def, "Steps", &[("dst", destination), ("src", source)], |_| false)?;
+    Ok(CopyTemplate { to, from, template })
+}
+
+fn spill<'r>(model: &Model<'r>, def: Def<'r>) -> Result<SpillTemplate> {
+    let (class, register) = class(model, def, "Class")?;
+    let store =
+        harmless(model, def, "Store", &[("src", register), ("slot", Sort::Slot)], |_| false)?;
+    let reload =
+        harmless(model, def, "Reload", &[("dst", register), ("slot", Sort::Slot)], |_| false)?;
+    Ok(SpillTemplate { class, store, reload })
+}
+
+fn push_pop<'r>(model: &Model<'r>, def: Def<'r>) -> Result<PushPop> {
+    let (class, register) = class(model, def, "Class")?;
+    let is_list = def.is_subclass_of("PushPopList");
+    let argument = |name| [if is_list { ("registers", Sort::Number) } else { (name, register) }];
+    let allowed = |register| bank_of(model, register).is_none();
+    let push = harmless(model, def, "Push", &argument("src"), allowed)?;
+    let pop = harmless(model, def, "Pop", &argument("dst"), allowed)?;
+    Ok(PushPop { class, is_list, push, pop })
+}
+
+fn lowering<'r>(model: &Model<'r>, def: Def<'r>) -> Result<FrameLowering> {
+    let scratch_register = model.register_field(def, "ScratchRegister")?;
+    let is_scratch = |register| {
+        scratch_register
+            .is_some_and(|scratch| model.register(scratch).unit == model.register(register).unit)
+    };
+    let alternatives = |field, arguments: &[(&'r str, Sort)]| {
+        let allowed = |register| is_scratch(register) || bank_of(model, register).is_none();
+        let read = |template| harmless(model, template, "Steps", arguments, allowed);
+        def.list(field)?.into_iter().map(read).collect::<Result<Vec<_>>>().map(leak)
+    };
+    let alignment = |field| match def.get::<u32>(field)? {
+        bytes if bytes.is_power_of_two() => Ok(bytes),
+        _ => Err(Diagnostic::error("bad-value", format!("`{field}` must be a power of two"))
+            .at(field_span(def, field))),
+    };
+    let pointer = Sort::Register(None);
+    let (slot, bytes) = (Scope::of(&[("slot", Sort::Slot)]), Scope::of(&[("bytes", Sort::Number)]));
+    let lowering = FrameLowering {
+        condition: model.predicates(def)?,
+        jump: harmless(model, def, "Jump", &[("target", Sort::Label)], |register| {
+            bank_of(model, register).is_none()
+        })?,
+        add_immediate: alternatives(
+            "AddImmediate",
+            &[("dst", pointer), ("src", pointer), ("imm", Sort::Number)],
+        )?,
+        align_stack: alternatives("AlignStack", &[("align", Sort::Number)])?,
+        scratch_register,
+        return_address_bytes: def.get("ReturnAddressBytes")?,
+        link_register: model.register_field(def, "LinkRegister")?,
+        red_zone_bytes: def.get("RedZoneBytes")?,
+        frame_pointer_bias: def.get("FramePointerBias")?,
+        function_align: alignment("FunctionAlignment")?,
+        loop_align: alignment("LoopAlignment")?,
+        slot_address: Reader::new(model, &slot).operands(def.dag("SlotAddress")?)?,
+        virtual_registers: def.bit("VirtualRegisters")?,
+        prologue: Reader::new(model, &bytes).template(def, "Prologue", ConditionId::ALWAYS)?,
+    };
+    if lowering.add_immediate.is_empty() && !lowering.virtual_registers {
+        return Err(mistake(
+            "`AddImmediate` is empty, so nothing can move the stack pointer",
+            def.span(),
+        ));
+    }
+    Ok(lowering)
+}
+
+fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
+    let Some(instruction) = model.instruction_of(def) else {
+        let is_reported = def.is_subclass_of("Instruction");
+        return if is_reported {
+            Ok(None)
+        } else {
+            Err(mistake("only an instruction can expand", def.span()))
+        };
+    };
+    let scratch_bytes: u32 = def.get::<u16>("ScratchBytes")?.into();
+    let scope =
+        Scope { has_scratch: scratch_bytes > 0, ..Scope::of_instruction(model, instruction) };
+    let mut reader = Reader::new(model, &scope);
+    let read = |template| reader.template(template, "Steps", model.predicates(template)?);
+    let templates = def.list("Templates")?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
+    if templates.is_empty() {
+        return Err(mistake(format!("`{def}` has no template"), def.span()));
+    }
+    let is_call = instruction.flags.any(isel_tables::InstFlags::CALL);
+    for write in reader.writes.iter().filter(|_| !is_call) {
+        let register = model.register(write.register);
+        if holds_values(model, write.register)
+            && instruction.defs.iter().all(|&listed| model.register(listed).unit != register.unit)
+        {
+            let message = format!(
+                "this step changes `{}`, which is not in the `Defs` of `{def}`",
+                register.name
+            );
+            return Err(Diagnostic::error("undeclared-register", message).at(write.span));
+        }
+    }
+    let is_tied = |at: usize| {
+        matches!(
+            instruction.operands[at].kind,
+            isel_tables::OperandKind::Register { tied_to: Some(_), .. }
+        )
+    };
+    if let Some(&(at, span)) =
+        reader.written_arguments.iter().find(|(at, _)| *at >= instruction.outputs && !is_tied(*at))
+    {
+        let message = format!("this step changes the input `${}`", instruction.operands[at].name);
+        return Err(mistake(message, span)
+            .with_help("tie it to an output, or copy it to an early-clobber output"));
+    }
+    Ok(Some(Pseudo { inst: instruction.id, templates: leak(templates), scratch_bytes }))
+}
+
+/// No pseudo-instruction may expand to itself, or through more levels than the core should recurse.
+fn check_expansions_end(model: &Model, pseudos: &[Pseudo]) {
+    const LEVELS: usize = 16;
+    let expands_to = |pseudo: &Pseudo, others: &[InstId]| {
+        let mut steps = pseudo.templates.iter().flat_map(|template| template.steps);
+        steps.any(|step| matches!(step, TemplateStep::Inst(inst, _) if others.contains(inst)))
+    };
+    let mut unfinished: Vec<_> = pseudos.iter().collect();
+    for _ in 0..LEVELS {
+        let ids: Vec<_> = unfinished.iter().map(|pseudo| pseudo.inst).collect();
+        unfinished.retain(|pseudo| expands_to(pseudo, &ids));
+    }
+    if let Some(pseudo) = unfinished.first() {
+        let def = model.instruction(pseudo.inst).def;
+        model.report(
+            def,
+            mistake(
+                format!("`{def}` expands to itself, or through more than {LEVELS} levels"),
+                def.span(),
+            ),
+        );
+    }
+}
+
+/// A description that has frames must be able to copy and spill all of every allocatable register.
+fn check_banks(model: &Model, tables: &FrameTables) {
+    let Some(lowering) = tables.lowerings.first() else { return };
+    let bits =
+        |class: ClassId| model.class(class).types.iter().map(|ty| ty.bits()).max().unwrap_or(0);
+    let has = |class: ClassId, unit: u8| {
+        model.class(class).members.iter().any(|&member| model.register(member).unit == unit)
+    };
+    let mut reported = Vec::new();
+    for (index, (def, class)) in model.classes.iter().enumerate() {
+        let Some(bank) = class.bank.filter(|bank| !reported.contains(bank)) else { continue };
+        let covers = |other: ClassId, unit| {
+            model.class(other).bank == Some(bank)
+                && bits(other) >= bits(ClassId(index as u16))
+                && (lowering.virtual_registers || has(other, unit))
+        };
+        let lacking = class.members.iter().filter(|&&member| holds_values(model, member)).find_map(
+            |&member| {
+                let unit = model.register(member).unit;
+                let is_copied = tables
+                    .copies
+                    .iter()
+                    .any(|copy| covers(copy.to, unit) && model.class(copy.from).bank == Some(bank));
+                let is_spilled = lowering.virtual_registers
+                    || tables.spills.iter().any(|spill| covers(spill.class, unit));
+                (!is_copied || !is_spilled)
+                    .then_some((member, if is_copied { "Spill" } else { "Copy" }))
+            },
+        );
+        if let Some((member, what)) = lacking {
+            reported.push(bank);
+            let message = format!(
+                "no `{what}` takes the whole of `{}`, a member of `{def}`",
+                model.register(member).name
+            );
+            model.report(*def, Diagnostic::error("missing-template", message).at(def.span()));
+        }
+    }
+}
