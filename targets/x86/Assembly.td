@@ -56,8 +56,8 @@ def gotntpoff : Suffixed<"GOTNTPOFF">;
 def indntpoff : Suffixed<"INDNTPOFF">;
 def tlsgd : Suffixed<"TLSGD">;
 
-// The distance to the GOT from the label before.
-def gotpc : SymbolModifier<"$sym+(.-$label)"> { let RelativeTo = LabelBefore; }
+// The distance to the GOT from a label.
+def gotpc : SymbolModifier<"$sym+(.-$label)">;
 
 let Predicates = [In64BitMode] in {
   def R_X86_64_64 : Relocation<data64, NoModifier, 1>;
@@ -81,7 +81,7 @@ let Predicates = [In32BitMode] in {
   def R_386_PC32_BRANCH : Relocation<branch32, NoModifier, 2>;
   def R_386_PLT32 : Relocation<branch32, plt, 4>;
   def R_386_GOTOFF : Relocation<data32, gotoff, 9>;
-  def R_386_GOTPC : Relocation<data32, gotpc, 10>;
+  def R_386_GOTPC : Relocation<pcrel32, gotpc, 10>;
   def R_386_TLS_IE : Relocation<data32, indntpoff, 15>;
   def R_386_TLS_GOTIE : Relocation<data32, gotntpoff, 16>;
   def R_386_TLS_LE : Relocation<data32, ntpoff, 17>;

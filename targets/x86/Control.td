@@ -65,7 +65,7 @@ let Predicates = [In32BitMode, IsPIC] in {
     (CALLpcrel32 $next), (stack_grew 4),
     (label $next),
     (POP32r $dst), (stack_grew -4),
-    (ADD32ri $dst, (gotpc "_GLOBAL_OFFSET_TABLE_"))]>;
+    (ADD32ri $dst, (gotpc (sub "_GLOBAL_OFFSET_TABLE_", $next)))]>;
 
   def : Pat<(i32 local_symbol:$sym), (LEA32r (MOVGOT32r), 1, zero_reg, (gotoff $sym))>;
   def : Pat<(i32 preemptible_symbol:$sym), (MOV32rm (MOVGOT32r), 1, zero_reg, (got $sym))>;

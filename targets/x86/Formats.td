@@ -1,8 +1,8 @@
 // The classes that instructions derive from.
 
 // `form` names the instruction's Code in iced-x86, whose operands are the outputs, then the inputs
-// that are not tied. Prefixes come first ("Lock Xadd_rm32_r32"), and of several Codes the one that
-// suits the mode is taken ("Retnd|Retnq"). The encoder finds shorter immediates by itself.
+// that are not tied. Prefixes come first ("Lock Xadd_rm32_r32"), and a bar parts the Codes for
+// 32-bit and 64-bit mode ("Retnd|Retnq"). The encoder finds shorter immediates by itself.
 class I<string form, dag outputs, dag inputs, string asm, list<dag> pattern = []> : Instruction {
   let Namespace = "X86";
   let EncoderForm = form;

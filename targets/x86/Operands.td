@@ -28,6 +28,7 @@ class Memory<string size, string segment = "", DAGOperand registers = ptr_rc,
                  "${else}${if index}$scale*$index${disp:addend}${else}$disp${end}${end}]";
   defvar keyword = !if(!empty(size), "", size # " ptr ");
 
+  string SizeName = size;
   let MIOperandInfo = (ops registers:$base, i8imm:$scale, registers:$index, offset:$disp);
   let FrameAddress = "$base + $disp";
   let PrintFormat = "{" # !if(!empty(segment), "", "%" # segment) # att # "|" #

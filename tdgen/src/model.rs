@@ -287,6 +287,12 @@ impl<'r> Model<'r> {
         self.pool.borrow_mut().condition(terms)
     }
 
+    /// Whether a condition holds on the subtarget that `facts` describes.
+    pub fn holds(&self, condition: ConditionId, facts: &impl Fn(tables::Fact) -> i64) -> bool {
+        let pool = self.pool.borrow();
+        tables::evaluate(pool.exprs(), pool.condition_expr(condition), facts) != 0
+    }
+
     /// The condition that both hold.
     pub fn both(&self, a: ConditionId, b: ConditionId) -> ConditionId {
         self.pool.borrow_mut().both(a, b)

@@ -1,0 +1,1 @@
+isel_core::include_target!(encoder = isel_x86_support::new_encoder);
