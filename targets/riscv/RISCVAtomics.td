@@ -1,0 +1,82 @@
+// The A extension. Every read-modify-write is sequentially consistent, which serves any ordering.
+
+def FENCE : RVInstWord<0x0330000f, "fence\trw, rw", [(atomic_fence)]>;
+
+// An ordered access is a plain one between fences.
+class Relaxed<PatFrag access> : PatFrag<(ops node:$p), (access node:$p), [{ Ordering == Monotonic }]>;
+class RelaxedStore<PatFrag access>
+    : PatFrag<(ops node:$x, node:$p), (access node:$x, node:$p), [{ Ordering == Monotonic }]>;
+
+multiclass AtomicAccess<string type, Instruction plain_load, Instruction plain_store> {
+  defvar loads = !cast<PatFrag>("atomic_load_" # type);
+  defvar stores = !cast<PatFrag>("atomic_store_" # type);
+  def _LOAD : Pseudo<(outs GPR:$rd), (ins GPR:$p), [(set GPR:$rd, (loads GPR:$p))]>,
+              ExpandsTo<[(FENCE), (plain_load $rd, $p, 0), (FENCE)]>;
+  def _STORE : Pseudo<(outs), (ins GPR:$x, GPR:$p), [(stores GPR:$x, GPR:$p)]>,
+               ExpandsTo<[(FENCE), (plain_store $x, $p, 0), (FENCE)]>;
+
+  def _LOAD_RELAXED : Pseudo<(outs GPR:$rd), (ins GPR:$p), [(set GPR:$rd, (Relaxed<loads> GPR:$p))]>,
+                      ExpandsTo<[(plain_load $rd, $p, 0)]>;
+  def _STORE_RELAXED : Pseudo<(outs), (ins GPR:$x, GPR:$p), [(RelaxedStore<stores> GPR:$x, GPR:$p)]>,
+                       ExpandsTo<[(plain_store $x, $p, 0)]>;
+}
+defm ATOMIC_B : AtomicAccess<"i8", LB, SB>;
+defm ATOMIC_H : AtomicAccess<"i16", LH, SH>;
+defm ATOMIC_W : AtomicAccess<"i32", LW, SW>;
+defm ATOMIC_D : AtomicAccess<"i64", LD, SD>;
+
+class Atomic<bits<5> operation, bits<3> width, string name, list<dag> pattern>
+    : RVInstR<{ operation, 0b11 }, width, AMO, (outs GPR:$rd), (ins GPR:$rs1, GPR:$rs2),
+              name # ".aqrl\t$rd, $rs2, ($rs1)", pattern>;
+
+class ReadModifyWrite<bits<5> operation, bits<3> width, string name, string node>
+    : Atomic<operation, width, name, [(set GPR:$rd, (!cast<PatFrag>(node) GPR:$rs1, GPR:$rs2))]>;
+
+multiclass Atomics<bits<3> width, string w, string type> {
+  def AMOADD_#NAME : ReadModifyWrite<0b00000, width, "amoadd." # w, "atomic_load_add_" # type>;
+  def AMOSWAP_#NAME : ReadModifyWrite<0b00001, width, "amoswap." # w, "atomic_swap_" # type>;
+  def AMOXOR_#NAME : ReadModifyWrite<0b00100, width, "amoxor." # w, "atomic_load_xor_" # type>;
+  def AMOOR_#NAME : ReadModifyWrite<0b01000, width, "amoor." # w, "atomic_load_or_" # type>;
+  def AMOAND_#NAME : ReadModifyWrite<0b01100, width, "amoand." # w, "atomic_load_and_" # type>;
+  def AMOMIN_#NAME : ReadModifyWrite<0b10000, width, "amomin." # w, "atomic_load_min_" # type>;
+  def AMOMAX_#NAME : ReadModifyWrite<0b10100, width, "amomax." # w, "atomic_load_max_" # type>;
+  def AMOMINU_#NAME : ReadModifyWrite<0b11000, width, "amominu." # w, "atomic_load_umin_" # type>;
+  def AMOMAXU_#NAME : ReadModifyWrite<0b11100, width, "amomaxu." # w, "atomic_load_umax_" # type>;
+
+  let mayLoad = true, mayStore = true, hasSideEffects = true in {
+    def LR_#NAME : RVInstUnary<{ 0b00010, 0b11, 0b00000 }, width, AMO, (outs GPR:$rd), (ins GPR:$rs1),
+                               "lr." # w # ".aqrl\t$rd, ($rs1)", []>;
+    def SC_#NAME : Atomic<0b00011, width, "sc." # w, []>;
+  }
+}
+defm W : Atomics<0b010, "w", "i32">;
+defm D : Atomics<0b011, "d", "i64">;
+
+// Replaces the bits under $mask with those of $new, if they equal $expected, and yields the word.
+let mayLoad = true, mayStore = true, hasSideEffects = true,
+    Constraints = "@earlyclobber $old, @earlyclobber $temp" in
+class CompareAndSwap<Instruction load_reserved, Instruction store_conditional>
+    : Pseudo<(outs GPR:$old, GPR:$temp), (ins GPR:$p, GPR:$expected, GPR:$new, GPR:$mask), []>,
+      ExpandsTo<[(label $again),
+                 (load_reserved $old, $p),
+                 (XOR $temp, $old, $expected), (AND $temp, $temp, $mask), (BNE $temp, X0, $done),
+                 (XOR $temp, $old, $new), (AND $temp, $temp, $mask), (XOR $temp, $temp, $old),
+                 (store_conditional $temp, $p, $temp),
+                 (BNE $temp, X0, $again),
+                 (label $done)]>;
+def CMPXCHG_W : CompareAndSwap<LR_W, SC_W>;
+def CMPXCHG_D : CompareAndSwap<LR_D, SC_D>;
+
+def : Pat<(i64 (atomic_cmp_swap_i64 GPR:$p, GPR:$expected, GPR:$new)),
+          (CMPXCHG_D $p, $expected, $new, (ADDI X0, -1))>;
+def : Pat<(i64 (atomic_cmp_swap_i32 GPR:$p, GPR:$expected, GPR:$new)),
+          (CMPXCHG_W $p, $expected, $new, (SRLI (ADDI X0, -1), 32))>;
+
+// A byte or a half is shifted to its place in the aligned word.
+class NarrowCompareAndSwap<PatFrag node, int unused_bits, dag place = (SLLI $p, 3)>
+    : Pat<(i64 (node GPR:$p, GPR:$expected, GPR:$new)),
+          (SRLW (CMPXCHG_W (ANDI $p, -4), (SLLW $expected, place), (SLLW $new, place),
+                           (SLLW (SRLI (ADDI X0, -1), unused_bits), place)),
+                place)>;
+def : NarrowCompareAndSwap<atomic_cmp_swap_i8, 56>;
+def : NarrowCompareAndSwap<atomic_cmp_swap_i16, 48>;

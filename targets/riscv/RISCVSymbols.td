@@ -1,0 +1,50 @@
+// The addresses of symbols, and object files.
+
+def AUIPC : RVInstU<0b0010111, "auipc">;
+
+def pcrel_hi : SymbolModifier<"%pcrel_hi($sym)">;
+def got_pcrel_hi : SymbolModifier<"%got_pcrel_hi($sym)">;
+def tls_ie_pcrel_hi : SymbolModifier<"%tls_ie_pcrel_hi($sym)">;
+def tls_gd_pcrel_hi : SymbolModifier<"%tls_gd_pcrel_hi($sym)">;
+def pcrel_lo : SymbolModifier<"%pcrel_lo($sym)">;  // Names the AUIPC, by its label.
+def tprel_hi : SymbolModifier<"%tprel_hi($sym)">;
+def tprel_lo : SymbolModifier<"%tprel_lo($sym)">;
+
+// An AUIPC, and the instruction that adds the rest of the distance, or loads from there.
+class PCRelative<SymbolModifier upper, Instruction lower>
+    : Pseudo<(outs GPR:$rd), (ins i64imm:$symbol), []>,
+      ExpandsTo<[(label $here), (AUIPC $rd, (upper $symbol)), (lower $rd, $rd, (pcrel_lo $here))]>;
+
+def PseudoLLA : PCRelative<pcrel_hi, ADDI>;
+def PseudoLGA : PCRelative<got_pcrel_hi, LD>;
+def PseudoLA_TLS_IE : PCRelative<tls_ie_pcrel_hi, LD>;
+def PseudoLA_TLS_GD : PCRelative<tls_gd_pcrel_hi, ADDI>;
+
+// The library function may change any register that a call may.
+let isCall = true,
+    Defs = !foreach(n, [1, 5, 6, 7] # !range(10, 18) # !range(28, 32), !cast<Register>("X"#n))
+         # !foreach(n, !range(8) # !range(10, 18) # !range(28, 32), !cast<Register>("F"#n#"_D")) in
+def PseudoTLS_GD : Pseudo<(outs), (ins i64imm:$symbol), [(set X10, tls_general_dynamic:$symbol)]>,
+                   ExpandsTo<[(PseudoLA_TLS_GD X10, $symbol), (CALL "__tls_get_addr")]>;
+
+def : Pat<(i64 local_symbol:$symbol), (PseudoLLA $symbol)>;
+def : Pat<(i64 preemptible_symbol:$symbol), (PseudoLGA $symbol)>;
+def : Pat<(i64 tls_initial_exec:$symbol), (ADD (PseudoLA_TLS_IE $symbol), X4)>;
+def : Pat<(i64 tls_local_exec:$symbol), (ADDI (ADD (LUI (tprel_hi $symbol)), X4), (tprel_lo $symbol))>;
+
+def RISCVElf : ElfFormat<243> {
+  let Flags = 4;  // Doubles are passed in float registers.
+  let Nops = [[0x13, 0, 0, 0]];
+}
+
+def : Relocation<data32, NoModifier, 1>;
+def : Relocation<data64, NoModifier, 2>;
+def : Relocation<pcrel32, NoModifier, 57>;
+def : Relocation<call_field, NoModifier, 19>;
+def : Relocation<upper_field, got_pcrel_hi, 20>;
+def : Relocation<upper_field, tls_ie_pcrel_hi, 21>;
+def : Relocation<upper_field, tls_gd_pcrel_hi, 22>;
+def : Relocation<upper_field, pcrel_hi, 23>;
+def : Relocation<lower_field, pcrel_lo, 24>;
+def : Relocation<upper_field, tprel_hi, 29>;
+def : Relocation<lower_field, tprel_lo, 30>;
