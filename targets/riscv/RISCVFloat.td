@@ -56,11 +56,13 @@ multiclass FloatArithmetic<bits<2> format, string t, RegisterClass type> {
   }
 
   def : Pat<(fneg type:$a), (!cast<Instruction>("FSGNJN_" # NAME) $a, $a)>;
-  def SELECT_#NAME : Select<type, (!cast<Instruction>("FSGNJ_" # NAME) $rd, $chosen, $chosen)>;
 }
 
 defm S : FloatArithmetic<0b00, "s", FPR32>;
 defm D : FloatArithmetic<0b01, "d", FPR64>;
+
+def SELECT_S : Select<FPR32, (FSGNJ_S $rd, $chosen, $chosen)>;
+def SELECT_D : Select<FPR64, (FSGNJ_D $rd, $chosen, $chosen)>;
 
 def FCVT_S_D : FloatUnary<0b01000, 0b00, 1, DYNAMIC, "fcvt.s.d", FPR32, FPR64, fpround>;
 def FCVT_D_S : FloatUnary<0b01000, 0b01, 0, EXACT, "fcvt.d.s", FPR64, FPR32, fpextend>;

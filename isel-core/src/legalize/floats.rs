@@ -84,6 +84,55 @@ impl Builder<'_> {
         self.unary(Op::FPROUND, from, wide)
     }
 
+    /// Calls the library's version of `name` for the type of the first argument.
+    pub fn math(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
+        let (suffix, mode) = match self.ty(values[0]) {
+            Ty::F32 => ("f", "sf"),
+            Ty::F64 => ("", "df"),
+            Ty::F80 => ("l", "xf"),
+            Ty::F128 => ("f128", "tf"),
+            ty if ty.is_vector() => {
+                return self.map_lanes(result, values, |this, lanes| {
+                    this.math(name, result.element(), lanes)
+                });
+            }
+            _ => return self.math_in_single_precision(name, result, values),
+        };
+        let name =
+            if name == "powi" { format!("__powi{mode}2") } else { format!("{name}{suffix}") };
+        self.call_library(&name, "", &[result], values, false)[0]
+    }
+
+    fn math_in_single_precision(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
+        let widen = |&value: &NodeId| {
+            if self.ty(value).is_float() { self.unary(Op::FPEXTEND, Ty::F32, value) } else { value }
+        };
+        let values: Nodes = values.iter().map(widen).collect();
+        let wide = self.math(name, if result.is_float() { Ty::F32 } else { result }, &values);
+        if result.is_float() { self.unary(Op::FPROUND, result, wide) } else { wide }
+    }
+
+    /// The same value in every lane of `ty`, from its bits.
+    pub fn repeated(&mut self, ty: Ty, bits: u128) -> NodeId {
+        let lane = match ty.element() {
+            element if element.is_float() => self.float_constant(element, bits),
+            element => self.wide_constant(element, &[bits as u64, (bits >> 64) as u64]),
+        };
+        if ty.is_vector() { self.unary(Op::SPLAT_VECTOR, ty, lane) } else { lane }
+    }
+
+    /// Infinity if the power is too large.
+    pub fn power_of_two(&mut self, ty: Ty, power: u32, is_negative: bool) -> NodeId {
+        let (width, fraction) = (ty.element_bits(), ty.fraction_bits());
+        let infinite = (1 << (width - 1 - fraction)) - 1;
+        let exponent = (infinite / 2 + u128::from(power)).min(infinite);
+        let leading_one = u128::from(ty.element() == Ty::F80) << 63;
+        self.repeated(
+            ty,
+            u128::from(is_negative) << (width - 1) | exponent << fraction | leading_one,
+        )
+    }
+
     pub(super) fn call_for_node(&mut self, node: Node, function: &LibCall) -> NodeId {
         let is_unsigned = matches!(node.op, Op::UDIV | Op::UREM | Op::UINT_TO_FP);
         let operands: Nodes = self.dag.operands_of(&node).into();

@@ -13,9 +13,10 @@ mod registers;
 mod split;
 mod vectors;
 mod vectors_in_memory;
+mod wide;
 
 use crate::dag::{Builder, NodeId, Nodes};
-use isel_tables::legality::{Action, Key, retyped};
+use isel_tables::legality::{Action, Key, is_done_by_hand, retyped};
 use isel_tables::{Cond, Op, OpFlags, Ty};
 
 impl Builder<'_> {
@@ -39,6 +40,13 @@ impl Builder<'_> {
             Action::Retype if key.ty.is_vector() || key.source.is_vector() => {
                 self.retype_vector(id)
             }
+            Action::Retype if is_done_by_hand(key) => match node.op {
+                Op::SINT_TO_FP | Op::UINT_TO_FP => {
+                    self.wide_to_float(node.op, node.ty, node.operands[0])
+                }
+                Op::FP_TO_SINT | Op::FP_TO_UINT => self.float_to_wide(node.ty, node.operands[0]),
+                op => self.divide_wide(op, node.operands[0], node.operands[1]),
+            },
             Action::Retype => match retyped(&self.target.legality, key) {
                 None => self.convert_in_memory(node.ty, node.operands[0]),
                 Some(ty) if ty.is_float() => self.soften(node),

@@ -2,50 +2,8 @@
 
 use super::Lowering;
 use super::intrinsics::Site;
-use crate::dag::{Access, Builder, NodeId, Nodes};
+use crate::dag::{Access, NodeId, Nodes};
 use isel_tables::{Cond, Op, Ty};
-
-/// The width of a float's fraction field, which in the 80-bit format includes the leading one.
-pub(super) fn fraction_bits(ty: Ty) -> u32 {
-    match ty.element() {
-        Ty::BF16 => 7,
-        Ty::F16 => 10,
-        Ty::F32 => 23,
-        Ty::F64 => 52,
-        Ty::F80 => 64,
-        _ => 112,
-    }
-}
-
-impl Builder<'_> {
-    /// Calls the library's version of `name` for the type of the first argument.
-    pub(super) fn math(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
-        let (suffix, mode) = match self.ty(values[0]) {
-            Ty::F32 => ("f", "sf"),
-            Ty::F64 => ("", "df"),
-            Ty::F80 => ("l", "xf"),
-            Ty::F128 => ("f128", "tf"),
-            ty if ty.is_vector() => {
-                return self.map_lanes(result, values, |this, lanes| {
-                    this.math(name, result.element(), lanes)
-                });
-            }
-            _ => return self.math_in_single_precision(name, result, values),
-        };
-        let name =
-            if name == "powi" { format!("__powi{mode}2") } else { format!("{name}{suffix}") };
-        self.call_library(&name, "", &[result], values, false)[0]
-    }
-
-    fn math_in_single_precision(&mut self, name: &str, result: Ty, values: &[NodeId]) -> NodeId {
-        let widen = |&value: &NodeId| {
-            if self.ty(value).is_float() { self.unary(Op::FPEXTEND, Ty::F32, value) } else { value }
-        };
-        let values: Nodes = values.iter().map(widen).collect();
-        let wide = self.math(name, if result.is_float() { Ty::F32 } else { result }, &values);
-        if result.is_float() { self.unary(Op::FPROUND, result, wide) } else { wide }
-    }
-}
 
 impl Lowering<'_> {
     pub(super) fn float_intrinsic(&mut self, site: &Site<'_>) -> Option<Nodes> {
@@ -61,7 +19,7 @@ impl Lowering<'_> {
                 self.b.binary(Op::FADD, product, c)
             }
             ("canonicalize", &[value]) if ty == float => {
-                let one = self.power_of_two(float, 0, false);
+                let one = self.b.power_of_two(float, 0, false);
                 self.b.binary(Op::FMUL, value, one)
             }
             ("minimumnum" | "maximumnum", &[a, b]) if self.is_uniform(site, 2) => {
@@ -115,27 +73,6 @@ impl Lowering<'_> {
         Some(Nodes::from_slice(&[result]))
     }
 
-    /// The same value in every lane of `ty`, from its bits.
-    fn repeated(&mut self, ty: Ty, bits: u128) -> NodeId {
-        let lane = match ty.element() {
-            element if element.is_float() => self.b.float_constant(element, bits),
-            element => self.b.wide_constant(element, &[bits as u64, (bits >> 64) as u64]),
-        };
-        if ty.is_vector() { self.b.unary(Op::SPLAT_VECTOR, ty, lane) } else { lane }
-    }
-
-    /// Infinity if the power is too large.
-    pub(super) fn power_of_two(&mut self, ty: Ty, power: u32, is_negative: bool) -> NodeId {
-        let (width, fraction) = (ty.element_bits(), fraction_bits(ty));
-        let infinite = (1 << (width - 1 - fraction)) - 1;
-        let exponent = (infinite / 2 + u128::from(power)).min(infinite);
-        let leading_one = u128::from(ty.element() == Ty::F80) << 63;
-        self.repeated(
-            ty,
-            u128::from(is_negative) << (width - 1) | exponent << fraction | leading_one,
-        )
-    }
-
     fn convert_saturating(&mut self, is_signed: bool, ty: Ty, value: NodeId) -> NodeId {
         let (float, magnitude) = (self.b.ty(value), ty.element_bits() - u32::from(is_signed));
         let converted =
@@ -145,11 +82,11 @@ impl Lowering<'_> {
             if is_signed { self.b.binary_imm(Op::SHL, one, magnitude.into()) } else { zero };
         let greatest = self.b.binary_imm(Op::XOR, least, -1);
         let low = if is_signed {
-            self.power_of_two(float, magnitude, true)
+            self.b.power_of_two(float, magnitude, true)
         } else {
             self.b.constant(float, 0)
         };
-        let high = self.power_of_two(float, magnitude, false);
+        let high = self.b.power_of_two(float, magnitude, false);
         let limits =
             [(Cond::OLE, low, least), (Cond::OGE, high, greatest), (Cond::UNO, value, zero)];
         limits.into_iter().fold(converted, |result, (cond, limit, saturated)| {
@@ -162,7 +99,7 @@ impl Lowering<'_> {
     /// subnormal and zero; then for the positive ones in the opposite order.
     fn is_of_class(&mut self, value: NodeId, classes: i64) -> NodeId {
         let ty = self.b.ty(value);
-        let (integer, fraction) = (ty.as_int(), fraction_bits(ty));
+        let (integer, fraction) = (ty.as_int(), ty.fraction_bits());
         let explicit = u32::from(ty.element() == Ty::F80);
         let sign = 1u128 << (ty.element_bits() - 1);
         let leading_one = u128::from(explicit) << 63;
@@ -178,8 +115,10 @@ impl Lowering<'_> {
             let (low, high) = if positive < 2 { nans[positive] } else { ranges[positive - 6] };
             for (class, sign) in [(negative, sign), (positive, 0)] {
                 if classes >> class & 1 != 0 {
-                    let (start, length) =
-                        (self.repeated(integer, sign | low), self.repeated(integer, high - low));
+                    let (start, length) = (
+                        self.b.repeated(integer, sign | low),
+                        self.b.repeated(integer, high - low),
+                    );
                     let offset = self.b.binary(Op::SUB, bits, start);
                     let is_within = self.b.compare(Cond::ULE, offset, length);
                     result = self.b.binary(Op::OR, result, is_within);

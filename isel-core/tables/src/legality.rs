@@ -271,6 +271,9 @@ impl Solver {
         {
             offer(Action::LibCall(index), LIB_CALL_COST, 0);
         }
+        if is_done_by_hand(key) {
+            offer(Action::Retype, 8 * LIB_CALL_COST, 0);
+        }
         if is_conversion {
             offer(Action::Retype, 2 * RETYPE_COST, 0);
         }
@@ -407,6 +410,16 @@ fn can_retype(legality: &Legality, key: Key, ty: Ty) -> bool {
     } else {
         splits(key.op)
     }
+}
+
+/// Division and float conversions of wide integers, which the core can do without a library.
+pub fn is_done_by_hand(key: Key) -> bool {
+    let integer = match key.op {
+        Op::SDIV | Op::UDIV | Op::SREM | Op::UREM | Op::FP_TO_SINT | Op::FP_TO_UINT => key.ty,
+        Op::SINT_TO_FP | Op::UINT_TO_FP => key.source,
+        _ => return false,
+    };
+    integer.is_int() && integer.bits() >= 128 && integer.bits().is_power_of_two()
 }
 
 /// Operations whose result is a truth value.

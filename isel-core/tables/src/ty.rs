@@ -81,6 +81,18 @@ impl Ty {
         self.element_bits() * self.lanes()
     }
 
+    /// The width of a float's fraction field, which in the 80-bit format includes the leading one.
+    pub const fn fraction_bits(self) -> u32 {
+        match self.element() {
+            Self::BF16 => 7,
+            Self::F16 => 10,
+            Self::F32 => 23,
+            Self::F64 => 52,
+            Self::F80 => 64,
+            _ => 112,
+        }
+    }
+
     /// The bytes that a store of this type writes.
     pub const fn bytes(self) -> u32 {
         self.bits().div_ceil(8)
