@@ -49,6 +49,8 @@ class AsmSyntax {
   bit HasCallFrameInfo = true;  // Write .cfi directives, and .eh_frame in objects.
 }
 
+def DefaultAsmSyntax : AsmSyntax;
+
 // A line for the top of the file, written if its predicates hold for the module or for any of its
 // functions. Lines come in order of definition, and may have variants.
 class AsmDirective<string text> {
@@ -108,24 +110,16 @@ def pcrel32 : PCRelativeFixup;
 def pcrel64 : PCRelativeFixup;
 def branch32 : PCRelativeFixup;                // The target of a call or a jump.
 
-// A label that a pseudo-instruction's expansion defines.
-class NearestLabel;
-def LabelBefore : NearestLabel;
-def LabelAfter : NearestLabel;
-
 // In a pattern's result, (hi $symbol) is the symbol under the modifier hi.
 class SymbolModifier<string format = "$sym$offset"> : SDPatternOperator {
   // Such as "%hi($sym$offset)" or "$sym@GOTPCREL$offset". $offset is "+8", "-8" or nothing. If the
-  // format has no $offset, $sym includes it.
+  // format has no $offset, $sym includes it. Likewise $label is the label that a template took from
+  // the symbol, as in (hi (sub $symbol, $here)), for which the relocation must be PC-relative.
   string Format = format;
   // The operand's value as an expression of the address Imm, such as "Imm >> 16". With none, only
   // a linker can work it out, and the code cannot run straight from memory.
   code Value = "";
   bit isGotEntry = false;  // The address is that of a word that holds the symbol's address.
-  // The operand is a distance from this label, plus LabelBias, and not from its own place. Its
-  // relocation must be PC-relative. In Format, the label is $label.
-  NearestLabel RelativeTo = ?;
-  int LabelBias = 0;
 }
 
 def NoModifier : SymbolModifier;

@@ -33,6 +33,7 @@ class Instruction {
   string EncoderForm = "";
   Fixup Fixup = ?;             // For a symbol or a block, in place of its operand's.
   list<int> DontCareBits = []; // The bits of Inst that are left unset on purpose. They are 0.
+  list<string> HiddenOperands = [];  // Those that are not printed or not encoded, on purpose.
   // For a branch: the instruction, with the same operands, to use if the block is out of reach. It
   // may be a sequence, with several lines of text and a wider Inst.
   Instruction RelaxTo = ?;

@@ -15,6 +15,7 @@ mod expr;
 mod frame;
 #[doc(hidden)]
 pub mod model;
+mod output;
 mod prelude;
 mod print;
 mod target;

@@ -231,7 +231,7 @@ printable! {
     struct output::Text(start, length);
     enum output::Piece [
         End, Text(text), Operand(a, b), Name(a, b), Format(a, b), Unless(a, b, c), Skip(count),
-        Symbol, Offset, Label
+        Symbol { with_offset, with_label }, Offset, Label
     ];
     enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits)];
     enum output::Test [Present, IsSymbol, IsNegative];
@@ -239,8 +239,7 @@ printable! {
         name, register_prefix, reserved_words, directives, instructions, modifiers
     };
     struct output::Directive { text, condition };
-    enum output::Anchor [None, LabelBefore, LabelAfter];
-    struct output::Modifier { name, value, is_got_entry, anchor, anchor_bias };
+    struct output::Modifier { name, value, is_got_entry };
     struct output::Fixup { name, pc_relative, signed, offset, pc_bias, shift };
     struct output::Relocation { fixup, modifier, elf_type, condition };
     struct output::BitRun { from, to, width };

@@ -1,6 +1,6 @@
 //! The interface to an external encoder, for machines whose encodings `bits<N> Inst` cannot state.
 
-use crate::machine::mir::Operand;
+use crate::machine::code::Operand;
 use isel_tables::{Architecture, ByteField, InstId, Tables};
 
 /// Makes an encoder. Each thread has its own.
@@ -10,8 +10,8 @@ pub trait Encoder: Send {
     /// Appends one instruction to `code`. `form` is its `EncoderForm`, and is the same for every
     /// use of `opcode`.
     ///
-    /// There is one operand for each in the description, tied ones included. A symbol or a block
-    /// is encoded as anything of the field's full width, and gets an entry in `holes`.
+    /// There is one operand for each in the description, tied ones included. A symbol, a label or
+    /// an expression is encoded as anything of the field's full width, and gets an entry in `holes`.
     fn encode(
         &mut self,
         opcode: InstId,

@@ -9,6 +9,9 @@ pub struct Text(pub u32, pub u16);
 /// The index in [`Output::pieces`] where a template starts. It runs to the next [`Piece::End`].
 pub type Template = u32;
 
+/// The template of an instruction that cannot be printed.
+pub const NO_TEMPLATE: Template = 0;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Piece {
     End,
@@ -21,8 +24,11 @@ pub enum Piece {
     /// Skips so many pieces unless one of the operands in the bit set passes the test.
     Unless(Test, u32, u16),
     Skip(u16),
-    /// These three are for a modifier's format.
-    Symbol,
+    /// These three are for a modifier's format. The symbol includes what the format leaves out.
+    Symbol {
+        with_offset: bool,
+        with_label: bool,
+    },
     Offset,
     Label,
 }
@@ -64,19 +70,10 @@ pub struct Directive {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Anchor {
-    None,
-    LabelBefore,
-    LabelAfter,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Modifier {
     pub name: &'static str,
     pub value: Option<ExprId>,
     pub is_got_entry: bool,
-    pub anchor: Anchor,
-    pub anchor_bias: i32,
 }
 
 /// The fixups that open [`Output::fixups`]: fields of whole bytes.
@@ -117,7 +114,7 @@ pub struct Fixup {
     pub pc_relative: bool,
     pub signed: bool,
     pub offset: u8,
-    pub pc_bias: i8,
+    pub pc_bias: i32,
     pub shift: u8,
 }
 
@@ -146,6 +143,38 @@ pub struct Field {
     /// An index into [`Output::fixups`].
     pub fixup: Option<u16>,
     pub runs: &'static [BitRun],
+}
+
+impl Field {
+    /// The bits of the field that the instruction holds.
+    pub fn mask(&self) -> u64 {
+        self.runs.iter().fold(0, |mask, run| mask | run.mask() << run.from)
+    }
+
+    /// Whether no bit of `value` is lost.
+    pub fn holds(&self, value: i64, signed: bool) -> bool {
+        let mask = self.mask();
+        let (kept, spare) = (value & mask as i64, mask.leading_zeros());
+        value == if signed { kept.unbounded_shl(spare).unbounded_shr(spare) } else { kept }
+    }
+
+    /// `value` in its place in the instruction.
+    pub fn scatter(&self, value: i64) -> u128 {
+        let placed = |run: &BitRun| u128::from(value as u64 >> run.from & run.mask()) << run.to;
+        self.runs.iter().fold(0, |bits, run| bits | placed(run))
+    }
+
+    /// The field's value in an instruction.
+    pub fn gather(&self, bits: u128) -> u64 {
+        let taken = |run: &BitRun| ((bits >> run.to) as u64 & run.mask()) << run.from;
+        self.runs.iter().fold(0, |value, run| value | taken(run))
+    }
+}
+
+impl BitRun {
+    fn mask(self) -> u64 {
+        u64::MAX >> (64 - self.width)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
