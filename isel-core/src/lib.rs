@@ -1,7 +1,11 @@
 //! Compiles LLVM IR to machine code by running the tables that `tdgen` makes.
 
 mod abi;
+mod compiler;
 mod dag;
+#[doc(hidden)]
+pub mod driver;
+mod error;
 mod legalize;
 mod lower;
 #[doc(hidden)]
@@ -14,6 +18,8 @@ pub mod select;
 pub mod subtarget;
 mod target;
 
+pub use compiler::Compiler;
+pub use error::Error;
 pub use target::Target;
 
 #[doc(hidden)]

@@ -42,3 +42,9 @@ macro_rules! include_target {
         };
     };
 }
+
+impl std::fmt::Debug for Target {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_tuple("Target").field(&self.tables.name).finish()
+    }
+}

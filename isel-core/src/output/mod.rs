@@ -1,3 +1,8 @@
 //! Turns finished machine code and the module's data into assembly, an object or callable memory.
 
+pub(crate) mod assembly;
 pub mod encoder;
+mod relax;
+pub(crate) mod sections;
+mod symbols;
+mod unwind;

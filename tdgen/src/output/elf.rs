@@ -59,7 +59,7 @@ pub(super) fn relocations<'r>(model: &Model<'r>, fixups: &Fixups<'r>) -> &'stati
         let modifier = def.def("Modifier")?;
         let is_plain = is_keyword(Value::Def(modifier), "NoModifier");
         let (elf_type, condition) = (def.get("Type")?, model.predicates(def)?);
-        if let Some(earlier) = seen.insert((fixup, modifier, condition), def) {
+        if let Some(earlier) = seen.insert((fixup, modifier.index(), condition), def) {
             let field = fixups.table[usize::from(fixup)].name;
             let message = format!("`{modifier}` in a `{field}` field has two relocations");
             return Err(Diagnostic::error("duplicate-relocation", message)

@@ -1,0 +1,175 @@
+//! The command line: llc's flags, with one dash or two.
+
+use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
+use isel_core::Target;
+use isel_core::machine::PASSES;
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum FileType {
+    Asm,
+    Obj,
+    Null,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum RelocationModel {
+    Static,
+    Pic,
+}
+
+const TARGET: &str = "Choosing the machine";
+const INSPECTION: &str = "Seeing what the compiler did";
+
+/// Compiles textual LLVM IR to assembly or to an ELF object.
+///
+/// Long flags take one dash or two: -mcpu=NAME is --mcpu=NAME.
+#[derive(Debug, Parser)]
+#[command(args_override_self = true)]
+pub(crate) struct Arguments {
+    /// The IR to compile, or - for standard input
+    #[arg(default_value = "-", value_name = "FILE.ll")]
+    pub input: PathBuf,
+    /// Where to write, or - for standard output [default: the input's name, with .s or .o]
+    #[arg(short, value_name = "FILE")]
+    pub output: Option<PathBuf>,
+    /// 0 compiles fastest; 1, 2 and 3 all optimize
+    #[arg(short = 'O', value_name = "LEVEL", default_value_t = 2, value_parser = clap::value_parser!(u8).range(0..=3))]
+    pub level: u8,
+    /// What to write
+    #[arg(long, value_name = "TYPE", default_value = "asm")]
+    pub filetype: FileType,
+    /// Whether the code must work at any address
+    #[arg(long, value_name = "MODEL", default_value = "static")]
+    pub relocation_model: RelocationModel,
+    /// How many functions to compile at once [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    pub jobs: Option<usize>,
+
+    /// The target triple [default: the module's, or else the host's]
+    #[arg(long, value_name = "TRIPLE", help_heading = TARGET)]
+    pub mtriple: Option<String>,
+    /// The architecture, in place of the triple's first word
+    #[arg(long, value_name = "NAME", help_heading = TARGET)]
+    pub march: Option<String>,
+    /// The processor; `help` lists processors and features
+    #[arg(long, value_name = "NAME", help_heading = TARGET)]
+    pub mcpu: Option<String>,
+    /// Features to turn on or off
+    #[arg(long, value_name = "+A,-B", allow_hyphen_values = true, help_heading = TARGET)]
+    pub mattr: Vec<String>,
+    /// The variant of the assembly language
+    #[arg(long, value_name = "NAME", help_heading = TARGET)]
+    pub asm_syntax: Option<String>,
+    /// Compile with this description, in place of the built-in ones
+    #[arg(long, value_name = "FILE.td", help_heading = TARGET)]
+    pub td: Option<PathBuf>,
+    /// A folder in which to seek the files that the description includes
+    #[arg(short = 'I', value_name = "DIR", requires = "td", help_heading = TARGET)]
+    pub include_dirs: Vec<PathBuf>,
+    /// Accept a description that cannot yet compile every operation
+    #[arg(long, requires = "td", help_heading = TARGET)]
+    pub allow_holes: bool,
+
+    /// Print each DAG, and the rules that fired
+    #[arg(long, value_name = "isel", value_parser = ["isel"], hide_possible_values = true, help_heading = INSPECTION)]
+    pub debug_only: Option<String>,
+    /// Print the machine instructions after each pass
+    #[arg(long, help_heading = INSPECTION)]
+    pub print_after_all: bool,
+    /// Write the machine instructions after this pass, in place of the usual output
+    #[arg(long, value_name = "PASS", value_parser = PASSES, help_heading = INSPECTION)]
+    pub stop_after: Option<String>,
+    /// Show only these functions
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = INSPECTION)]
+    pub filter_print_funcs: Vec<String>,
+    /// Check the machine instructions after each pass
+    #[arg(long, help_heading = INSPECTION)]
+    pub verify_machineinstrs: bool,
+    /// Print the time that each phase took
+    #[arg(long, help_heading = INSPECTION)]
+    pub time_passes: bool,
+
+    /// The target's own spelling of --asm-syntax, if that is what was written.
+    #[arg(skip)]
+    pub syntax_flag: Option<String>,
+}
+
+impl Arguments {
+    pub fn read(
+        name: &'static str,
+        targets: &[&Target],
+        words: Vec<OsString>,
+    ) -> Result<Self, clap::Error> {
+        let mut command = Self::command().name(name).version(env!("CARGO_PKG_VERSION"));
+        let mut syntax_flag = None;
+        let mut respelled = Vec::new();
+        let mut words = words.into_iter();
+        for word in words.by_ref() {
+            let text = word.to_str().unwrap_or("");
+            let flag = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or("");
+            let (flag, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
+            let is_long = ["help", "version"].contains(&flag)
+                || command.get_arguments().any(|known| known.get_long() == Some(flag));
+            // A description that is read later may have such a flag too.
+            let is_syntax = flag.ends_with("-syntax")
+                || !flag.is_empty()
+                    && targets.iter().any(|target| target.tables.output.variant_flag == flag);
+            let is_last = text == "--";
+            respelled.push(if is_long {
+                format!("--{flag}{value}").into()
+            } else if is_syntax {
+                syntax_flag = Some(flag.to_owned());
+                format!("--asm-syntax{value}").into()
+            } else if flag.len() > 1
+                && !flag.starts_with(['o', 'O', 'j', 'I'])
+                && !follows_mattr(&respelled)
+            {
+                // So that the error names the whole flag, and not its first letter.
+                format!("--{flag}{value}").into()
+            } else {
+                word
+            });
+            if is_last {
+                break;
+            }
+        }
+        respelled.extend(words);
+        if respelled.iter().any(|word| {
+            word.to_str().is_some_and(|word| ["-h", "-V", "--help", "--version"].contains(&word))
+        }) {
+            command = command.after_help(describe(targets));
+        }
+        let arguments = Self::from_arg_matches(&command.try_get_matches_from(respelled)?)?;
+        Ok(Self { syntax_flag, ..arguments })
+    }
+
+    /// The triple that the flags ask for.
+    pub fn triple(&self) -> Option<String> {
+        match (&self.march, &self.mtriple) {
+            (Some(march), Some(triple)) => {
+                Some(format!("{march}{}", triple.find('-').map_or("", |at| &triple[at..])))
+            }
+            (march, triple) => march.clone().or(triple.clone()),
+        }
+    }
+}
+
+fn follows_mattr(words: &[OsString]) -> bool {
+    words.last().is_some_and(|word| word == "--mattr")
+}
+
+fn describe(targets: &[&Target]) -> String {
+    let mut text = String::from("Targets:");
+    for target in targets {
+        let (tables, output) = (target.tables, &target.tables.output);
+        let names: Vec<&str> = tables.architectures.iter().map(|mode| mode.names[0]).collect();
+        text += &format!("\n  {:8}{}", tables.name, names.join(", "));
+        if !output.variant_flag.is_empty() {
+            let variants: Vec<&str> = output.variants.iter().map(|variant| variant.name).collect();
+            text += &format!(" (--{}={})", output.variant_flag, variants.join("|"));
+        }
+    }
+    text
+}

@@ -1,0 +1,192 @@
+//! An llc-like command for any set of targets. A target crate's `main` is:
+//!
+//! ```no_run
+//! # fn example(target: &isel_core::Target) -> std::process::ExitCode {
+//! isel_driver::main("toy-llc", &[target])
+//! # }
+//! ```
+
+mod arguments;
+mod files;
+mod messages;
+
+use arguments::{Arguments, FileType, RelocationModel};
+use isel_core::driver::{self, Format, Inspection, Report, find_architecture};
+use isel_core::machine::PASSES;
+use isel_core::{Compiler, Target};
+use messages::say;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+/// Runs the command called `name` on the process's arguments.
+pub fn main(name: &'static str, targets: &[&Target]) -> ExitCode {
+    main_with(name, targets, |build| build)
+}
+
+/// [`main`], with a say in how `--td` reads a description, such as which audits run.
+#[doc(hidden)]
+pub fn main_with(name: &'static str, targets: &[&Target], configure: Configure) -> ExitCode {
+    let arguments = match Arguments::read(name, targets, std::env::args_os().collect()) {
+        Ok(arguments) => arguments,
+        Err(error) => {
+            // A closed pipe is no reason to complain.
+            let _ = error.print();
+            return ExitCode::from(u8::from(error.use_stderr()));
+        }
+    };
+    run(&arguments, targets, configure).unwrap_or_else(|message| {
+        say(&message);
+        ExitCode::FAILURE
+    })
+}
+
+type Configure = fn(tdgen::Build) -> tdgen::Build;
+
+/// What to print before failing.
+type Failure = String;
+
+fn run(
+    arguments: &Arguments,
+    targets: &[&Target],
+    configure: Configure,
+) -> Result<ExitCode, Failure> {
+    let mut report = Report::default();
+    let read = |path| {
+        report.timed("read the description", || describe(path, arguments, targets, configure))
+    };
+    let described = arguments.td.as_deref().map(read).transpose()?;
+    let targets = described.as_ref().map_or(targets.to_vec(), |target| vec![target]);
+    if arguments.mcpu.iter().chain(&arguments.mattr).any(|name| name == "help") {
+        let target =
+            choose(arguments, &targets, b"").map_err(|error| format!("error: {error}\n"))?;
+        return write(Path::new("-"), &[messages::processors_and_features(target.tables).into()]);
+    }
+
+    let input = &arguments.input;
+    let file = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
+    let text =
+        files::read(input).map_err(|error| format!("error: cannot read {file}: {error}\n"))?;
+    let located = |error| messages::located(&file, &text, &error);
+    let target = choose(arguments, &targets, &text).map_err(located)?;
+    let compiler = compiler(arguments, target, &targets)?;
+    let format = match arguments.filetype {
+        FileType::Asm | FileType::Null => Format::Assembly,
+        FileType::Obj => return Err("error: objects are not supported\n".into()),
+    };
+    let pieces = driver::compile(&compiler, &text, format, &inspection(arguments), &mut report);
+    report.warnings.iter().for_each(|warning| say(&format!("{file}: warning: {warning}\n")));
+    let pieces = pieces.map_err(located)?;
+    if arguments.filetype != FileType::Null {
+        report.timed("write the output", || write(&output_path(arguments), &pieces))?;
+    }
+    if arguments.time_passes {
+        say(&messages::times(&report));
+    }
+    Ok(ExitCode::SUCCESS)
+}
+
+/// Reads the description that `--td` names. It may include those of `targets`, and use their encoders.
+fn describe(
+    path: &Path,
+    arguments: &Arguments,
+    targets: &[&Target],
+    configure: Configure,
+) -> Result<Target, Failure> {
+    let mut build = tdgen::Build::new(path).allow_holes(arguments.allow_holes);
+    for dir in &arguments.include_dirs {
+        build = build.include_dir(dir);
+    }
+    for target in targets {
+        build = build.builtin_files(target.sources);
+    }
+    let outcome = configure(build).compile();
+    let tables = outcome.tables().ok_or_else(|| outcome.to_string())?;
+    say(&outcome.to_string());
+    let owner = targets.iter().find(|target| target.tables.output.encoder == tables.output.encoder);
+    Ok(Target { tables, sources: &[], encoder: owner.and_then(|target| target.encoder) })
+}
+
+fn choose<'t>(
+    arguments: &Arguments,
+    targets: &[&'t Target],
+    text: &[u8],
+) -> Result<&'t Target, isel_core::Error> {
+    let asked = arguments.triple();
+    let triple =
+        asked.clone().or_else(|| isel_ir::peek_triple(text)).filter(|triple| !triple.is_empty());
+    let wanted = triple.as_deref().unwrap_or(driver::HOST);
+    let found = targets.iter().find(|target| find_architecture(target.tables, wanted).is_some());
+    found.or(targets.first().filter(|_| triple.is_none())).copied().ok_or_else(|| {
+        let modes = targets.iter().flat_map(|target| target.tables.architectures);
+        let names: Vec<&str> = modes.map(|mode| mode.names[0]).collect();
+        let message =
+            format!("there is no back end for `{wanted}`; -march can be {}", names.join(", "));
+        driver::triple_error(asked.is_none(), text, message)
+    })
+}
+
+fn compiler(
+    arguments: &Arguments,
+    target: &Target,
+    targets: &[&Target],
+) -> Result<Compiler, Failure> {
+    let mut compiler = Compiler::new(target)
+        .features(&arguments.mattr.join(","))
+        .optimize(arguments.level > 0)
+        .position_independent(arguments.relocation_model == RelocationModel::Pic)
+        .verify(arguments.verify_machineinstrs)
+        .threads(arguments.jobs.unwrap_or(0));
+    if let Some(triple) = arguments.triple() {
+        compiler = compiler.triple(&triple);
+    }
+    if let Some(cpu) = &arguments.mcpu {
+        compiler = compiler.cpu(cpu);
+    }
+    let has = |flag: &str, target: &Target| target.tables.output.variant_flag == flag;
+    Ok(match (&arguments.asm_syntax, &arguments.syntax_flag) {
+        (Some(syntax), None) => compiler.syntax(syntax),
+        (Some(syntax), Some(flag)) if has(flag, target) => compiler.syntax(syntax),
+        (_, Some(flag)) if !targets.iter().any(|other| has(flag, other)) => {
+            return Err(format!("error: no target has the flag --{flag}\n"));
+        }
+        // As in llc, another target's flag does nothing.
+        _ => compiler,
+    })
+}
+
+fn inspection(arguments: &Arguments) -> Inspection {
+    let shows = arguments.debug_only.is_some() || arguments.print_after_all;
+    Inspection {
+        trace_selection: arguments.debug_only.is_some(),
+        print_after_all: arguments.print_after_all,
+        stop_after: PASSES.iter().position(|&pass| arguments.stop_after.as_deref() == Some(pass)),
+        functions: arguments.filter_print_funcs.clone(),
+        time_passes: arguments.time_passes,
+        log: shows.then_some(say),
+    }
+}
+
+fn output_path(arguments: &Arguments) -> PathBuf {
+    let input = &arguments.input;
+    let extension = match arguments.filetype {
+        _ if arguments.stop_after.is_some() => "mir",
+        FileType::Obj => "o",
+        _ => "s",
+    };
+    match &arguments.output {
+        Some(path) => path.clone(),
+        None if files::is_standard(input) => input.clone(),
+        None if input.extension().is_some_and(|old| old == "ll") => input.with_extension(extension),
+        None => input.with_added_extension(extension),
+    }
+}
+
+fn write(path: &Path, pieces: &[Vec<u8>]) -> Result<ExitCode, Failure> {
+    match files::write(path, pieces) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(format!("error: cannot write {}: {error}\n", path.display()))
+        }
+        _ => Ok(ExitCode::SUCCESS),
+    }
+}

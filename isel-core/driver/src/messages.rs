@@ -1,0 +1,58 @@
+//! What the command says on standard error.
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use isel_core::Error;
+use isel_core::driver::Report;
+use isel_core::tables::Tables;
+use std::io::{self, Write};
+use std::time::Duration;
+
+/// How much of a very long line is shown on each side of the place.
+const CONTEXT_BYTES: usize = 200;
+
+/// With standard error closed there is nobody to tell, so a failure is ignored.
+pub(crate) fn say(text: &str) {
+    let _ = io::stderr().write_all(text.as_bytes());
+}
+
+/// `FILE:LINE:COLUMN: error: MESSAGE`, and the line with the place marked.
+pub(crate) fn located(file: &str, text: &[u8], error: &Error) -> String {
+    let (Some(offset), Some((line, column))) = (error.offset(), error.line_column()) else {
+        return format!("error: {}\n", error.message());
+    };
+    let (before, after) = text.split_at(offset.min(text.len()));
+    let before = &before[before.len() - (column - 1).min(CONTEXT_BYTES)..];
+    let end = after.iter().take(CONTEXT_BYTES).take_while(|byte| !b"\r\n".contains(byte)).count();
+    let (before, after) = (String::from_utf8_lossy(before), String::from_utf8_lossy(&after[..end]));
+    let token = after.find([' ', ',', '(', ')']).unwrap_or(after.len());
+    let source = format!("{before}{after}");
+    let mark = AnnotationKind::Primary.span(before.len()..before.len() + token);
+    let snippet = Snippet::source(&source).line_start(line).annotation(mark);
+    let excerpt = annotate_snippets::Group::with_level(Level::ERROR).element(snippet);
+    let excerpt = Renderer::plain().render(&[excerpt]);
+    format!("{file}:{line}:{column}: error: {}\n{excerpt}\n", error.message())
+}
+
+pub(crate) fn times(report: &Report) -> String {
+    let total: Duration = report.times.iter().map(|entry| entry.1).sum();
+    let mut text = String::from("Time in each phase, summed over threads:\n");
+    for &(phase, time) in report.times.iter().chain([&("total", total)]) {
+        let (milliseconds, share) =
+            (time.as_secs_f64() * 1e3, time.div_duration_f64(total) * 100.0);
+        text += &format!("{milliseconds:10.2} ms {share:5.1}%  {phase}\n");
+    }
+    text
+}
+
+pub(crate) fn processors_and_features(tables: &Tables) -> String {
+    let mut text = format!("Processors of {}:\n", tables.name);
+    for processor in tables.processors {
+        text += &format!("  {}\n", processor.name);
+    }
+    text += "\nFeatures:\n";
+    for feature in tables.features {
+        text += format!("  {:16}{}", feature.name, feature.description).trim_end();
+        text += "\n";
+    }
+    text
+}

@@ -1,0 +1,103 @@
+//! The library's way in: options, and the forms that a module can be compiled to.
+
+use crate::driver::{self, Format, Inspection, Report};
+use crate::{Error, Target};
+
+/// Compiles textual LLVM IR for a [`Target`]. One compiler serves any number of modules.
+#[derive(Clone, Debug)]
+pub struct Compiler {
+    pub(crate) target: Target,
+    pub(crate) triple: Option<String>,
+    pub(crate) cpu: Option<String>,
+    pub(crate) features: String,
+    pub(crate) syntax: Option<String>,
+    pub(crate) optimize: bool,
+    pub(crate) pic: bool,
+    pub(crate) verify: bool,
+    pub(crate) threads: Option<usize>,
+}
+
+impl Compiler {
+    /// A compiler that optimizes, and makes position-independent code on the calling thread.
+    pub fn new(target: &Target) -> Self {
+        Self {
+            target: *target,
+            triple: None,
+            cpu: None,
+            features: String::new(),
+            syntax: None,
+            optimize: true,
+            pic: true,
+            verify: false,
+            threads: Some(1),
+        }
+    }
+
+    /// Chooses the target's architecture, by a triple or by its first word. The default is the
+    /// module's triple, or else the host's if the target has it, or else the target's first.
+    #[must_use]
+    pub fn triple(mut self, triple: &str) -> Self {
+        self.triple = Some(triple.to_owned());
+        self
+    }
+
+    /// Chooses the processor, for functions that have no `"target-cpu"`.
+    #[must_use]
+    pub fn cpu(mut self, cpu: &str) -> Self {
+        self.cpu = Some(cpu.to_owned());
+        self
+    }
+
+    /// Turns features on and off, as in `"+one,-other"`, after a function's `"target-features"`.
+    #[must_use]
+    pub fn features(mut self, features: &str) -> Self {
+        self.features = features.to_owned();
+        self
+    }
+
+    /// Chooses one of the target's variants of the assembly language.
+    #[must_use]
+    pub fn syntax(mut self, variant: &str) -> Self {
+        self.syntax = Some(variant.to_owned());
+        self
+    }
+
+    /// Whether to spend a little time on making faster code.
+    #[must_use]
+    pub fn optimize(mut self, optimize: bool) -> Self {
+        self.optimize = optimize;
+        self
+    }
+
+    /// Whether the code must work at any address.
+    #[must_use]
+    pub fn position_independent(mut self, pic: bool) -> Self {
+        self.pic = pic;
+        self
+    }
+
+    /// Whether to check the machine code after each pass.
+    #[must_use]
+    pub fn verify(mut self, verify: bool) -> Self {
+        self.verify = verify;
+        self
+    }
+
+    /// Compiles up to this many functions at once; 0 means one for each core. The result is the
+    /// same with any number.
+    #[must_use]
+    pub fn threads(mut self, threads: usize) -> Self {
+        self.threads = (threads > 0).then_some(threads);
+        self
+    }
+
+    /// The module as assembly text. That is UTF-8 unless a symbol's name is not.
+    pub fn assembly(&self, ir: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
+        self.bytes(ir.as_ref(), Format::Assembly)
+    }
+
+    fn bytes(&self, ir: &[u8], format: Format) -> Result<Vec<u8>, Error> {
+        let mut report = Report::default();
+        Ok(driver::compile(self, ir, format, &Inspection::default(), &mut report)?.concat())
+    }
+}

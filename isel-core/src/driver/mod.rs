@@ -1,0 +1,167 @@
+//! Compiles a module: reads its outline, runs the passes over each function, and gathers the output.
+
+mod functions;
+mod subtargets;
+
+pub(crate) use functions::{Emitter, Finished};
+pub use subtargets::{HOST, find_architecture, triple_error};
+
+use crate::output::assembly;
+use crate::output::sections::Sections;
+use crate::select::Symbols;
+use crate::subtarget::Subtarget;
+use crate::{Compiler, Error};
+use isel_ir::{DataLayout, Module, SymbolId};
+use isel_tables::output::ArchitectureOutput;
+use isel_tables::{ConditionId, Tables};
+use std::time::{Duration, Instant};
+use subtargets::Subtargets;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Format {
+    Assembly,
+}
+
+/// What to show of the passes' work.
+#[derive(Clone, Debug, Default)]
+pub struct Inspection {
+    pub trace_selection: bool,
+    pub print_after_all: bool,
+    /// An index into `machine::PASSES`. The output is then the machine instructions after it.
+    pub stop_after: Option<usize>,
+    /// If there are any, only these functions are shown.
+    pub functions: Vec<String>,
+    pub time_passes: bool,
+    /// Receives what is shown, as soon as each function has it.
+    pub log: Option<fn(&str)>,
+}
+
+/// What a compilation has to say, whether or not it succeeds.
+#[derive(Debug, Default)]
+pub struct Report {
+    pub warnings: Vec<String>,
+    /// Summed over all threads.
+    pub times: Vec<(&'static str, Duration)>,
+}
+
+impl Report {
+    pub fn add_time(&mut self, phase: &'static str, time: Duration) {
+        match self.times.iter_mut().find(|known| known.0 == phase) {
+            Some(known) => known.1 += time,
+            None => self.times.push((phase, time)),
+        }
+    }
+
+    pub fn timed<T>(&mut self, phase: &'static str, work: impl FnOnce() -> T) -> T {
+        let start = Instant::now();
+        let result = work();
+        self.add_time(phase, start.elapsed());
+        result
+    }
+}
+
+/// A module, with all that its functions share.
+pub(crate) struct Unit<'a> {
+    pub compiler: &'a Compiler,
+    pub tables: &'static Tables,
+    pub output: &'static ArchitectureOutput,
+    pub module: Module<'a>,
+    pub functions: Vec<SymbolId>,
+    pub sections: Sections,
+    /// Each `blockaddress` by its function, sorted.
+    block_addresses: Vec<(SymbolId, u32)>,
+    symbols: Symbols,
+    subtargets: Subtargets,
+}
+
+/// The bytes of the output file, in pieces.
+pub fn compile(
+    compiler: &Compiler,
+    text: &[u8],
+    format: Format,
+    inspection: &Inspection,
+    report: &mut Report,
+) -> Result<Vec<Vec<u8>>, Error> {
+    let unit = Unit::read(compiler, text, report)?;
+    let pieces = match format {
+        _ if inspection.stop_after.is_some() => functions::machine_text(&unit, inspection, report),
+        Format::Assembly => assembly::module(&unit, variant(compiler)?, inspection, report),
+    };
+    pieces.map_err(|error| Error::located(error, text))
+}
+
+fn variant(compiler: &Compiler) -> Result<usize, Error> {
+    let Some(wanted) = &compiler.syntax else { return Ok(0) };
+    let names: Vec<&str> =
+        compiler.target.tables.output.variants.iter().map(|each| each.name).collect();
+    names.iter().position(|name| name == wanted).ok_or_else(|| {
+        Error::new(format!("there is no assembly syntax `{wanted}`; try {}", names.join(", ")))
+    })
+}
+
+impl<'a> Unit<'a> {
+    pub fn read(
+        compiler: &'a Compiler,
+        text: &'a [u8],
+        report: &mut Report,
+    ) -> Result<Self, Error> {
+        let start = Instant::now();
+        let tables = compiler.target.tables;
+        let index = subtargets::architecture(compiler, text)?;
+        let mode = &tables.architectures[index];
+        report.warnings.extend(subtargets::unknown_names(compiler));
+
+        let located = |error| Error::located(error, text);
+        let layout = DataLayout::parse(mode.data_layout).map_err(Error::new)?;
+        let module = Module::parse(text, &layout).map_err(located)?;
+        let shape = |layout: &DataLayout| {
+            let order = if layout.big_endian { "big" } else { "little" };
+            format!("{order}-endian with {}-bit pointers", layout.pointer_bits(0))
+        };
+        if shape(&module.layout) != shape(&layout) {
+            let (theirs, name, ours) = (shape(&module.layout), mode.names[0], shape(&layout));
+            let message = format!("this data layout is {theirs}, but {name} is {ours}");
+            return Err(located(isel_ir::Error::new(module.layout_offset.unwrap_or(0), message)));
+        }
+        if module.has_debug_info {
+            report.warnings.push("debug information is not supported, and was dropped".into());
+        }
+        let owners = module.block_addresses.iter().map(|address| address.function);
+        let mut block_addresses: Vec<_> = owners.zip(0..).collect();
+        block_addresses.sort_unstable();
+        let unit = Self {
+            compiler,
+            tables,
+            output: &tables.output.architectures[index],
+            functions: module.defined_functions().collect(),
+            sections: Sections::new(&module, compiler.pic).map_err(located)?,
+            block_addresses,
+            symbols: Symbols::new(&module, tables, compiler.pic),
+            subtargets: Subtargets::new(compiler, mode, &module),
+            module,
+        };
+        report.add_time("read symbols and data", start.elapsed());
+        Ok(unit)
+    }
+
+    /// The subtarget of the module's data.
+    pub fn subtarget(&self) -> &Subtarget {
+        &self.subtargets.all[0]
+    }
+
+    pub fn pointer_bytes(&self) -> u8 {
+        (self.subtarget().pointer().bits() / 8) as u8
+    }
+
+    /// Whether the condition holds for the module or for any of its functions.
+    pub fn ever_holds(&self, condition: ConditionId) -> bool {
+        self.subtargets.all.iter().any(|subtarget| subtarget.holds(condition))
+    }
+
+    /// The numbers of the function's `blockaddress`es.
+    pub fn block_addresses(&self, function: SymbolId) -> impl Iterator<Item = u32> {
+        let first = self.block_addresses.partition_point(|entry| entry.0 < function);
+        let own = self.block_addresses[first..].iter().take_while(move |entry| entry.0 == function);
+        own.map(|entry| entry.1)
+    }
+}

@@ -1,0 +1,49 @@
+//! The one error type of the public API.
+
+use std::fmt;
+
+/// Why IR could not be compiled. It displays as `LINE:COLUMN: message`, or as the message alone if
+/// the fault is in no one place.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error {
+    message: String,
+    offset: Option<usize>,
+    line_column: Option<(usize, usize)>,
+}
+
+impl Error {
+    pub(crate) fn new(message: impl Into<String>) -> Self {
+        Self { message: message.into(), offset: None, line_column: None }
+    }
+
+    pub(crate) fn located(error: isel_ir::Error, text: &[u8]) -> Self {
+        let line_column = Some(error.line_column(text));
+        Self { message: error.message, offset: Some(error.offset as usize), line_column }
+    }
+
+    /// What is wrong.
+    pub fn message(&self) -> &str {
+        &self.message
+    }
+
+    /// Where in the IR, in bytes from its start.
+    pub fn offset(&self) -> Option<usize> {
+        self.offset
+    }
+
+    /// Where in the IR, as a line and a column in bytes. Both count from 1.
+    pub fn line_column(&self) -> Option<(usize, usize)> {
+        self.line_column
+    }
+}
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        if let Some((line, column)) = self.line_column {
+            write!(f, "{line}:{column}: ")?;
+        }
+        f.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for Error {}

@@ -1,0 +1,207 @@
+//! Prints instructions and their operands, by running the pieces of their templates.
+
+use super::{Dialect, Offset, put};
+use crate::driver::Finished;
+use crate::machine::code::{Code, Expression, Label, Operand};
+use crate::machine::mir::Symbol;
+use isel_ir::SymbolId;
+use isel_tables::output::{NO_TEMPLATE, Piece, Style, Template, Test};
+use isel_tables::{InstId, Tables};
+use std::io::Write;
+
+/// What a function's operands refer to.
+pub(super) struct Context<'a> {
+    dialect: &'a Dialect<'a>,
+    tables: &'static Tables,
+    code: &'a Code,
+    function: u32,
+    /// What each of the function's labels starts with.
+    label_prefix: Vec<u8>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(dialect: &'a Dialect<'a>, function: &Finished<'a>) -> Self {
+        let number = dialect.unit.functions.partition_point(|&id| id < function.symbol) as u32;
+        let mut label_prefix = Vec::new();
+        put!(&mut label_prefix, &*dialect.names.local_prefix, "BB", number, "_");
+        Self {
+            dialect,
+            tables: dialect.unit.tables,
+            code: function.code,
+            function: number,
+            label_prefix,
+        }
+    }
+
+    pub fn instruction(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        out: &mut Vec<u8>,
+    ) -> Result<(), String> {
+        let template = self.dialect.variant.instructions[opcode.index()];
+        let name = || self.tables.instructions[opcode.index()].name;
+        if template == NO_TEMPLATE {
+            return Err(format!(
+                "the pseudo-instruction `{}` has no expansion and no text",
+                name()
+            ));
+        }
+        out.push(b'\t');
+        self.run(template, operands, out)
+            .ok_or_else(|| format!("an operand of `{}` is beyond its PrintNames", name()))?;
+        out.push(b'\n');
+        Ok(())
+    }
+
+    fn run(&self, template: Template, operands: &[Operand], out: &mut Vec<u8>) -> Option<()> {
+        let output = &self.tables.output;
+        let mut at = template as usize;
+        loop {
+            let piece = output.pieces[at];
+            at += 1;
+            match piece {
+                Piece::Text(text) => put!(out, output.text(text)),
+                Piece::Operand(index, style) => {
+                    self.operand(operands[usize::from(index)], style, out)
+                }
+                Piece::Format(first, format) => self.run(format, &operands[first.into()..], out)?,
+                Piece::Name(index, count) => {
+                    let Operand::Immediate(value) = operands[usize::from(index)] else {
+                        return None;
+                    };
+                    let names = &output.pieces[at..][..count.into()];
+                    let &Piece::Text(name) = names.get(usize::try_from(value).ok()?)? else {
+                        return None;
+                    };
+                    put!(out, output.text(name));
+                    at += names.len();
+                }
+                Piece::Unless(test, mut tested, count) => {
+                    while tested != 0 && !passes(test, operands[tested.trailing_zeros() as usize]) {
+                        tested &= tested - 1;
+                    }
+                    if tested == 0 {
+                        at += usize::from(count);
+                    }
+                }
+                Piece::Skip(count) => at += usize::from(count),
+                Piece::End | Piece::Symbol { .. } | Piece::Offset | Piece::Label => return Some(()),
+            }
+        }
+    }
+
+    fn operand(&self, operand: Operand, style: Style, out: &mut Vec<u8>) {
+        let prefix = self.dialect.variant.register_prefix;
+        if style == Style::Addend && !matches!(operand, Operand::Immediate(_) | Operand::NoRegister)
+        {
+            put!(out, " + ");
+        }
+        match operand {
+            Operand::Register(register) => {
+                put!(out, prefix, self.tables.registers[register.index()].asm_name)
+            }
+            Operand::Virtual { class, number } => {
+                put!(out, prefix, self.tables.classes[class.index()].name, "_", number)
+            }
+            Operand::NoRegister => {}
+            Operand::Immediate(value) => number(value, style, out),
+            Operand::Label(label) => self.label(label, out),
+            Operand::Symbol { symbol, offset, modifier } => {
+                self.expression(
+                    &Expression { symbol: Some(symbol), offset, modifier, plus: None, minus: None },
+                    out,
+                );
+            }
+            Operand::Expression(index) => {
+                self.expression(&self.code.expressions[index as usize], out)
+            }
+        }
+    }
+
+    pub fn label(&self, label: Label, out: &mut Vec<u8>) {
+        put!(out, &*self.label_prefix, label.0);
+    }
+
+    pub fn symbol(&self, symbol: Symbol, out: &mut Vec<u8>) {
+        let names = &self.dialect.names;
+        match symbol {
+            Symbol::Global(id) => put!(out, names.reference(SymbolId(id))),
+            Symbol::External(index) => put!(out, self.code.externals[index as usize].as_str()),
+            Symbol::Constant(index) => {
+                put!(out, &*names.local_prefix, "CPI", self.function, "_", index)
+            }
+            Symbol::JumpTable(index) => {
+                put!(out, &*names.local_prefix, "JTI", self.function, "_", index)
+            }
+            Symbol::BlockAddress(number) => self.dialect.block_address(number, out),
+        }
+    }
+
+    fn expression(&self, expression: &Expression, out: &mut Vec<u8>) {
+        let Some(modifier) = expression.modifier else { return self.sum(expression, out) };
+        let output = &self.tables.output;
+        let Expression { offset, minus, .. } = *expression;
+        for piece in &output.pieces[self.dialect.variant.modifiers[modifier.index()] as usize..] {
+            match *piece {
+                Piece::Text(text) => put!(out, output.text(text)),
+                Piece::Symbol { with_offset, with_label } => {
+                    let (offset, minus) =
+                        (if with_offset { offset } else { 0 }, minus.filter(|_| with_label));
+                    self.sum(&Expression { offset, minus, ..*expression }, out);
+                }
+                Piece::Offset => put!(out, Offset(offset.into())),
+                Piece::Label => match minus {
+                    Some(label) => self.label(label, out),
+                    None => put!(out, "."),
+                },
+                _ => break,
+            }
+        }
+    }
+
+    fn sum(&self, expression: &Expression, out: &mut Vec<u8>) {
+        match (expression.symbol, expression.plus) {
+            (Some(symbol), plus) => {
+                self.symbol(symbol, out);
+                if let Some(plus) = plus {
+                    put!(out, "+(");
+                    self.sum(&Expression { symbol: None, plus: Some(plus), ..*expression }, out);
+                    return put!(out, ")");
+                }
+            }
+            (None, Some(plus)) => self.label(plus, out),
+            (None, None) => {}
+        }
+        if let Some(minus) = expression.minus {
+            put!(out, "-");
+            self.label(minus, out);
+        }
+        put!(out, Offset(expression.offset.into()));
+    }
+}
+
+fn passes(test: Test, operand: Operand) -> bool {
+    match test {
+        Test::Present => !matches!(operand, Operand::NoRegister | Operand::Immediate(0)),
+        Test::IsSymbol => {
+            matches!(operand, Operand::Symbol { .. } | Operand::Label(_) | Operand::Expression(_))
+        }
+        Test::IsNegative => matches!(operand, Operand::Immediate(..0)),
+    }
+}
+
+fn number(value: i64, style: Style, out: &mut Vec<u8>) {
+    let low = |bits: u8| value as u64 & u64::MAX >> (64 - bits);
+    match style {
+        Style::Bare => put!(out, value),
+        Style::Addend if value == 0 => {}
+        Style::Addend => put!(out, if value < 0 { " - " } else { " + " }, value.unsigned_abs()),
+        Style::Magnitude => put!(out, value.unsigned_abs()),
+        Style::Unsigned(bits) => put!(out, low(bits)),
+        Style::Hex(bits) => {
+            let digits = usize::from(bits / 4);
+            write!(out, "{:0digits$X}", low(bits)).expect("a vector takes any bytes");
+        }
+    }
+}

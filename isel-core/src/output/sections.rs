@@ -1,0 +1,283 @@
+//! Decides which ELF section each definition goes in, for assembly and objects alike.
+
+use isel_ir::{
+    ComdatId, ComdatSelection, Error, Linkage, Module, Piece, Structor, Symbol, SymbolId,
+    SymbolKind, UnnamedAddr, Variable,
+};
+use rustc_hash::FxHashMap;
+
+pub(crate) const WRITE: u32 = 1;
+pub(crate) const ALLOC: u32 = 2;
+pub(crate) const EXECUTE: u32 = 4;
+pub(crate) const MERGE: u32 = 0x10;
+pub(crate) const STRINGS: u32 = 0x20;
+pub(crate) const TLS: u32 = 0x400;
+
+const DEFAULT_PRIORITY: u32 = 65535;
+
+/// A section's type, numbered as in ELF.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Kind {
+    Bytes = 1,
+    Note = 7,
+    Zeros = 8,
+    Constructors = 14,
+    Destructors = 15,
+    EarlyConstructors = 16,
+}
+
+/// What assemblers and linkers assume of a section whose name is, or starts with, one of these.
+const SPECIAL: [(&str, Kind, u32); 10] = [
+    (".text", Kind::Bytes, ALLOC | EXECUTE),
+    (".rodata", Kind::Bytes, ALLOC),
+    (".data", Kind::Bytes, ALLOC | WRITE),
+    (".bss", Kind::Zeros, ALLOC | WRITE),
+    (".tdata", Kind::Bytes, ALLOC | WRITE | TLS),
+    (".tbss", Kind::Zeros, ALLOC | WRITE | TLS),
+    (".init_array", Kind::Constructors, ALLOC | WRITE),
+    (".fini_array", Kind::Destructors, ALLOC | WRITE),
+    (".preinit_array", Kind::EarlyConstructors, ALLOC | WRITE),
+    (".note", Kind::Note, ALLOC),
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct SectionId(pub u32);
+
+impl SectionId {
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Section {
+    pub name: Vec<u8>,
+    pub kind: Kind,
+    pub flags: u32,
+    /// With [`MERGE`].
+    pub entry_size: u32,
+    pub group: Option<ComdatId>,
+    /// The first symbol that asked for it, to blame for its name.
+    pub offset: u32,
+}
+
+#[derive(Debug, Default)]
+pub(crate) struct Sections {
+    pub all: Vec<Section>,
+    /// Indexed by `SymbolId`. Only functions and variables that are defined, and not common, have one.
+    homes: Vec<Option<SectionId>>,
+    /// For the jump tables of functions in a group, which must be dropped with them.
+    group_tables: FxHashMap<ComdatId, SectionId>,
+    /// Each pointer to a constructor or a destructor, in the order of the file.
+    pub structors: Vec<(SectionId, SymbolId)>,
+    by_name: FxHashMap<(Vec<u8>, Option<ComdatId>), SectionId>,
+}
+
+impl Sections {
+    const TEXT: SectionId = SectionId(0);
+    const READ_ONLY: SectionId = SectionId(1);
+    const MERGED_SIZES: [u64; 4] = [4, 8, 16, 32];
+
+    pub fn new(module: &Module<'_>, pic: bool) -> Result<Self, Error> {
+        let mut sections = Self::default();
+        sections.add(b".text", None, 0, 0);
+        sections.add(b".rodata", None, 0, 0);
+        for size in Self::MERGED_SIZES {
+            sections.add_merged(&format!(".rodata.cst{size}"), MERGE, size);
+        }
+        for symbol in &module.symbols {
+            let home = sections.place(module, symbol, pic)?;
+            sections.homes.push(home);
+        }
+        sections.add_structors(module, ".init_array", &module.constructors)?;
+        sections.add_structors(module, ".fini_array", &module.destructors)?;
+        Ok(sections)
+    }
+
+    pub fn home(&self, symbol: SymbolId) -> Option<SectionId> {
+        self.homes[symbol.index()]
+    }
+
+    /// Where a function's constant goes.
+    pub fn for_constant(size: usize, align: u32) -> SectionId {
+        let merged = Self::MERGED_SIZES
+            .iter()
+            .position(|&each| each == size as u64 && u64::from(align) <= each);
+        merged.map_or(Self::READ_ONLY, |index| SectionId(Self::READ_ONLY.0 + 1 + index as u32))
+    }
+
+    pub fn for_jump_tables(&self, function: SymbolId) -> SectionId {
+        let group = self.home(function).and_then(|home| self[home].group);
+        group.map_or(Self::READ_ONLY, |group| self.group_tables[&group])
+    }
+
+    fn add(&mut self, name: &[u8], group: Option<ComdatId>, flags: u32, offset: u32) -> SectionId {
+        let id = *self.by_name.entry((name.to_owned(), group)).or_insert_with(|| {
+            let is_named = |special: &&(&str, Kind, u32)| {
+                matches!(name.strip_prefix(special.0.as_bytes()), Some([] | [b'.', ..]))
+            };
+            let &(_, kind, flags) =
+                SPECIAL.iter().find(is_named).unwrap_or(&("", Kind::Bytes, ALLOC));
+            self.all.push(Section {
+                name: name.to_owned(),
+                kind,
+                flags,
+                entry_size: 0,
+                group,
+                offset,
+            });
+            SectionId(self.all.len() as u32 - 1)
+        });
+        self.all[id.index()].flags |= flags;
+        id
+    }
+
+    fn add_merged(&mut self, name: &str, flags: u32, entry_size: u64) -> SectionId {
+        let id = self.add(name.as_bytes(), None, flags, 0);
+        self.all[id.index()].entry_size = entry_size as u32;
+        id
+    }
+
+    fn place(
+        &mut self,
+        module: &Module<'_>,
+        symbol: &Symbol<'_>,
+        pic: bool,
+    ) -> Result<Option<SectionId>, Error> {
+        if !symbol.is_definition() || is_common(symbol) {
+            return Ok(None);
+        }
+        let group = group(module, symbol)?;
+        let (usual, flags) = match &symbol.kind {
+            SymbolKind::Alias(_) => return Ok(None),
+            SymbolKind::Function(_) if symbol.section.is_none() && group.is_none() => {
+                return Ok(Some(Self::TEXT));
+            }
+            SymbolKind::Function(_) => {
+                if let Some(group) = group {
+                    let tables = self.add(b".rodata.tables", Some(group), 0, symbol.offset);
+                    self.group_tables.insert(group, tables);
+                }
+                (".text", EXECUTE)
+            }
+            SymbolKind::Variable(variable) => {
+                if let Some(merged) = self.merged(symbol, variable) {
+                    return Ok(Some(merged));
+                }
+                usual_section(symbol, variable, pic)
+            }
+        };
+        let id = match (&symbol.section, group) {
+            (Some(name), _) => self.add(name, group, flags, symbol.offset),
+            (None, None) => self.add(usual.as_bytes(), None, flags, symbol.offset),
+            // The suffix keeps a variable named `rel.ro` out of the section for read-only data.
+            (None, Some(_)) => {
+                self.add(format!("{usual}.comdat").as_bytes(), group, flags, symbol.offset)
+            }
+        };
+        let is_zero = matches!(&symbol.kind, SymbolKind::Variable(variable) if is_zero(variable));
+        let problem = match &self[id] {
+            section if section.kind == Kind::Zeros && !is_zero => "can hold only zeros",
+            section if section.flags & MERGE != 0 => "is kept for constants that can be merged",
+            section if (section.flags & TLS != 0) != symbol.tls.is_some() => {
+                "cannot hold both thread-local and other symbols"
+            }
+            _ => return Ok(Some(id)),
+        };
+        let name = String::from_utf8_lossy(&self[id].name);
+        Err(Error::new(symbol.offset, format!("the section `{name}` {problem}")))
+    }
+
+    /// The section in which the linker can share a constant with its equals, if there is one.
+    fn merged(&mut self, symbol: &Symbol<'_>, variable: &Variable) -> Option<SectionId> {
+        let may_share = variable.constant
+            && symbol.unnamed_addr == UnnamedAddr::Global
+            && symbol.linkage == Linkage::Private;
+        if !may_share || symbol.section.is_some() || symbol.comdat.is_some() || symbol.tls.is_some()
+        {
+            return None;
+        }
+        let initializer =
+            variable.initializer.as_ref().filter(|data| data.relocations().next().is_none())?;
+        let is_string = match &initializer.pieces[..] {
+            [Piece::Bytes(bytes)] => memchr::memchr(0, bytes) == Some(bytes.len() - 1),
+            [Piece::Bytes(bytes), Piece::Zeros(1)] => !bytes.contains(&0),
+            pieces => pieces == [Piece::Zeros(1)],
+        };
+        if is_string && symbol.align.bytes() == 1 {
+            return Some(self.add_merged(".rodata.str1.1", MERGE | STRINGS, 1));
+        }
+        Some(Self::for_constant(
+            symbol.size.try_into().ok()?,
+            symbol.align.bytes().try_into().ok()?,
+        ))
+    }
+
+    fn add_structors(
+        &mut self,
+        module: &Module<'_>,
+        base: &str,
+        list: &[Structor],
+    ) -> Result<(), Error> {
+        let mut list = list.to_vec();
+        list.sort_by_key(|structor| structor.priority);
+        for Structor { priority, function, key } in list {
+            let key = key.map(|key| &module[key]);
+            if key.is_some_and(|key| !key.is_definition()) {
+                continue;
+            }
+            let group = key.map(|key| group(module, key)).transpose()?.flatten();
+            let name = if priority == DEFAULT_PRIORITY {
+                base.to_owned()
+            } else {
+                format!("{base}.{priority:05}")
+            };
+            let section = self.add(name.as_bytes(), group, 0, module[function].offset);
+            self.structors.push((section, function));
+        }
+        Ok(())
+    }
+}
+
+impl std::ops::Index<SectionId> for Sections {
+    type Output = Section;
+
+    fn index(&self, id: SectionId) -> &Section {
+        &self.all[id.index()]
+    }
+}
+
+/// Whether the linker makes room for it.
+pub(crate) fn is_common(symbol: &Symbol<'_>) -> bool {
+    symbol.linkage == Linkage::Common && symbol.tls.is_none() && symbol.section.is_none()
+}
+
+fn is_zero(variable: &Variable) -> bool {
+    variable.initializer.as_ref().is_some_and(|data| data.is_zero())
+}
+
+fn group(module: &Module<'_>, symbol: &Symbol<'_>) -> Result<Option<ComdatId>, Error> {
+    let Some(comdat) = symbol.comdat.map(|id| &module.comdats[id.index()]) else { return Ok(None) };
+    match comdat.selection {
+        ComdatSelection::Any => Ok(symbol.comdat),
+        ComdatSelection::NoDeduplicate => Ok(None),
+        _ => Err(Error::new(
+            comdat.offset,
+            "ELF has only the comdat kinds `any` and `nodeduplicate`",
+        )),
+    }
+}
+
+fn usual_section(symbol: &Symbol<'_>, variable: &Variable, pic: bool) -> (&'static str, u32) {
+    let mut relocations = variable.initializer.iter().flat_map(|data| data.relocations());
+    // The linker settles a distance, but an address must wait for the loader.
+    let is_relocated = pic && relocations.any(|relocation| relocation.minus.is_none());
+    match (symbol.tls, variable.constant, is_zero(variable)) {
+        (Some(_), _, true) => (".tbss", WRITE | TLS),
+        (Some(_), _, false) => (".tdata", WRITE | TLS),
+        (None, true, _) if is_relocated => (".data.rel.ro", WRITE),
+        (None, true, _) => (".rodata", 0),
+        (None, false, true) => (".bss", WRITE),
+        (None, false, false) => (".data", WRITE),
+    }
+}
