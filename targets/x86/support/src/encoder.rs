@@ -2,7 +2,7 @@
 
 use crate::form::{Form, Part, Value, fits, immediate_kind, register_named};
 use iced_x86::{Code, Instruction, OpKind, Register};
-use isel_core::machine::mir::Operand;
+use isel_core::machine::code::Operand;
 use isel_core::output::encoder::{Encoder, Hole};
 use isel_tables::{Architecture, ByteField, InstId, Tables};
 use std::mem;
