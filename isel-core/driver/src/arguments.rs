@@ -31,6 +31,9 @@ pub(crate) struct Arguments {
     /// The IR to compile, or - for standard input
     #[arg(default_value = "-", value_name = "FILE.ll")]
     pub input: PathBuf,
+    /// More IR for --rule-coverage
+    #[arg(value_name = "MORE.ll", requires = "rule_coverage")]
+    pub more_inputs: Vec<PathBuf>,
     /// Where to write, or - for standard output [default: the input's name, with .s or .o]
     #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -75,6 +78,18 @@ pub(crate) struct Arguments {
     /// Print each DAG, and the rules that fired
     #[arg(long, value_name = "isel", value_parser = ["isel"], hide_possible_values = true, help_heading = INSPECTION)]
     pub debug_only: Option<String>,
+    /// Draw each block's DAG before selection, as FUNCTION.BLOCK.isel.dot and .svg, beside the output
+    #[arg(long, help_heading = INSPECTION)]
+    pub view_isel_dags: bool,
+    /// The same after selection, as FUNCTION.BLOCK.sched.dot and .svg
+    #[arg(long, help_heading = INSPECTION)]
+    pub view_sched_dags: bool,
+    /// Say why an instruction or a named pattern was not chosen, at each node where it might have been
+    #[arg(long, value_name = "NAME", help_heading = INSPECTION)]
+    pub explain: Option<String>,
+    /// List the rules that none of the inputs fires, in place of the usual output
+    #[arg(long, help_heading = INSPECTION)]
+    pub rule_coverage: bool,
     /// Print the machine instructions after each pass
     #[arg(long, help_heading = INSPECTION)]
     pub print_after_all: bool,

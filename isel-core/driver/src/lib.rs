@@ -9,10 +9,13 @@
 mod arguments;
 mod files;
 mod messages;
+mod observations;
+mod pictures;
 
 use arguments::{Arguments, FileType, RelocationModel};
 use isel_core::driver::{self, Format, Inspection, Report, find_architecture};
 use isel_core::machine::PASSES;
+use isel_core::select::{Watch, is_named};
 use isel_core::{Compiler, Target};
 use messages::say;
 use std::io::ErrorKind;
@@ -63,27 +66,55 @@ fn run(
         return write(Path::new("-"), &[messages::processors_and_features(target.tables).into()]);
     }
 
-    let input = &arguments.input;
-    let file = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
-    let text =
-        files::read(input).map_err(|error| format!("error: cannot read {file}: {error}\n"))?;
-    let located = |error| messages::located(&file, &text, &error);
-    let target = choose(arguments, &targets, &text).map_err(located)?;
-    let compiler = compiler(arguments, target, &targets)?;
-    let format = match arguments.filetype {
-        FileType::Asm | FileType::Null => Format::Assembly,
-        FileType::Obj => return Err("error: objects are not supported\n".into()),
-    };
-    let pieces = driver::compile(&compiler, &text, format, &inspection(arguments), &mut report);
-    report.warnings.iter().for_each(|warning| say(&format!("{file}: warning: {warning}\n")));
-    let pieces = pieces.map_err(located)?;
-    if arguments.filetype != FileType::Null {
-        report.timed("write the output", || write(&output_path(arguments), &pieces))?;
+    let inspection = inspection(arguments);
+    let target = compile(&arguments.input, arguments, &targets, &inspection, &mut report)?;
+    for input in &arguments.more_inputs {
+        compile(input, arguments, &[target], &inspection, &mut report)?;
+    }
+    let seen = inspection.observations.into_inner().expect("no thread panicked");
+    observations::write_pictures(&seen, output_path(arguments).parent().unwrap_or(Path::new("")))?;
+    if arguments.rule_coverage {
+        let list = observations::unfired_rules(target.tables, &seen);
+        write(arguments.output.as_deref().unwrap_or(Path::new("-")), &[list.into()])?;
     }
     if arguments.time_passes {
         say(&messages::times(&report));
     }
     Ok(ExitCode::SUCCESS)
+}
+
+/// Compiles one file, and says for which target.
+fn compile<'t>(
+    input: &Path,
+    arguments: &Arguments,
+    targets: &[&'t Target],
+    inspection: &Inspection,
+    report: &mut Report,
+) -> Result<&'t Target, Failure> {
+    let file = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
+    let text =
+        files::read(input).map_err(|error| format!("error: cannot read {file}: {error}\n"))?;
+    let located = |error| messages::located(&file, &text, &error);
+    let target = choose(arguments, targets, &text).map_err(located)?;
+    if let Some(name) = &arguments.explain
+        && !target.tables.rules.iter().any(|rule| is_named(target.tables, rule, name))
+    {
+        return Err(format!(
+            "error: no pattern is called `{name}`, and none selects such an instruction\n"
+        ));
+    }
+    let compiler = compiler(arguments, target, targets)?;
+    let format = match arguments.filetype {
+        FileType::Asm | FileType::Null => Format::Assembly,
+        FileType::Obj => return Err("error: objects are not supported\n".into()),
+    };
+    let pieces = driver::compile(&compiler, &text, format, inspection, report);
+    report.warnings.drain(..).for_each(|warning| say(&format!("{file}: warning: {warning}\n")));
+    let pieces = pieces.map_err(located)?;
+    if arguments.filetype != FileType::Null && !arguments.rule_coverage {
+        report.timed("write the output", || write(&output_path(arguments), &pieces))?;
+    }
+    Ok(target)
 }
 
 /// Reads the description that `--td` names. It may include those of `targets`, and use their encoders.
@@ -156,9 +187,17 @@ fn compiler(
 }
 
 fn inspection(arguments: &Arguments) -> Inspection {
-    let shows = arguments.debug_only.is_some() || arguments.print_after_all;
+    let watch = Watch {
+        trace: arguments.debug_only.is_some(),
+        picture_nodes: arguments.view_isel_dags,
+        picture_instructions: arguments.view_sched_dags,
+        explain: arguments.explain.clone(),
+        rule_coverage: arguments.rule_coverage,
+    };
+    let shows = watch != Watch::NOTHING || arguments.print_after_all;
     Inspection {
-        trace_selection: arguments.debug_only.is_some(),
+        watch,
+        observations: Default::default(),
         print_after_all: arguments.print_after_all,
         stop_after: PASSES.iter().position(|&pass| arguments.stop_after.as_deref() == Some(pass)),
         functions: arguments.filter_print_funcs.clone(),

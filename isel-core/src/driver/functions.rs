@@ -6,7 +6,7 @@
 use super::{Inspection, Report, Unit};
 use crate::machine::code::Code;
 use crate::machine::{self, Machine, PASSES, mir};
-use crate::select::{Job, Selector};
+use crate::select::{Job, Selector, Watch};
 use crate::subtarget::Subtarget;
 use isel_ir::{Error, FnFlags, SymbolId};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -17,6 +17,8 @@ use std::time::{Duration, Instant};
 const BYTES_PER_THREAD: usize = 128 << 10;
 /// As much as the main thread usually has.
 const STACK_BYTES: usize = 8 << 20;
+
+static NOTHING: Watch = Watch::NOTHING;
 
 /// A function after the last pass.
 pub(crate) struct Finished<'a> {
@@ -164,10 +166,16 @@ impl Worker {
             subtarget,
             symbols: &unit.symbols,
             optimize,
-            trace: is_shown && inspection.trace_selection,
+            watch: if is_shown { &inspection.watch } else { &NOTHING },
         };
         let selected = self.selector.select(&job, &mut self.selected);
-        log(&self.selector.take_trace());
+        if *job.watch != NOTHING {
+            let mut seen = std::mem::take(&mut self.selector.observations);
+            log(&seen.text);
+            let mut all = inspection.observations.lock().expect("no thread panics");
+            all.pictures.append(&mut seen.pictures);
+            all.fired.append(&mut seen.fired);
+        }
         selected?;
 
         let printed_passes = match inspection.stop_after {

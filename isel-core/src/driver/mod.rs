@@ -8,12 +8,13 @@ pub use subtargets::{HOST, find_architecture, triple_error};
 
 use crate::output::assembly;
 use crate::output::sections::Sections;
-use crate::select::Symbols;
+use crate::select::{Observations, Symbols, Watch};
 use crate::subtarget::Subtarget;
 use crate::{Compiler, Error};
 use isel_ir::{DataLayout, Module, SymbolId};
 use isel_tables::output::ArchitectureOutput;
 use isel_tables::{ConditionId, Tables};
+use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use subtargets::Subtargets;
 
@@ -23,9 +24,11 @@ pub enum Format {
 }
 
 /// What to show of the passes' work.
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub struct Inspection {
-    pub trace_selection: bool,
+    pub watch: Watch,
+    /// Gathers what `watch` asks for, apart from text.
+    pub observations: Mutex<Observations>,
     pub print_after_all: bool,
     /// An index into `machine::PASSES`. The output is then the machine instructions after it.
     pub stop_after: Option<usize>,

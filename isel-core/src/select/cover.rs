@@ -1,6 +1,7 @@
 //! Choosing the rules: one backward sweep, in which each node that is needed takes its best match
 //! and asks for the values that the match leaves outside.
 
+use super::explain::Explainer;
 use super::matcher::{Matching, Policy, Slots};
 use crate::dag::{Dag, NodeId};
 use crate::subtarget::Subtarget;
@@ -36,6 +37,7 @@ pub(super) struct Cover {
     pub slots: Vec<NodeId>,
     /// For each block, the first block of the innermost loop around it.
     loop_starts: Vec<u32>,
+    pub explainer: Option<Explainer>,
 }
 
 /// Where the instructions of a match will stand.
@@ -56,34 +58,39 @@ struct Folding<'a> {
 
 impl Policy for Folding<'_> {
     #[inline]
-    fn fold(&self, dag: &Dag, id: NodeId, under_repeated: bool) -> Option<bool> {
+    fn fold(&self, dag: &Dag, id: NodeId, under_repeated: bool) -> Result<bool, &'static str> {
         let (node, info, state) = (&dag[id], dag.info(id), self.cover.states[id.index()]);
         let flags = self.target.op_flags[node.op.index()];
         let is_only_use = state.uses == 1 && !state.is_needed;
-        if id == self.root {
-            return Some(under_repeated);
-        }
-        if info.has_effect {
-            return None;
-        }
-        if flags.any(OpFlags::LOADS) {
-            let is_invariant = flags.any(OpFlags::ACCESS) && node.access().is_invariant;
-            let is_unchanged = info.block == self.at.block && info.epoch == self.at.epoch;
-            return (is_invariant || is_only_use && !under_repeated && is_unchanged)
-                .then_some(true);
-        }
         let is_here = info.block == self.at.block;
-        if self.is_address {
+        if id == self.root {
+            Ok(under_repeated)
+        } else if info.has_effect {
+            Err("it is volatile, or has a side effect")
+        } else if flags.any(OpFlags::LOADS) {
+            match () {
+                _ if flags.any(OpFlags::ACCESS) && node.access().is_invariant => Ok(true),
+                _ if !is_only_use => Err("it has a second use"),
+                _ if !is_here => Err("it is in another block"),
+                _ if info.epoch != self.at.epoch => Err("a store or a call comes in between"),
+                _ if under_repeated => Err("its user is computed more than once"),
+                _ => Ok(true),
+            }
+        } else if dag.has_only_leaves(id) || node.op == Op::SETCC {
+            Ok(under_repeated || !is_only_use || !is_here)
+        } else if self.is_address {
             // Outside a loop, a sum of two registers saves one inside it.
             let is_near = info.block >= self.cover.loop_starts[self.at.block as usize];
             let is_free = !state.escapes && (is_near || dag.has_leaf_operand(id));
-            return (is_free || dag.has_only_leaves(id)).then_some(true);
+            is_free.then_some(true).ok_or("it is needed in a register anyway")
+        } else if !is_only_use {
+            Err("it has a second use")
+        } else {
+            let is_beside_root = info.block == dag.info(self.root).block;
+            (is_here || is_beside_root)
+                .then_some(under_repeated || !is_here)
+                .ok_or("it is in another block")
         }
-        let beside_root = info.block == dag.info(self.root).block;
-        let may_fold = is_only_use && (is_here || beside_root)
-            || node.op == Op::SETCC
-            || dag.has_only_leaves(id);
-        may_fold.then_some(under_repeated || !is_only_use || !is_here)
     }
 
     fn address(&mut self, dag: &Dag, mode: u8, node: NodeId, under_repeated: bool) -> Option<u32> {
@@ -91,7 +98,7 @@ impl Policy for Folding<'_> {
         let mut slots = Slots::new();
         let policy = Folding { cover: self.cover, is_address: node != self.root, ..*self };
         let may_enter = self.target.op_flags[dag[node].op.index()].any(OpFlags::LEAF)
-            || policy.fold(dag, node, true).is_some();
+            || policy.fold(dag, node, true).is_ok();
         let step = slots.start(&mode.matcher, dag, node);
         if under_repeated || node != self.root {
             slots.mark_repeated();
@@ -208,9 +215,24 @@ impl Cover {
     }
 
     fn record(&mut self, rule: &'static Rule, slots: &Slots) -> u32 {
-        self.matches.push(Match { rule, slots: self.slots.len() as u32, flags: 0 });
+        self.matches.push(Match { rule, slots: self.slots.len() as u32, flags: UNMATCHED });
         self.slots.extend_from_slice(&slots.nodes[..slots.used]);
         self.matches.len() as u32 - 1
+    }
+
+    /// The rules and the address shapes that were chosen.
+    pub fn fired(&self) -> impl Iterator<Item = &'static Rule> {
+        let roots = self.matches.iter().filter(|found| found.flags != UNMATCHED);
+        roots.flat_map(move |&found| {
+            let inputs = found.rule.emits.iter().flat_map(|emit| emit.inputs);
+            let shapes = inputs.filter_map(move |input| match *input {
+                Source::Address { slot, .. } => {
+                    Some(self.matches[self.slot(found, slot).index()].rule)
+                }
+                _ => None,
+            });
+            shapes.chain([found.rule])
+        })
     }
 
     pub fn is_live(&self, dag: &Dag, id: NodeId) -> bool {
@@ -249,16 +271,21 @@ impl Cover {
         if is_repeated {
             slots.mark_repeated();
         }
+        let explainer = self.explainer.take_if(|explainer| explainer.concerns(dag[root].op));
+        let explaining = explainer.map(|explainer| Box::new((explainer, slots.clone())));
         let policy = Folding { cover: self, target, root, at, is_address: false };
         let mut matching = Matching { dag, target, policy };
         let found = matching.run(&tables.selection, step, &mut slots);
         // An address mode may be the whole pattern of an instruction that computes addresses.
-        let is_value = dag[root].ty == target.pointer() && !dag.info(root).has_effect;
+        let is_value = dag[root].ty.is_int() && !dag.info(root).has_effect;
         let any_root = if is_value { tables.selection.any_root } else { NO_MATCH };
         let found = found.or_else(|| matching.run(&tables.selection, any_root, &mut slots));
-        let Some(rule) = found.map(|(rule, _)| &tables.rules[rule as usize]) else {
-            return Ok(None);
-        };
+        let rule = found.map(|(rule, _)| &tables.rules[rule as usize]);
+        if let Some((mut explainer, start)) = explaining.map(|both| *both) {
+            explainer.judge(&mut matching, root, &start, rule);
+            self.explainer = Some(explainer);
+        }
+        let Some(rule) = rule else { return Ok(None) };
         let chosen = self.record(rule, &slots);
         let found = self.matches[chosen as usize];
         self.need_inputs(target, found);

@@ -4,6 +4,7 @@ use crate::dag::{Dag, NodeId};
 use crate::subtarget::Subtarget;
 use isel_tables::{Cases, Fact, MAX_SLOTS, Matcher, NO_MATCH, Op, OpFlags, Test, evaluate};
 
+#[derive(Clone)]
 pub(crate) struct Slots {
     pub nodes: [NodeId; MAX_SLOTS],
     /// The slots whose nodes are under one that is computed more than once.
@@ -48,8 +49,8 @@ impl Slots {
 
 /// What a match may take in besides its root.
 pub(crate) trait Policy {
-    /// `None` if the node must stay outside. Otherwise, whether it will be computed more than once.
-    fn fold(&self, dag: &Dag, node: NodeId, under_repeated: bool) -> Option<bool>;
+    /// Whether the node would be computed more than once, or else why it must stay outside.
+    fn fold(&self, dag: &Dag, node: NodeId, under_repeated: bool) -> Result<bool, &'static str>;
 
     /// Matches an address mode, and gives a number for that match.
     fn address(&mut self, dag: &Dag, mode: u8, node: NodeId, under_repeated: bool) -> Option<u32>;
@@ -59,9 +60,11 @@ pub(crate) trait Policy {
 pub(crate) struct Everything<'a>(pub &'a Subtarget);
 
 impl Policy for Everything<'_> {
-    fn fold(&self, dag: &Dag, node: NodeId, _: bool) -> Option<bool> {
+    fn fold(&self, dag: &Dag, node: NodeId, _: bool) -> Result<bool, &'static str> {
         let impure = OpFlags::LOADS.with(OpFlags::STORES).with(OpFlags::EFFECTS);
-        (!self.0.op_flags[dag[node].op.index()].any(impure)).then_some(false)
+        (!self.0.op_flags[dag[node].op.index()].any(impure))
+            .then_some(false)
+            .ok_or("it touches memory")
     }
 
     fn address(&mut self, _: &Dag, _: u8, _: NodeId, _: bool) -> Option<u32> {
@@ -89,50 +92,58 @@ impl<P: Policy> Matching<'_, P> {
         mut step: u32,
         slots: &mut Slots,
     ) -> Option<(u32, u32)> {
-        let dag = self.dag;
         loop {
             let current = matcher.steps.get(step as usize)?;
-            let node = |slot: u8| slots.nodes[usize::from(slot)];
-            let is_repeated = |slot: u8| slots.is_repeated(slot);
-            let next_if = |holds: bool| holds.then_some(step + 1);
-            let next = match current.test {
-                Test::Accept(rule) => return Some((rule, current.otherwise)),
-                Test::SwitchOp { slot, operands, cases } => {
-                    let (id, under_repeated) = (node(slot), is_repeated(slot));
-                    let op = dag[id].op;
-                    case(matcher, cases, op.0.into()).filter(|_| {
-                        self.target.op_flags[op.index()].any(OpFlags::LEAF)
-                            || (self.policy.fold(dag, id, under_repeated))
-                                .map(|is_repeated| {
-                                    slots.fill(operands.into(), dag.operands(id), is_repeated)
-                                })
-                                .is_some()
-                    })
-                }
-                Test::SwitchType { slot, cases } => case(matcher, cases, dag[node(slot)].ty.0),
-                Test::SwitchDetail { slot, cases } => case(matcher, cases, dag[node(slot)].detail),
-                Test::ConstantIn { slot, min, max } => next_if(
-                    dag.constant(node(slot)).is_some_and(|value| (min..=max).contains(&value)),
-                ),
-                Test::IsScalar { slot } => next_if(!dag[node(slot)].ty.is_vector()),
-                Test::Predicate { slot, expr } => {
-                    let facts = |fact| node_fact(dag, self.target, node(slot), fact);
-                    next_if(evaluate(self.target.tables.exprs, expr, &facts) != 0)
-                }
-                Test::Same { slot, other } => {
-                    let (a, b) = (node(slot), node(other));
-                    let is_leaf = self.target.op_flags[dag[a].op.index()].any(OpFlags::LEAF);
-                    next_if(a == b || is_leaf && dag[a] == dag[b])
-                }
-                Test::Condition(condition) => next_if(self.target.holds(condition)),
-                Test::Address { slot, mode, into } => {
-                    self.policy.address(dag, mode, node(slot), is_repeated(slot)).map(|found| {
-                        slots.fill(into.into(), &[NodeId(found)], false);
-                        step + 1
-                    })
-                }
-            };
-            step = next.unwrap_or(current.otherwise);
+            if let Test::Accept(rule) = current.test {
+                return Some((rule, current.otherwise));
+            }
+            step = self.take_step(matcher, step, slots).unwrap_or(current.otherwise);
+        }
+    }
+
+    /// Makes one test, and gives the next step if it holds.
+    #[inline(always)]
+    pub fn take_step(&mut self, matcher: &Matcher, step: u32, slots: &mut Slots) -> Option<u32> {
+        let dag = self.dag;
+        let node = |slot: u8| slots.nodes[usize::from(slot)];
+        let is_repeated = |slot: u8| slots.is_repeated(slot);
+        let next_if = |holds: bool| holds.then_some(step + 1);
+        match matcher.steps[step as usize].test {
+            Test::Accept(_) => None,
+            Test::SwitchOp { slot, operands, cases } => {
+                let (id, under_repeated) = (node(slot), is_repeated(slot));
+                let op = dag[id].op;
+                case(matcher, cases, op.0.into()).filter(|_| {
+                    self.target.op_flags[op.index()].any(OpFlags::LEAF)
+                        || (self.policy.fold(dag, id, under_repeated))
+                            .map(|is_repeated| {
+                                slots.fill(operands.into(), dag.operands(id), is_repeated)
+                            })
+                            .is_ok()
+                })
+            }
+            Test::SwitchType { slot, cases } => case(matcher, cases, dag[node(slot)].ty.0),
+            Test::SwitchDetail { slot, cases } => case(matcher, cases, dag[node(slot)].detail),
+            Test::ConstantIn { slot, min, max } => {
+                next_if(dag.constant(node(slot)).is_some_and(|value| (min..=max).contains(&value)))
+            }
+            Test::IsScalar { slot } => next_if(!dag[node(slot)].ty.is_vector()),
+            Test::Predicate { slot, expr } => {
+                let facts = |fact| node_fact(dag, self.target, node(slot), fact);
+                next_if(evaluate(self.target.tables.exprs, expr, &facts) != 0)
+            }
+            Test::Same { slot, other } => {
+                let (a, b) = (node(slot), node(other));
+                let is_leaf = self.target.op_flags[dag[a].op.index()].any(OpFlags::LEAF);
+                next_if(a == b || is_leaf && dag[a] == dag[b])
+            }
+            Test::Condition(condition) => next_if(self.target.holds(condition)),
+            Test::Address { slot, mode, into } => {
+                self.policy.address(dag, mode, node(slot), is_repeated(slot)).map(|found| {
+                    slots.fill(into.into(), &[NodeId(found)], false);
+                    step + 1
+                })
+            }
         }
     }
 }
@@ -141,8 +152,8 @@ impl<P: Policy> Matching<'_, P> {
 struct Nothing;
 
 impl Policy for Nothing {
-    fn fold(&self, _: &Dag, _: NodeId, _: bool) -> Option<bool> {
-        None
+    fn fold(&self, _: &Dag, _: NodeId, _: bool) -> Result<bool, &'static str> {
+        Err("nothing is")
     }
 
     fn address(&mut self, _: &Dag, _: u8, _: NodeId, _: bool) -> Option<u32> {

@@ -2,10 +2,15 @@
 
 mod cover;
 mod emit;
+mod explain;
 pub(crate) mod matcher;
+pub mod picture;
 mod print;
+mod watch;
 
 pub use crate::lower::Symbols;
+pub use explain::is_named;
+pub use watch::{Observations, Watch};
 
 use crate::dag::{Builder, Caches, Dag, Trace};
 use crate::lower;
@@ -22,7 +27,7 @@ pub struct Job<'a> {
     pub subtarget: &'a Subtarget,
     pub symbols: &'a Symbols,
     pub optimize: bool,
-    pub trace: bool,
+    pub watch: &'a Watch,
 }
 
 /// A thread's working memory, reused from one function to the next.
@@ -34,7 +39,7 @@ pub struct Selector {
     lowering: lower::Scratch,
     cover: cover::Cover,
     emitting: emit::Scratch,
-    trace: String,
+    pub observations: Observations,
     /// The time spent so far on building legal DAGs, and on matching and emitting.
     pub times: [Duration; 2],
 }
@@ -49,36 +54,28 @@ impl Selector {
             self.caches.len() - 1
         });
         out.clear();
-        let mut trace = job.trace.then(Trace::default);
+        let mut trace = (*job.watch != Watch::NOTHING).then(Trace::default);
         let mut builder = Builder::new(&mut self.dag, target, out, &mut self.caches[index].1);
         builder.trace = trace.as_mut();
         lower::function(job, builder, &mut self.lowering)?;
         let built = Instant::now();
 
-        self.emitting.log = job.trace.then(Vec::new);
+        self.emitting.log = job.watch.trace.then(Vec::new);
+        let explainer = |name: &String| {
+            self.cover
+                .explainer
+                .take()
+                .unwrap_or_else(|| explain::Explainer::new(target.tables, name))
+        };
+        self.cover.explainer = job.watch.explain.as_ref().map(explainer);
         let result = self.cover.run(&self.dag, target).and_then(|()| {
             emit::Emitter::run(&self.dag, target, &mut self.cover, &mut self.emitting, out)
         });
         self.times[0] += built - start;
         self.times[1] += built.elapsed();
-        if let (Some(trace), Some(log)) = (&trace, &self.emitting.log) {
-            let name = |id: SymbolId| String::from_utf8_lossy(&job.module[id].name).into_owned();
-            let symbol_name = |symbol| match symbol {
-                mir::Symbol::Global(index) => format!("@{}", name(SymbolId(index))),
-                mir::Symbol::External(index) => format!("&{}", out.externals[index as usize]),
-                mir::Symbol::Constant(index) => format!("%const.{index}"),
-                mir::Symbol::JumpTable(index) => format!("%jump-table.{index}"),
-                mir::Symbol::BlockAddress(index) => format!("%block-address.{index}"),
-            };
-            let (dag, tables, text) = (&self.dag, target.tables, &mut self.trace);
-            let mut printer = print::Printer { dag, tables, symbol_name: &symbol_name, text };
-            printer.function(&name(job.function), trace, &self.cover, log, out);
+        if let Some(trace) = &trace {
+            self.observe(job, trace, out);
         }
         result
-    }
-
-    /// The text of `-debug-only=isel` since the last call.
-    pub fn take_trace(&mut self) -> String {
-        std::mem::take(&mut self.trace)
     }
 }

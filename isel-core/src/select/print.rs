@@ -37,6 +37,10 @@ pub(super) fn describe(
     if is_leaf(tables, node) { printer.leaf(node) } else { printer.operation(node, None, operands) }
 }
 
+pub(super) fn place(tables: &Tables, name: &str, place: Place) -> String {
+    format!("{}:{} {name}", tables.files[usize::from(place.file)], place.line).trim_end().into()
+}
+
 impl Printer<'_> {
     fn leaf(&self, node: &Node) -> String {
         let ty = node.ty;
@@ -52,7 +56,7 @@ impl Printer<'_> {
         }
     }
 
-    fn operand(&self, id: NodeId) -> String {
+    pub fn operand(&self, id: NodeId) -> String {
         let node = &self.dag[id];
         match node.op {
             _ if is_leaf(self.tables, node) => self.leaf(node),
@@ -61,7 +65,7 @@ impl Printer<'_> {
         }
     }
 
-    fn operation(&self, node: &Node, chain: Option<&str>, operands: &[NodeId]) -> String {
+    pub fn operation(&self, node: &Node, chain: Option<&str>, operands: &[NodeId]) -> String {
         let info = self.tables.op(node.op);
         let mut name = info.name.to_string();
         if info.flags.any(OpFlags::ACCESS) {
@@ -86,7 +90,7 @@ impl Printer<'_> {
     }
 
     /// The node's result types, then `ch` if it is on the chain.
-    fn types(&self, id: NodeId, node: &Node) -> Vec<String> {
+    pub fn types(&self, id: NodeId, node: &Node) -> Vec<String> {
         let is_result = |next: &&Node| next.op == Op::RESULT && next.operands[0] == id;
         let further = self.dag.nodes[id.index() + 1..].iter().take_while(is_result);
         let types =
@@ -110,12 +114,6 @@ impl Printer<'_> {
         let types = self.types(id, node).join(",");
         let operation = self.operation(node, self.follow(chain, id, node).as_deref(), operands);
         _ = writeln!(self.text, "  t{}: {types} = {operation}", id.0);
-    }
-
-    fn place(&self, name: &str, place: Place) -> String {
-        format!("{}:{} {name}", self.tables.files[usize::from(place.file)], place.line)
-            .trim_end()
-            .into()
     }
 
     pub fn function(
@@ -151,10 +149,9 @@ impl Printer<'_> {
             }
 
             _ = writeln!(self.text, "\nLegalized selection DAG: %bb.{index} '{name}'");
-            while let Some(&(id, rule, place)) =
-                rewrites.next_if(|entry| entry.0.0 < block.nodes.end)
+            while let Some(&(id, rule, at)) = rewrites.next_if(|entry| entry.0.0 < block.nodes.end)
             {
-                let (op, place) = (self.tables.op(dag[id].op).name, self.place(rule, place));
+                let (op, place) = (self.tables.op(dag[id].op).name, place(self.tables, rule, at));
                 _ = writeln!(self.text, "  ; t{} ({op}) is rewritten by {place}", id.0);
             }
             let mut chain = String::from("EntryToken");
@@ -200,7 +197,7 @@ impl Printer<'_> {
         if let Some(before) = self.follow(chain, root, node) {
             text += &format!("{} {before}", if text.contains(' ') { "," } else { "" });
         }
-        let place = self.place(rule.name, rule.place);
+        let place = place(self.tables, rule.name, rule.place);
         _ = writeln!(self.text, "  t{}: {} = {text}  ; {place}", root.0, types.join(","));
     }
 
