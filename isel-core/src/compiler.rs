@@ -1,7 +1,7 @@
 //! The library's way in: options, and the forms that a module can be compiled to.
 
 use crate::driver::{self, Format, Inspection, Report};
-use crate::{Error, Target};
+use crate::{Error, Executable, Target};
 
 /// Compiles textual LLVM IR for a [`Target`]. One compiler serves any number of modules.
 #[derive(Clone, Debug)]
@@ -94,6 +94,17 @@ impl Compiler {
     /// The module as assembly text. That is UTF-8 unless a symbol's name is not.
     pub fn assembly(&self, ir: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
         self.bytes(ir.as_ref(), Format::Assembly)
+    }
+
+    /// The module as a relocatable ELF object.
+    pub fn object(&self, ir: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
+        self.bytes(ir.as_ref(), Format::Object)
+    }
+
+    /// The module in this process's memory, linked against the C library and whatever else the
+    /// process exports. The code must be for the host, and use no thread-local variable.
+    pub fn load(&self, ir: impl AsRef<[u8]>) -> Result<Executable, Error> {
+        driver::load(self, ir.as_ref(), &Inspection::default(), &mut Report::default())
     }
 
     fn bytes(&self, ir: &[u8], format: Format) -> Result<Vec<u8>, Error> {

@@ -20,6 +20,7 @@ mod target;
 
 pub use compiler::Compiler;
 pub use error::Error;
+pub use output::binary::Executable;
 pub use target::Target;
 
 #[doc(hidden)]

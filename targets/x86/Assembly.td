@@ -34,8 +34,15 @@ let Nops = [[0x90],
             [0x66, 0x0f, 0x1f, 0x44, 0x00, 0x00],
             [0x0f, 0x1f, 0x80, 0x00, 0x00, 0x00, 0x00],
             [0x0f, 0x1f, 0x84, 0x00, 0x00, 0x00, 0x00, 0x00]] in {
-  def Elf64 : ElfFormat<62> { let UnwindSectionType = 0x70000001; }
-  def Elf32 : ElfFormat<3> { let HasAddends = false; }
+  def Elf64 : ElfFormat<62> {
+    let UnwindSectionType = 0x70000001;
+    let ReturnAddressColumn = 16;
+    let FarJump = [0xff, 0x25, 0, 0, 0, 0];  // jmp *0(%rip)
+  }
+  def Elf32 : ElfFormat<3> {
+    let HasAddends = false;
+    let ReturnAddressColumn = 8;
+  }
 }
 
 //===--- Symbols ---------------------------------------------------------------------------===//

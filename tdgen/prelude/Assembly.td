@@ -66,6 +66,10 @@ class ElfFormat<int machine> {
   list<list<int>> Nops = [];     // The bytes of instructions that do nothing, for padding.
   string CodeSymbol = "";        // A local symbol that marks where code starts, such as "$a".
   int UnwindSectionType = 1;     // Of .eh_frame.
+  int ReturnAddressColumn = ?;   // Its DWARF number, if that is not the link register's.
+  // Code that jumps to the address stored right after it. With it, code that runs straight from
+  // memory can call the C library, however far away that is.
+  list<int> FarJump = [];
 }
 
 // A section that objects have if its predicates hold, such as the ABI's attributes. The contents

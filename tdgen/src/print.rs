@@ -245,7 +245,9 @@ printable! {
     struct output::BitRun { from, to, width };
     struct output::Field { operand, value, fixup, runs };
     enum output::Encoding [None, Bits { bytes, fixed, fields }, External { form, fixup }];
-    struct output::Elf { machine, flags, has_addends, nops, code_symbol, unwind_section_type };
+    struct output::Elf {
+        machine, flags, has_addends, nops, code_symbol, unwind_section_type, return_address_column, far_jump
+    };
     struct output::ElfSection { name, elf_type, contents, condition };
     struct output::ArchitectureOutput { function_align, elf };
 }

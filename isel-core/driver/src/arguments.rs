@@ -34,6 +34,12 @@ pub(crate) struct Arguments {
     /// More IR for --rule-coverage
     #[arg(value_name = "MORE.ll", requires = "rule_coverage")]
     pub more_inputs: Vec<PathBuf>,
+    /// With --run, the program's arguments. Put -- before any that start with a dash
+    #[arg(value_name = "ARGUMENTS")]
+    pub program_arguments: Vec<OsString>,
+    /// Run the module's `main` here and now, against the host's C library
+    #[arg(long, conflicts_with_all = ["output", "filetype", "stop_after"])]
+    pub run: bool,
     /// Where to write, or - for standard output [default: the input's name, with .s or .o]
     #[arg(short, value_name = "FILE")]
     pub output: Option<PathBuf>,
@@ -157,6 +163,13 @@ impl Arguments {
             command = command.after_help(describe(targets));
         }
         let arguments = Self::from_arg_matches(&command.try_get_matches_from(respelled)?)?;
+        if let Some(extra) = arguments.program_arguments.first().filter(|_| !arguments.run) {
+            let message = format!(
+                "{} is a second input, but {name} compiles one at a time\n",
+                extra.display()
+            );
+            return Err(clap::Error::raw(clap::error::ErrorKind::TooManyValues, message));
+        }
         Ok(Self { syntax_flag, ..arguments })
     }
 

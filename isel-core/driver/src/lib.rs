@@ -18,6 +18,7 @@ use isel_core::machine::PASSES;
 use isel_core::select::{Watch, is_named};
 use isel_core::{Compiler, Target};
 use messages::say;
+use std::ffi::CString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -104,17 +105,36 @@ fn compile<'t>(
         ));
     }
     let compiler = compiler(arguments, target, targets)?;
-    let format = match arguments.filetype {
-        FileType::Asm | FileType::Null => Format::Assembly,
-        FileType::Obj => return Err("error: objects are not supported\n".into()),
+    let (inspection, warn) =
+        (inspection(arguments), |warning: &String| say(&format!("{file}: warning: {warning}\n")));
+    let show_times = |report: &Report| {
+        if arguments.time_passes {
+            say(&messages::times(report));
+        }
     };
-    let pieces = driver::compile(&compiler, &text, format, inspection, report);
-    report.warnings.drain(..).for_each(|warning| say(&format!("{file}: warning: {warning}\n")));
+    if arguments.run {
+        let executable = driver::load(&compiler, &text, &inspection, &mut report);
+        report.warnings.iter().for_each(warn);
+        let executable = executable.map_err(located)?;
+        show_times(&report);
+        let words = [input.as_os_str()]
+            .into_iter()
+            .chain(arguments.program_arguments.iter().map(|word| &**word));
+        let words = words.filter_map(|word| CString::new(word.as_encoded_bytes()).ok()).collect();
+        // SAFETY: running the program is what the user asked for.
+        unsafe { executable.run_program(words) };
+        return Err(format!("{file}: error: there is no function `main` to run\n"));
+    }
+    let format =
+        if arguments.filetype == FileType::Obj { Format::Object } else { Format::Assembly };
+    let pieces = driver::compile(&compiler, &text, format, &inspection, &mut report);
+    report.warnings.iter().for_each(warn);
     let pieces = pieces.map_err(located)?;
-    if arguments.filetype != FileType::Null && !arguments.rule_coverage {
+    if arguments.filetype != FileType::Null {
         report.timed("write the output", || write(&output_path(arguments), &pieces))?;
     }
-    Ok(target)
+    show_times(&report);
+    Ok(ExitCode::SUCCESS)
 }
 
 /// Reads the description that `--td` names. It may include those of `targets`, and use their encoders.

@@ -6,11 +6,11 @@ mod subtargets;
 pub(crate) use functions::{Emitter, Finished};
 pub use subtargets::{HOST, find_architecture, triple_error};
 
-use crate::output::assembly;
 use crate::output::sections::Sections;
+use crate::output::{assembly, binary};
 use crate::select::{Observations, Symbols, Watch};
 use crate::subtarget::Subtarget;
-use crate::{Compiler, Error};
+use crate::{Compiler, Error, Executable};
 use isel_ir::{DataLayout, Module, SymbolId};
 use isel_tables::output::ArchitectureOutput;
 use isel_tables::{ConditionId, Tables};
@@ -21,6 +21,7 @@ use subtargets::Subtargets;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
     Assembly,
+    Object,
 }
 
 /// What to show of the passes' work.
@@ -85,12 +86,49 @@ pub fn compile(
     inspection: &Inspection,
     report: &mut Report,
 ) -> Result<Vec<Vec<u8>>, Error> {
-    let unit = Unit::read(compiler, text, report)?;
+    let unit = Unit::read(compiler, text, Linker::System, report)?;
     let pieces = match format {
         _ if inspection.stop_after.is_some() => functions::machine_text(&unit, inspection, report),
         Format::Assembly => assembly::module(&unit, variant(compiler)?, inspection, report),
+        Format::Object => return binary::object(&unit, inspection, report),
     };
     pieces.map_err(|error| Error::located(error, text))
+}
+
+/// The module, linked in this process's memory.
+pub fn load(
+    compiler: &Compiler,
+    text: &[u8],
+    inspection: &Inspection,
+    report: &mut Report,
+) -> Result<Executable, Error> {
+    // Where addresses have 32 bits, any fits in an instruction.
+    let compiler = compiler.clone().position_independent(usize::BITS > 32);
+    if Some(subtargets::architecture(&compiler, text)?)
+        != find_architecture(compiler.target.tables, HOST)
+    {
+        let message = format!("only code for {HOST} can run on this machine");
+        return Err(triple_error(compiler.triple.is_none(), text, message));
+    }
+    binary::executable(&Unit::read(&compiler, text, Linker::InMemory, report)?, inspection, report)
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Linker {
+    System,
+    InMemory,
+}
+
+fn prepare_for_memory(module: &mut Module<'_>) -> Result<(), isel_ir::Error> {
+    for symbol in &mut module.symbols {
+        if symbol.tls.is_some() {
+            let message = "a thread-local variable cannot be used from memory; make an object";
+            return Err(isel_ir::Error::new(symbol.offset, message));
+        }
+        // The module is all that is near, and nothing can preempt it.
+        symbol.dso_local = symbol.is_definition();
+    }
+    Ok(())
 }
 
 fn variant(compiler: &Compiler) -> Result<usize, Error> {
@@ -103,9 +141,10 @@ fn variant(compiler: &Compiler) -> Result<usize, Error> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn read(
+    fn read(
         compiler: &'a Compiler,
         text: &'a [u8],
+        linker: Linker,
         report: &mut Report,
     ) -> Result<Self, Error> {
         let start = Instant::now();
@@ -116,7 +155,10 @@ impl<'a> Unit<'a> {
 
         let located = |error| Error::located(error, text);
         let layout = DataLayout::parse(mode.data_layout).map_err(Error::new)?;
-        let module = Module::parse(text, &layout).map_err(located)?;
+        let mut module = Module::parse(text, &layout).map_err(located)?;
+        if linker == Linker::InMemory {
+            prepare_for_memory(&mut module).map_err(located)?;
+        }
         let shape = |layout: &DataLayout| {
             let order = if layout.big_endian { "big" } else { "little" };
             format!("{order}-endian with {}-bit pointers", layout.pointer_bits(0))

@@ -120,6 +120,10 @@ impl Layout {
         Position { fixed: fixed as u32, gaps: self.gaps.len() as u32 }
     }
 
+    pub fn gap_position(&self, index: usize) -> Position {
+        Position { fixed: self.gaps[index].fixed, gaps: index as u32 }
+    }
+
     pub fn define(&mut self, label: Label, fixed: usize) {
         self.labels[label.0 as usize] = self.position(fixed);
     }

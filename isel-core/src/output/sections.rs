@@ -74,13 +74,16 @@ pub(crate) struct Sections {
 }
 
 impl Sections {
-    const TEXT: SectionId = SectionId(0);
-    const READ_ONLY: SectionId = SectionId(1);
+    pub const TEXT: SectionId = SectionId(0);
+    pub const UNWIND: SectionId = SectionId(1);
+    /// Those for constants of the [`Self::MERGED_SIZES`] follow it.
+    const READ_ONLY: SectionId = SectionId(2);
     const MERGED_SIZES: [u64; 4] = [4, 8, 16, 32];
 
     pub fn new(module: &Module<'_>, pic: bool) -> Result<Self, Error> {
         let mut sections = Self::default();
         sections.add(b".text", None, 0, 0);
+        sections.add(b".eh_frame", None, 0, 0);
         sections.add(b".rodata", None, 0, 0);
         for size in Self::MERGED_SIZES {
             sections.add_merged(&format!(".rodata.cst{size}"), MERGE, size);
@@ -178,6 +181,7 @@ impl Sections {
         let is_zero = matches!(&symbol.kind, SymbolKind::Variable(variable) if is_zero(variable));
         let problem = match &self[id] {
             section if section.kind == Kind::Zeros && !is_zero => "can hold only zeros",
+            _ if id == Self::UNWIND => "is kept for unwind information",
             section if section.flags & MERGE != 0 => "is kept for constants that can be merged",
             section if (section.flags & TLS != 0) != symbol.tls.is_some() => {
                 "cannot hold both thread-local and other symbols"

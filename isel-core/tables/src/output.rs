@@ -201,6 +201,8 @@ pub struct Elf {
     pub nops: &'static [&'static [u8]],
     pub code_symbol: &'static str,
     pub unwind_section_type: u32,
+    pub return_address_column: Option<u16>,
+    pub far_jump: &'static [u8],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

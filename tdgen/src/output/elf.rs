@@ -100,6 +100,8 @@ fn format(def: Def<'_>) -> Result<Elf> {
         nops: leak(nops.into_iter().map(leak)),
         code_symbol: leak_str(def.string("CodeSymbol")?),
         unwind_section_type: def.get("UnwindSectionType")?,
+        return_address_column: def.get("ReturnAddressColumn")?,
+        far_jump: leak(def.list::<u8>("FarJump")?),
     })
 }
 
