@@ -31,12 +31,10 @@ pub(crate) struct Arguments {
     /// The IR to compile, or - for standard input
     #[arg(default_value = "-", value_name = "FILE.ll")]
     pub input: PathBuf,
-    /// More IR for --rule-coverage
-    #[arg(value_name = "MORE.ll", requires = "rule_coverage")]
+    /// More inputs for --rule-coverage, or the program's arguments for --run (after --, if any
+    /// starts with a dash)
+    #[arg(value_name = "MORE")]
     pub more_inputs: Vec<PathBuf>,
-    /// With --run, the program's arguments. Put -- before any that start with a dash
-    #[arg(value_name = "ARGUMENTS")]
-    pub program_arguments: Vec<OsString>,
     /// Run the module's `main` here and now, against the host's C library
     #[arg(long, conflicts_with_all = ["output", "filetype", "stop_after"])]
     pub run: bool,
@@ -163,7 +161,9 @@ impl Arguments {
             command = command.after_help(describe(targets));
         }
         let arguments = Self::from_arg_matches(&command.try_get_matches_from(respelled)?)?;
-        if let Some(extra) = arguments.program_arguments.first().filter(|_| !arguments.run) {
+        if let Some(extra) =
+            arguments.more_inputs.first().filter(|_| !arguments.run && !arguments.rule_coverage)
+        {
             let message = format!(
                 "{} is a second input, but {name} compiles one at a time\n",
                 extra.display()

@@ -105,36 +105,31 @@ fn compile<'t>(
         ));
     }
     let compiler = compiler(arguments, target, targets)?;
-    let (inspection, warn) =
-        (inspection(arguments), |warning: &String| say(&format!("{file}: warning: {warning}\n")));
-    let show_times = |report: &Report| {
+    let warn = |report: &mut Report| {
+        report.warnings.drain(..).for_each(|warning| say(&format!("{file}: warning: {warning}\n")));
+    };
+    if arguments.run {
+        let executable = driver::load(&compiler, &text, inspection, report);
+        warn(report);
+        let executable = executable.map_err(located)?;
         if arguments.time_passes {
             say(&messages::times(report));
         }
-    };
-    if arguments.run {
-        let executable = driver::load(&compiler, &text, &inspection, &mut report);
-        report.warnings.iter().for_each(warn);
-        let executable = executable.map_err(located)?;
-        show_times(&report);
-        let words = [input.as_os_str()]
-            .into_iter()
-            .chain(arguments.program_arguments.iter().map(|word| &**word));
-        let words = words.filter_map(|word| CString::new(word.as_encoded_bytes()).ok()).collect();
+        let words = [&arguments.input].into_iter().chain(&arguments.more_inputs);
+        let words = words.filter_map(|word| CString::new(word.as_os_str().as_encoded_bytes()).ok());
         // SAFETY: running the program is what the user asked for.
-        unsafe { executable.run_program(words) };
+        unsafe { executable.run_program(words.collect()) };
         return Err(format!("{file}: error: there is no function `main` to run\n"));
     }
     let format =
         if arguments.filetype == FileType::Obj { Format::Object } else { Format::Assembly };
-    let pieces = driver::compile(&compiler, &text, format, &inspection, &mut report);
-    report.warnings.iter().for_each(warn);
+    let pieces = driver::compile(&compiler, &text, format, inspection, report);
+    warn(report);
     let pieces = pieces.map_err(located)?;
-    if arguments.filetype != FileType::Null {
+    if arguments.filetype != FileType::Null && !arguments.rule_coverage {
         report.timed("write the output", || write(&output_path(arguments), &pieces))?;
     }
-    show_times(&report);
-    Ok(ExitCode::SUCCESS)
+    Ok(target)
 }
 
 /// Reads the description that `--td` names. It may include those of `targets`, and use their encoders.
