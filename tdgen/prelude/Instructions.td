@@ -19,6 +19,11 @@ class Operand<ValueType type> : DAGOperand {
   Fixup Fixup = ?;               // For a symbol or a block. A block's is PC-relative by default.
 }
 
+// An input that a pattern may leave out. `defaults` has its parts, as in (ops 14, zero_reg).
+class OperandWithDefaultOps<ValueType type, dag defaults> : Operand<type> {
+  dag DefaultOps = defaults;
+}
+
 foreach type = [i1, i8, i16, i32, i64, f32, f64] in
   def !cast<string>(type)#imm : Operand<type>;
 

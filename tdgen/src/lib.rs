@@ -13,9 +13,11 @@
 mod build;
 mod expr;
 mod frame;
+mod matcher;
 #[doc(hidden)]
 pub mod model;
 mod output;
+mod pattern;
 mod prelude;
 mod print;
 mod target;

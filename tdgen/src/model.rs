@@ -4,6 +4,8 @@
 //! here. A record with a mistake is left out, so that one run finds all independent ones.
 
 use crate::expr::{self, Pool};
+use crate::pattern::Operators;
+pub use crate::pattern::{AddressMode, Detail, Kind, Name, NodeInfo, Rule, RuleKind, Tree, Type};
 use isel_tables::{
     self as tables, ClassId, ConditionId, ExprId, GENERIC_INSTRUCTIONS, InstFlags, InstId,
     ModifierId, OperandKind, Place, RegId, Ty, UpperBits,
@@ -35,9 +37,13 @@ pub struct Model<'r> {
     pub instructions: Vec<Instruction<'r>>,
     /// Indexed by [`ModifierId`]: every `SymbolModifier`, in order of definition.
     pub modifiers: Vec<Def<'r>>,
+    pub address_modes: Vec<AddressMode<'r>>,
+    /// Address shapes, instructions' own patterns, `Pat`s, combines and expansions, in that order.
+    pub rules: Vec<Rule<'r>>,
 
     pub(crate) ids: FxHashMap<Def<'r>, Id>,
     pub(crate) pool: RefCell<Pool<'r>>,
+    pub(crate) operators: RefCell<Operators<'r>>,
     files: RefCell<Vec<&'r str>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
@@ -137,6 +143,9 @@ impl<'r> Model<'r> {
             classes: Vec::new(),
             instructions: Vec::new(),
             modifiers: Vec::new(),
+            address_modes: Vec::new(),
+            rules: Vec::new(),
+            operators: RefCell::default(),
             ids: FxHashMap::default(),
             pool: RefCell::new(Pool::new()),
             files: RefCell::default(),

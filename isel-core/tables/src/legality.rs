@@ -117,12 +117,17 @@ impl Legality {
     fn selects(&self, selector: &Selector, key: Key) -> bool {
         let fits = |wanted, ty: Ty| match wanted {
             Ty::ANY => !ty.is_vector(),
+            Ty::ANY_INT => ty.is_int(),
+            Ty::ANY_FLOAT => ty.is_float(),
             Ty::POINTER => ty == self.pointer,
             _ => ty == wanted,
         };
+        let is_access = self.tables.op(key.op).flags.any(OpFlags::ACCESS);
+        let meant =
+            |detail| if is_access { whole_access(key.with_detail(detail)).detail } else { detail };
         fits(selector.ty, key.ty)
             && fits(selector.source, key.source)
-            && selector.detail.is_none_or(|detail| detail == key.detail)
+            && selector.detail.is_none_or(|detail| meant(detail) == key.detail)
             && selector.address_space.is_none_or(|space| space == key.address_space)
             && self.holds(selector.condition)
     }

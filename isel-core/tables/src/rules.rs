@@ -219,6 +219,7 @@ pub struct Selector {
     /// The first operand's type, or [`Ty::VOID`] if there is none. [`Ty::ANY`] stands for any
     /// scalar type.
     pub source: Ty,
+    /// For an access, 0 stands for the type of its value.
     pub detail: Option<u32>,
     pub address_space: Option<u32>,
     pub condition: ConditionId,

@@ -19,6 +19,9 @@ impl Ty {
     pub const ANY: Self = Self(1);
     /// In tables only: the integer as wide as the subtarget's pointers.
     pub const POINTER: Self = Self(2);
+    /// In tables only: any scalar integer, and any scalar float.
+    pub const ANY_INT: Self = Self(3);
+    pub const ANY_FLOAT: Self = Self(4);
     pub const I1: Self = Self::int(1);
     pub const I8: Self = Self::int(8);
     pub const I16: Self = Self::int(16);

@@ -1,0 +1,45 @@
+//! Turns typed rules into decision trees, and into the lists that legality is computed from.
+
+mod candidate;
+mod covers;
+mod emit;
+mod rewrite;
+mod tree;
+
+pub(crate) use candidate::Candidate;
+pub(crate) use covers::{covers, intrinsics, lib_calls, overrides};
+pub(crate) use rewrite::{combines, expansions};
+
+use crate::model::{Model, leak, leak_str};
+use crate::pattern::{Rule, RuleKind};
+use emit::Selected;
+use isel_tables::{self as tables, AddressMode, Matcher};
+
+/// The rules that select instructions, best first.
+pub(crate) fn selections<'a, 'r>(model: &'a Model<'r>) -> Vec<Candidate<'a, 'r, Selected>> {
+    candidate::ranked(model, Rule::is_selection, emit::lower)
+}
+
+pub(crate) fn shapes<'a, 'r>(model: &'a Model<'r>, mode: u8) -> Vec<Candidate<'a, 'r, Selected>> {
+    candidate::ranked(model, |rule| rule.kind == RuleKind::Shape(mode), emit::lower)
+}
+
+pub(crate) fn selection<'r>(
+    model: &Model<'r>,
+    candidates: &[Candidate<'_, 'r, Selected>],
+) -> (Matcher, &'static [tables::Rule]) {
+    tree::build(model, candidates, |candidate, slots| {
+        candidate.body.rule(model, candidate.rule, slots)
+    })
+}
+
+pub(crate) fn address_modes(model: &Model<'_>) -> &'static [AddressMode] {
+    leak((0..).zip(&model.address_modes).map(|(index, mode)| {
+        let (matcher, shapes) = selection(model, &shapes(model, index));
+        AddressMode { name: leak_str(mode.def.name()), matcher, shapes }
+    }))
+}
+
+fn rule_name(rule: &Rule<'_>) -> &'static str {
+    if rule.def.is_anonymous() { "" } else { leak_str(rule.def.name()) }
+}

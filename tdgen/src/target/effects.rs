@@ -1,0 +1,70 @@
+//! What an instruction does to memory and beyond: it follows from its patterns unless it is stated,
+//! and what is stated must allow for them.
+
+use crate::model::{Instruction, Model, field_span};
+use crate::pattern::{Rule, RuleKind, Tree};
+use isel_tables::{GENERIC_INSTRUCTIONS, InstFlags, Op};
+use tdgen_lang::Diagnostic;
+
+const EFFECTS: [(InstFlags, &str, &str); 3] = [
+    (InstFlags::MAY_LOAD, "mayLoad", "reads memory"),
+    (InstFlags::MAY_STORE, "mayStore", "writes memory"),
+    (InstFlags::SIDE_EFFECTS, "hasSideEffects", "has side effects"),
+];
+
+pub(super) fn infer(model: &mut Model<'_>) {
+    // The instructions' own patterns come first, so a `Pat` sees what they imply.
+    for index in 0..model.rules.len() {
+        let rule = &model.rules[index];
+        let mut implied = Vec::new();
+        for (flag, field, what) in EFFECTS.into_iter().filter(|_| rule.is_selection()) {
+            let needs_it =
+                |tree: &&Tree<'_>| tree.node().is_some_and(|info| info.effects.any(flag));
+            let Some(node) = rule.source.walk().find(needs_it) else { continue };
+            let instructions = || rule.instructions().map(|id| model.instruction(id));
+            let control = InstFlags::CALL.with(InstFlags::RETURN).with(InstFlags::TERMINATOR);
+            let enough = if flag == InstFlags::SIDE_EFFECTS { flag.with(control) } else { flag };
+            if instructions().any(|instruction| instruction.flags.any(enough)) {
+                continue;
+            }
+            let is_open = |instruction: &&Instruction<'_>| {
+                let def = instruction.def;
+                let has_pattern =
+                    def.get::<tdgen_lang::List<'_>>("Pattern").is_ok_and(|list| !list.is_empty());
+                def.get::<Option<bool>>(field).is_ok_and(|stated| stated.is_none())
+                    && (rule.kind == RuleKind::Instruction || !has_pattern)
+            };
+            let before = implied.len();
+            implied
+                .extend(instructions().filter(is_open).map(|instruction| (instruction.id, flag)));
+            // A hint may come to nothing.
+            let may_vanish = flag == InstFlags::SIDE_EFFECTS && instructions().next().is_none();
+            if implied.len() == before && !may_vanish {
+                model.report(rule.def, contradiction(rule, node, field, what));
+            }
+        }
+        if matches!(rule.source.op(), Some(Op::BR | Op::BRIND | Op::RET | Op::TAILCALL))
+            && rule.kind == RuleKind::Instruction
+        {
+            implied.extend(rule.instructions().map(|id| (id, InstFlags::BARRIER)));
+        }
+        for (id, flag) in implied {
+            let flags = &mut model.instructions[id.index() - GENERIC_INSTRUCTIONS.len()].flags;
+            *flags = flags.with(flag);
+        }
+    }
+}
+
+fn contradiction(rule: &Rule<'_>, node: &Tree<'_>, field: &str, what: &str) -> Diagnostic {
+    let head = node.head.map_or_else(|| node.to_string(), |head| head.to_string());
+    if rule.kind == RuleKind::Instruction {
+        let message = format!("`{field}` is false, but {} {what}", rule.title());
+        Diagnostic::error("wrong-flag", message)
+            .at(field_span(rule.def, field))
+            .with_secondary(node.span, format!("`{head}` {what}"))
+            .with_help(format!("leave `{field}` unset, and it follows from the pattern"))
+    } else {
+        let message = format!("`{head}` {what}, but no instruction of the result has `{field}`");
+        Diagnostic::error("wrong-flag", message).at(node.span)
+    }
+}

@@ -1,0 +1,278 @@
+//! Features, processors and architectures, and which conditions can hold together.
+
+use crate::model::{Feature, Model, Result, field_span, leak, leak_str, listed};
+use isel_tables::{
+    self as tables, Architecture, ConditionId, Fact, FeatureId, Processor, Ty, evaluate,
+};
+use tdgen_lang::{Def, Diagnostic, did_you_mean};
+
+/// Conditions over more free features than this are not compared.
+const MAX_FREE_FEATURES: usize = 10;
+
+pub(super) fn read_features(model: &mut Model<'_>) {
+    let defs = model.records.defs_of("SubtargetFeature");
+    for &def in &defs {
+        let read = || {
+            let mut implied = def.list::<Def<'_>>("Implies")?;
+            let mut next = 0;
+            while let Some(&feature) = implied.get(next) {
+                let further = feature.list::<Def<'_>>("Implies")?;
+                implied.extend(further.iter().filter(|f| !implied.contains(f)).collect::<Vec<_>>());
+                next += 1;
+            }
+            let ids = implied.iter().filter_map(|implied| defs.iter().position(|f| f == implied));
+            let info = tables::Feature {
+                name: leak_str(def.string("Name")?),
+                description: leak_str(def.string("Desc")?),
+                implies: leak(ids.map(|index| FeatureId(index as u16))),
+            };
+            Ok(Feature { def, field_name: def.string("FieldName")?, info })
+        };
+        let feature = model.check(def, read()).unwrap_or_else(|| bare_feature(def, def.name()));
+        let clashes = |other: &&Feature<'_>| {
+            other.info.name == feature.info.name || other.field_name == feature.field_name
+        };
+        if let Some(other) = model.features.iter().find(clashes) {
+            let name = if other.info.name == feature.info.name {
+                other.info.name
+            } else {
+                other.field_name
+            };
+            model.report(def, duplicate("feature", name, def, other.def));
+        }
+        model.features.push(feature);
+    }
+
+    let declared = model.features.len();
+    for def in model.records.defs_of("Predicate") {
+        let name = def.string("CondString").unwrap_or_default().trim();
+        let is_name = syn::parse_str::<syn::Ident>(name).is_ok();
+        let fields = model.features.iter().map(|feature| feature.field_name);
+        // A near miss is left for the expression's reader to report.
+        let is_known = matches!(name, "IsPic" | "PointerBits")
+            || fields.clone().any(|field| field == name)
+            || did_you_mean(name, fields.take(declared))
+                .is_some_and(|close| close.eq_ignore_ascii_case(name));
+        if is_name && !is_known {
+            model.features.push(bare_feature(def, name));
+        }
+    }
+}
+
+fn bare_feature<'r>(def: Def<'r>, name: &'r str) -> Feature<'r> {
+    let info = tables::Feature { name: leak_str(name), description: "", implies: &[] };
+    Feature { def, field_name: name, info }
+}
+
+fn duplicate(kind: &str, name: &str, def: Def<'_>, earlier: Def<'_>) -> Diagnostic {
+    Diagnostic::error("duplicate-name", format!("there is already a {kind} called `{name}`"))
+        .at(def.span())
+        .with_secondary(earlier.span(), "the other one is here")
+}
+
+/// The features in a list field, with those that they imply.
+fn feature_list<'r>(model: &Model<'r>, def: Def<'r>) -> Result<&'static [FeatureId]> {
+    let mut ids = Vec::new();
+    for listed in def.list::<Def<'r>>("Features")? {
+        if let Some(index) = model.features.iter().position(|feature| feature.def == listed) {
+            ids.push(FeatureId(index as u16));
+            ids.extend(model.features[index].info.implies);
+        }
+    }
+    ids.sort();
+    ids.dedup();
+    Ok(leak(ids))
+}
+
+pub(super) fn read_processors(model: &mut Model<'_>) {
+    let mut seen: Vec<(&str, Def<'_>)> = Vec::new();
+    let mut processors = model.read_all("Processor", |def| {
+        let name = def.string("Name")?;
+        if let Some(&(_, earlier)) = seen.iter().find(|(known, _)| *known == name) {
+            return Err(duplicate("processor", name, def, earlier));
+        }
+        seen.push((name, def));
+        Ok(Processor { name: leak_str(name), features: feature_list(model, def)? })
+    });
+    if processors.iter().all(|processor| processor.name != "generic") {
+        processors.push(Processor { name: "generic", features: &[] });
+    }
+    model.processors = processors;
+}
+
+/// Needs the registers.
+pub(super) fn read_architectures(model: &mut Model<'_>) {
+    let target = model.target;
+    let integers = || {
+        let allocatable = model.classes.iter().filter(|(_, class)| class.bank.is_some());
+        allocatable.flat_map(|(_, class)| class.types).copied().filter(|ty| ty.is_int())
+    };
+    let listed = model.check(target, listed(target, "Architectures")).unwrap_or_default();
+    let read = |&(def, _): &_| Some((Some(def), model.check(def, architecture(model, def))?));
+    let mut architectures: Vec<_> = listed.iter().filter_map(read).collect();
+    if architectures.is_empty() {
+        let pointer = integers().filter(|ty| ty.bits() <= 64).max().unwrap_or(Ty::I32);
+        let default = Architecture {
+            names: leak([leak_str(target.name().to_lowercase())]),
+            data_layout: leak_str(format!("e-p:{0}:{0}", pointer.bits())),
+            pointer,
+            features: &[],
+            default_processor: "generic",
+            dwarf_flavour: 0,
+            stack_pointer: None,
+            frame_pointer: None,
+            reserved: &[],
+            stack_align: 8,
+            long_double: Ty::F64,
+        };
+        architectures.push((None, default));
+    }
+
+    let boolean = model.check(target, model.type_field(target, "SetCCType")).flatten();
+    if let Some(ty) = boolean
+        && integers().all(|held| held != ty)
+    {
+        let message = format!("comparisons give `{ty}`, but no register class holds that integer");
+        let error = Diagnostic::error("illegal-type", message).at(field_span(target, "SetCCType"));
+        model.report(target, error.with_help("set `SetCCType` to a type of an allocatable class"));
+    }
+    model.boolean = boolean.or(integers().min()).unwrap_or(Ty::I32);
+    model.architectures = architectures;
+}
+
+fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture> {
+    let invalid = |field, message: String| {
+        Err(Diagnostic::error("bad-value", message).at(field_span(def, field)))
+    };
+    let layout = def.string("DataLayout")?;
+    let mut parts = layout.split('-');
+    if parts.clone().any(|part| part == "E") {
+        return invalid("DataLayout", "big-endian machines are not supported".into());
+    }
+    let pointer = parts.find_map(|part| part.strip_prefix("p:").or(part.strip_prefix("p0:")));
+    let pointer = match pointer.map(|sizes| sizes.split(':').next().unwrap_or("").parse()) {
+        None => Ty::I64,
+        Some(Ok(bits @ (16 | 32 | 64))) => Ty::int(bits),
+        Some(_) => return invalid("DataLayout", "pointers must have 16, 32 or 64 bits".into()),
+    };
+    if !model
+        .classes
+        .iter()
+        .any(|(_, class)| class.bank.is_some() && class.types.contains(&pointer))
+    {
+        let message =
+            format!("pointers are `{pointer}` in `{def}`, but no register class holds that");
+        return Err(Diagnostic::error("illegal-type", message).at(field_span(def, "DataLayout")));
+    }
+    let names = def.list::<&str>("Names")?;
+    if names.is_empty() {
+        return invalid("Names", format!("`{def}` needs a name"));
+    }
+    let processor = def.string("DefaultProcessor")?;
+    let processors = model.processors.iter().map(|processor| processor.name);
+    if !processors.clone().any(|known| known == processor) {
+        let message = format!("there is no processor called `{processor}`");
+        let error = Diagnostic::error("unknown-name", message);
+        return Err(error
+            .at(field_span(def, "DefaultProcessor"))
+            .with_suggestion(processor, processors));
+    }
+    let stack_align: u32 = def.get("StackAlignment")?;
+    if !stack_align.is_power_of_two() {
+        return invalid("StackAlignment", format!("{stack_align} is not a power of two"));
+    }
+    let stack_pointer = model.register_field(def, "StackPointer")?;
+    let mut reserved = model.register_list(def, "Reserved")?;
+    reserved.extend(stack_pointer);
+    Ok(Architecture {
+        names: leak(names.into_iter().map(leak_str)),
+        data_layout: leak_str(layout),
+        pointer,
+        features: feature_list(model, def)?,
+        default_processor: leak_str(processor),
+        dwarf_flavour: def.get("DwarfFlavour")?,
+        stack_pointer,
+        frame_pointer: model.register_field(def, "FramePointer")?,
+        reserved: leak(reserved),
+        stack_align,
+        long_double: model.value_type(def.def("LongDouble")?)?,
+    })
+}
+
+impl Model<'_> {
+    /// Whether an architecture turns the feature on, so that `-mattr` has no say.
+    pub fn is_mode(&self, feature: FeatureId) -> bool {
+        self.architectures.iter().any(|(_, mode)| mode.features.contains(&feature))
+    }
+
+    /// Whether some subtarget meets `condition`. When in doubt, it says yes.
+    pub fn is_possible(&self, condition: ConditionId) -> bool {
+        condition == ConditionId::ALWAYS || self.can_differ(condition, None)
+    }
+
+    /// Whether every subtarget that meets `premise` meets `conclusion`. When in doubt, it says no.
+    pub fn implies(&self, premise: ConditionId, conclusion: ConditionId) -> bool {
+        conclusion == ConditionId::ALWAYS
+            || premise == conclusion
+            || !self.can_differ(premise, Some(conclusion))
+    }
+
+    fn can_differ(&self, holds: ConditionId, fails: Option<ConditionId>) -> bool {
+        let pool = self.pool.borrow();
+        let (holds, fails) = (pool.condition_expr(holds), fails.map(|id| pool.condition_expr(id)));
+        let mut free = pool.facts(holds);
+        for fact in fails.map(|expr| pool.facts(expr)).unwrap_or_default() {
+            if !free.contains(&fact) {
+                free.push(fact);
+            }
+        }
+        free.retain(|&fact| match fact {
+            Fact::Feature(feature) => !self.is_mode(feature),
+            _ => fact == Fact::IsPic,
+        });
+        let differs = |mode: &Architecture, choice: u32| {
+            let chosen =
+                || (0..free.len()).filter(|bit| choice >> bit & 1 != 0).map(|bit| free[bit]);
+            let gives = |given: Fact, wanted: Fact| match (given, wanted) {
+                (Fact::Feature(given), Fact::Feature(wanted)) if given != wanted => {
+                    self.features[given.index()].info.implies.contains(&wanted)
+                }
+                _ => given == wanted,
+            };
+            let facts = |fact| match fact {
+                Fact::PointerBits => mode.pointer.bits().into(),
+                Fact::Feature(feature) if mode.features.contains(&feature) => 1,
+                _ => chosen().any(|given| gives(given, fact)).into(),
+            };
+            let value = |expr| evaluate(pool.exprs(), expr, &facts) != 0;
+            value(holds) && !fails.is_some_and(value)
+        };
+        free.len() > MAX_FREE_FEATURES
+            || self
+                .architectures
+                .iter()
+                .any(|(_, mode)| (0..1 << free.len()).any(|choice| differs(mode, choice)))
+    }
+
+    /// The pointer types of the architectures, each once.
+    pub fn pointer_types(&self) -> Vec<Ty> {
+        let mut types = Vec::new();
+        for (_, mode) in &self.architectures {
+            if !types.contains(&mode.pointer) {
+                types.push(mode.pointer);
+            }
+        }
+        types
+    }
+
+    /// The condition that pointers have this type.
+    pub fn has_pointers(&self, pointer: Ty) -> ConditionId {
+        if self.architectures.iter().all(|(_, mode)| mode.pointer == pointer) {
+            return ConditionId::ALWAYS;
+        }
+        let mut pool = self.pool.borrow_mut();
+        let bits = pool.fact(Fact::PointerBits);
+        let test = pool.with_constant(tables::Binary::Eq, bits, pointer.bits().into());
+        pool.condition(vec![test])
+    }
+}
