@@ -13,30 +13,9 @@ class Exchange<Width w, string form, string mnemonic, string node>
   let Constraints = "$src = $dst";
 }
 
-// An operation that the machine cannot lock, or not with its old value as the result. `steps` turn
-// $new, a copy of $old, into the value to store. They work on whole registers.
-class Retried<Width w, string operation, list<dag> steps>
-    : Pseudo<(outs !cast<RegisterClass>("GR" # w.Size # "_A"):$old, w.RC:$new),
-             (ins ptr_rc:$address, w.RC:$value),
-             !listconcat(
-               [(!cast<Instruction>(!if(!lt(w.Size, 32), "MOVZX32rm" # w.Size, "MOV" # w.Size # "rm"))
-                    $old, $address, 1, zero_reg, 0),
-                (label $again),
-                (!cast<Instruction>(!if(!eq(w, Quad), "MOV64rr", "MOV32rr")) $new, $old)],
-               steps,
-               [(!cast<Instruction>("LCMPXCHG" # w.Size) $address, 1, zero_reg, 0, $new),
-                (JNE_1 $again)]),
-             [(set !cast<RegisterClass>("GR" # w.Size # "_A"):$old,
-                   (!cast<PatFrag>("atomic_load_" # operation # "_i" # w.Size)
-                       ptr_rc:$address, w.RC:$value))]>,
-      Requires<w.Mode> {
-  let Constraints = "@earlyclobber $old, @earlyclobber $new";
-  let Defs = [EFLAGS];
-}
-
+// Other operations become loops around a compare and exchange.
 foreach w = all_widths in {
   defvar n = w.Size;
-  defvar whole = !if(!eq(w, Quad), 64, 32);
 
   def XCHG#n#"rm" : Exchange<w, "Xchg_rm*_r*", "xchg", "atomic_swap">;
   let Defs = [EFLAGS] in
@@ -46,17 +25,6 @@ foreach w = all_widths in {
   def LCMPXCHG#n : I<"Lock Cmpxchg_rm" # n # "_r" # n, (outs), (ins w.Mem:$address, w.RC:$new),
                      Asm<"lock cmpxchg" # w.Suffix, ["$address", "$new"]>.Text,
                      [(set w.A, (!cast<PatFrag>("atomic_cmp_swap_i" # n) addr:$address, w.A, w.RC:$new))]>;
-
-  foreach name = ["AND", "OR", "XOR"] in
-    def ATOMIC_#name#n : Retried<w, !tolower(name),
-                                 [(!cast<Instruction>(name # whole # "rr") $new, $value)]>;
-  def ATOMIC_NAND#n : Retried<w, "nand", [(!cast<Instruction>("AND" # whole # "rr") $new, $value),
-                                          (!cast<Instruction>("NOT" # whole # "r") $new)]>;
-  foreach names = [["MIN", "G"], ["MAX", "L"], ["UMIN", "A"], ["UMAX", "B"]] in
-    def ATOMIC_#names[0]#n
-        : Retried<w, !tolower(names[0]),
-                  [(!cast<Instruction>("CMP" # n # "rr") $old, $value),
-                   (!cast<Instruction>("CMOV" # names[1] # whole # "rr") $new, $value)]>;
 
   let Predicates = w.Mode in {
     defvar atomic_read = !cast<PatFrag>("atomic_load_i" # n);
@@ -69,4 +37,50 @@ foreach w = all_widths in {
     def : Pat<(atomic_write w.RC:$x, addr:$p), (!cast<Instruction>("XCHG" # n # "rm") $x, addr:$p)>;
     def : Pat<(release_write w.RC:$x, addr:$p), (!cast<Instruction>("MOV" # n # "mr") addr:$p, $x)>;
   }
+}
+
+//===--- Values in two registers -----------------------------------------------------------===//
+
+// (X86cas_pair address, expected low, expected high, new low, new high) gives the old halves.
+def X86cas_pair : SDNode<"X86cas_pair", SDTTwoResults<5>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+def X86store_pair : SDNode<"X86store_pair", SDTypeProfile<0, 3, [
+  SDTCisVT<0, i64>, SDTCisVT<1, i64>, SDTCisVT<2, i64>]>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+
+// SSE moves eight aligned bytes at once.
+def X86load_whole : SDNode<"X86load_whole", SDTLoad, [SDNPMayLoad, SDNPSideEffect]>;
+def X86store_whole : SDNode<"X86store_whole", SDTStore, [SDNPMayStore, SDNPSideEffect]>;
+
+multiclass PairExchange<Width w, ValueType both, string form, Register b, list<Predicate> needs> {
+  defvar memory = !cast<Memory>("i" # both.Size # "mem");
+  defvar halves = (X86cas_pair $p, (w.VT (trunc $old)), (w.VT (trunc (srl $old, w.Size))),
+                                   (w.VT (trunc $new)), (w.VT (trunc (srl $new, w.Size))));
+  let Predicates = needs in {
+    let Uses = [w.A, w.D, b, w.C], Defs = [w.A, w.D, EFLAGS] in
+    def NAME : I<"Lock " # form # "_m" # both.Size, (outs), (ins memory:$address),
+                 "lock " # !tolower(form) # "\t$address",
+                 [(set w.A, w.D, (X86cas_pair addr:$address, w.A, w.D, b, w.C))]>;
+
+    def : Expansion<(both (atomic_cmp_swap $p, $old, $new)),
+                    (or (zext (result 0, halves)), (shl (zext (result 1, halves)), w.Size))>;
+  }
+}
+
+defm LCMPXCHG8B : PairExchange<Long, i64, "Cmpxchg8b", EBX, [In32BitMode]>;
+defm LCMPXCHG16B : PairExchange<Quad, i128, "Cmpxchg16b", RBX, [In64BitMode, HasCX16]>;
+
+let Predicates = [In32BitMode] in {
+  def : Expansion<(i64 (atomic_load $p)), (bitconvert (f64 (X86load_whole $p)))>;
+  def : Expansion<(atomic_store (i64 $x), $p), (X86store_whole (f64 (bitconvert $x)), $p)>;
+  def : Pat<(f64 (X86load_whole addr:$p)), (MOVSDrm addr:$p)>;
+  def : Pattern<(X86store_whole FR64:$x, addr:$p), [(MOVSDmr addr:$p, $x), (MFENCE)]>;
+}
+
+let Predicates = [In64BitMode, HasCX16] in {
+  let Uses = [RSI, RBX, RCX], Defs = [RAX, RDX, EFLAGS] in
+  def ATOMIC_STORE128 : Pseudo<(outs), (ins),
+                               [(label $again), (LCMPXCHG16B RSI, 1, zero_reg, 0), (JNE_1 $again)],
+                               [(X86store_pair RSI, RBX, RCX)]>;
+
+  def : Expansion<(i128 (atomic_load $p)), (atomic_cmp_swap $p, 0, 0)>;
+  def : Expansion<(atomic_store (i128 $x), $p), (X86store_pair $p, (trunc $x), (trunc (srl $x, 64)))>;
 }

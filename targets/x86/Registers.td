@@ -59,11 +59,7 @@ def GR64 : RegisterClass<"X86", [i64], 64,
     Requires<[In64BitMode]>;
 def ptr_rc : PointerRegisterClass<[GR64, GR32]>;
 
-// For operands that an instruction's expansion needs in one register.
-def GR8_A : RegisterClass<"X86", [i8], 8, (add AL)>;
-def GR16_A : RegisterClass<"X86", [i16], 16, (add AX)>;
-def GR32_A : RegisterClass<"X86", [i32], 32, (add EAX)>;
-def GR64_A : RegisterClass<"X86", [i64], 64, (add RAX)>, Requires<[In64BitMode]>;
+// The PLT finds the GOT's address there.
 def GR32_B : RegisterClass<"X86", [i32], 32, (add EBX)>;
 
 // Every float lives in an XMM register, even those that only the x87 or a library computes with.

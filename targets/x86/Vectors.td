@@ -1,4 +1,4 @@
-// 128-bit vectors.
+// 128-bit vectors. What has no pattern here is done lane by lane.
 
 foreach type = VR128.RegTypes in {
   def : Pat<(type (load addr:$src)), (MOVUPSrm addr:$src)>;
@@ -7,7 +7,21 @@ foreach type = VR128.RegTypes in {
     def : Pat<(type (bitconvert (other VR128:$x))), (COPY_TO_REGCLASS $x, VR128)>;
 }
 
-//===--- Lanes -----------------------------------------------------------------------------===//
+defvar integer_vectors = [v16i8, v8i16, v4i32, v2i64];
+
+// Only a move may have a memory operand that is not aligned.
+def aligned_load : PatFrag<(ops node:$p), (load node:$p), [{ Align >= 16 }]>;
+
+multiclass Packed<string name, ValueType type, SDPatternOperator op, bit commutes = false,
+                  list<Predicate> features = []> {
+  defvar form = name # "_xmm_xmmm128";
+  let Predicates = features in {
+    let isCommutable = commutes in
+    def rr : SseInPlace<form, XMM, XMM, [(set XMM:$dst, (type (op (type XMM:$lhs), XMM:$src)))]>;
+    def rm : SseInPlace<form, XMM, f128mem,
+                        [(set XMM:$dst, (type (op (type XMM:$lhs), (aligned_load addr:$src))))]>;
+  }
+}
 
 // $dst is a function of its old value, $lhs, of the inputs in `more`, and of an immediate.
 class SseWithImmediate<string form, dag more, list<string> operands>
@@ -16,33 +30,133 @@ class SseWithImmediate<string form, dag more, list<string> operands>
   let Constraints = "$lhs = $dst";
 }
 
-def PSLLDQri : SseWithImmediate<"Pslldq_xmm_imm8", (ins), []>;  // By bytes.
-def PINSRWrri : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins GR32:$src), ["$src"]>;
-let mayLoad = true in
-def PINSRWrmi : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins i16mem:$src), ["$src"]>;
-let ZeroExtendsFrom = 16 in
-def PEXTRWrri : Named<"Pextrw_r32_xmm_imm8", (outs GR32:$dst), (ins XMM:$src, u8imm:$imm),
-                      ["$dst", "$src", "$imm"]>;
+//===--- Integer arithmetic ----------------------------------------------------------------===//
 
-//===--- Floats that SSE cannot compute with -----------------------------------------------===//
+defm PADDB : Packed<"Paddb", v16i8, add, true>;
+defm PADDW : Packed<"Paddw", v8i16, add, true>;
+defm PADDD : Packed<"Paddd", v4i32, add, true>;
+defm PADDQ : Packed<"Paddq", v2i64, add, true>;
+defm PSUBB : Packed<"Psubb", v16i8, sub>;
+defm PSUBW : Packed<"Psubw", v8i16, sub>;
+defm PSUBD : Packed<"Psubd", v4i32, sub>;
+defm PSUBQ : Packed<"Psubq", v2i64, sub>;
+defm PMULLW : Packed<"Pmullw", v8i16, mul, true>;
+defm PMULLD : Packed<"Pmulld", v4i32, mul, true, [HasSSE41]>;
 
-foreach type = [f16, bf16] in {
-  def : Pat<(type (bitconvert GR16:$x)),
-            (COPY_TO_REGCLASS (MOVDI2SSrr (COPY_TO_REGCLASS $x, GR32)), FR16)>;
-  def : Pat<(i16 (bitconvert (type FR16:$x))),
-            (COPY_TO_REGCLASS (MOVSS2DIrr (COPY_TO_REGCLASS $x, FR32)), GR16)>;
-  def : Expansion<(type (load $p)), (bitconvert (i16 (load $p)))>;
-  def : Expansion<(store (type $x), $p), (store (i16 (bitconvert $x)), $p)>;
+defm PADDSB : Packed<"Paddsb", v16i8, saddsat, true>;
+defm PADDSW : Packed<"Paddsw", v8i16, saddsat, true>;
+defm PADDUSB : Packed<"Paddusb", v16i8, uaddsat, true>;
+defm PADDUSW : Packed<"Paddusw", v8i16, uaddsat, true>;
+defm PSUBSB : Packed<"Psubsb", v16i8, ssubsat>;
+defm PSUBSW : Packed<"Psubsw", v8i16, ssubsat>;
+defm PSUBUSB : Packed<"Psubusb", v16i8, usubsat>;
+defm PSUBUSW : Packed<"Psubusw", v8i16, usubsat>;
+
+defm PMINUB : Packed<"Pminub", v16i8, umin, true>;
+defm PMAXUB : Packed<"Pmaxub", v16i8, umax, true>;
+defm PMINSW : Packed<"Pminsw", v8i16, smin, true>;
+defm PMAXSW : Packed<"Pmaxsw", v8i16, smax, true>;
+defm PMINSD : Packed<"Pminsd", v4i32, smin, true, [HasSSE41]>;
+defm PMAXSD : Packed<"Pmaxsd", v4i32, smax, true, [HasSSE41]>;
+defm PMINUD : Packed<"Pminud", v4i32, umin, true, [HasSSE41]>;
+defm PMAXUD : Packed<"Pmaxud", v4i32, umax, true, [HasSSE41]>;
+
+foreach type = integer_vectors in {
+  def : Pat<(type (and XMM:$a, XMM:$b)), (ANDPSrr $a, $b)>;
+  def : Pat<(type (or XMM:$a, XMM:$b)), (ORPSrr $a, $b)>;
+  def : Pat<(type (xor XMM:$a, XMM:$b)), (XORPSrr $a, $b)>;
 }
 
-foreach type = [f80, f128] in {
-  defvar low_sign = (COPY_TO_REGCLASS (MOVDI2SSrr (MOV32ri 0x80)), XMM);
-  defvar sign = (PSLLDQri low_sign, !sub(!div(type.Size, 8), 1));
-  def : Pat<(type (fneg XMM:$x)), (XORPSrr sign, $x)>;
-  def : Pat<(type (fabs XMM:$x)), (ANDNPSrr sign, $x)>;
-  def : Pat<(type (fcopysign XMM:$x, XMM:$y)), (XORPSrr (ANDPSrr (XORPSrr $y, $x), sign), $x)>;
+// Every lane shifted by one constant.
+def SDTShiftLanes : SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisSameAs<1, 0>, SDTCisVT<2, i32>]>;
+def X86vshl : SDNode<"X86vshl", SDTShiftLanes>;
+def X86vsrl : SDNode<"X86vsrl", SDTShiftLanes>;
+def X86vsra : SDNode<"X86vsra", SDTShiftLanes>;
 
-  defvar suffix = !if(!eq(type, f80), "l", "f128");
-  def : LibCall<fminimum, type, type, "fminimum" # suffix>;
-  def : LibCall<fmaximum, type, type, "fmaximum" # suffix>;
+multiclass PackedShift<string name, ValueType type, SDNode op, SDNode by_count> {
+  defvar count = !cast<Immediate>("count" # type.ElementType.Size);
+  def ri : SseWithImmediate<name # "_xmm_imm8", (ins), []> {
+    let Pattern = [(set XMM:$dst, (type (by_count XMM:$lhs, u8imm:$imm)))];
+  }
+  def rr : SseInPlace<name # "_xmm_xmmm128", XMM, XMM>;
+  def : Pat<(type (by_count XMM:$x, GR32:$n)),
+            (!cast<Instruction>(NAME # "rr") $x, (COPY_TO_REGCLASS (MOVDI2SSrr $n), XMM))>;
+  def : Combine<(type (op $x, (splat_vector count:$n))), (by_count $x, (i32 (Computed<"Imm"> $n)))>;
 }
+
+defm PSLLW : PackedShift<"Psllw", v8i16, shl, X86vshl>;
+defm PSLLD : PackedShift<"Pslld", v4i32, shl, X86vshl>;
+defm PSLLQ : PackedShift<"Psllq", v2i64, shl, X86vshl>;
+defm PSRLW : PackedShift<"Psrlw", v8i16, srl, X86vsrl>;
+defm PSRLD : PackedShift<"Psrld", v4i32, srl, X86vsrl>;
+defm PSRLQ : PackedShift<"Psrlq", v2i64, srl, X86vsrl>;
+defm PSRAW : PackedShift<"Psraw", v8i16, sra, X86vsra>;
+defm PSRAD : PackedShift<"Psrad", v4i32, sra, X86vsra>;
+
+//===--- Comparisons -----------------------------------------------------------------------===//
+
+defm PCMPEQB : Packed<"Pcmpeqb", v16i8, seteq, true>;
+defm PCMPEQW : Packed<"Pcmpeqw", v8i16, seteq, true>;
+defm PCMPEQD : Packed<"Pcmpeqd", v4i32, seteq, true>;
+defm PCMPEQQ : Packed<"Pcmpeqq", v2i64, seteq, true, [HasSSE41]>;
+defm PCMPGTB : Packed<"Pcmpgtb", v16i8, setgt>;
+defm PCMPGTW : Packed<"Pcmpgtw", v8i16, setgt>;
+defm PCMPGTD : Packed<"Pcmpgtd", v4i32, setgt>;
+defm PCMPGTQ : Packed<"Pcmpgtq", v2i64, setgt, false, [HasSSE42]>;
+
+foreach type = integer_vectors in {
+  defvar top = !shl(-1, !sub(type.ElementType.Size, 1));
+  def : Expansion<(type (setne (type $a), $b)), (not (type (seteq $a, $b)))>;
+  def : Expansion<(type (setlt (type $a), $b)), (setgt $b, $a)>;
+  def : Expansion<(type (setle (type $a), $b)), (not (type (setgt $a, $b)))>;
+  def : Expansion<(type (setge (type $a), $b)), (not (type (setgt $b, $a)))>;
+  def : Expansion<(type (setugt (type $a), $b)), (setgt (xor $a, top), (xor $b, top))>;
+  def : Expansion<(type (setult (type $a), $b)), (setugt $b, $a)>;
+  def : Expansion<(type (setule (type $a), $b)), (not (type (setugt $a, $b)))>;
+  def : Expansion<(type (setuge (type $a), $b)), (not (type (setugt $b, $a)))>;
+
+  def : Expansion<(type (smin $a, $b)), (vselect (type (setgt $a, $b)), $b, $a)>;
+  def : Expansion<(type (smax $a, $b)), (vselect (type (setgt $a, $b)), $a, $b)>;
+  def : Expansion<(type (umin $a, $b)), (vselect (type (setugt $a, $b)), $b, $a)>;
+  def : Expansion<(type (umax $a, $b)), (vselect (type (setugt $a, $b)), $a, $b)>;
+}
+
+class Blend<ValueType type, ValueType mask>
+    : Pat<(type (vselect (mask XMM:$mask), XMM:$a, XMM:$b)),
+          (XORPSrr (ANDPSrr (XORPSrr $a, $b), $mask), $b)>;
+
+foreach type = integer_vectors in
+  def : Blend<type, type>;
+
+//===--- Floats ----------------------------------------------------------------------------===//
+
+multiclass PackedFloats<string letter, ValueType type, ValueType integers> {
+  defm ADD#NAME : Packed<"Addp" # letter, type, fadd, true>;
+  defm SUB#NAME : Packed<"Subp" # letter, type, fsub>;
+  defm MUL#NAME : Packed<"Mulp" # letter, type, fmul, true>;
+  defm DIV#NAME : Packed<"Divp" # letter, type, fdiv>;
+  def SQRT#NAME#"r" : Sse<"Sqrtp" # letter # "_xmm_xmmm128", XMM, XMM,
+                          [(set XMM:$dst, (type (fsqrt XMM:$src)))]>;
+
+  defvar sign = !shl(-1, !sub(type.ElementType.Size, 1));
+  def : Expansion<(type (fneg $x)), (bitconvert (xor (integers (bitconvert $x)), sign))>;
+  def : Expansion<(type (fabs $x)), (bitconvert (and (integers (bitconvert $x)), !xor(sign, -1)))>;
+
+  // The immediate is a position in this list.
+  defvar tests = [SETOEQ, SETOLT, SETOLE, SETUO, SETUNE, SETUGE, SETUGT, SETO];
+  def CMP#NAME#"rri" : SseWithImmediate<"Cmpp" # letter # "_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>;
+  foreach n = !range(tests) in
+    def : Pat<(integers (setcc (type XMM:$a), XMM:$b, tests[n])),
+              (!cast<Instruction>("CMP" # NAME # "rri") $a, $b, n)>;
+  foreach names = [[SETOGT, SETOLT], [SETOGE, SETOLE], [SETULT, SETUGT], [SETULE, SETUGE]] in
+    def : Expansion<(integers (setcc (type $a), $b, names[0])), (setcc $b, $a, names[1])>;
+  def : Blend<type, integers>;
+}
+
+defm PS : PackedFloats<"s", v4f32, v4i32>;
+defm PD : PackedFloats<"d", v2f64, v2i64>;
+
+def CVTDQ2PSrr : Sse<"Cvtdq2ps_xmm_xmmm128", XMM, XMM,
+                     [(set XMM:$dst, (v4f32 (sint_to_fp (v4i32 XMM:$src))))]>;
+def CVTTPS2DQrr : Sse<"Cvttps2dq_xmm_xmmm128", XMM, XMM,
+                      [(set XMM:$dst, (v4i32 (fp_to_sint (v4f32 XMM:$src))))]>;

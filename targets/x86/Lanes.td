@@ -1,0 +1,107 @@
+// Moving the lanes of vectors.
+
+def PSLLDQri : SseWithImmediate<"Pslldq_xmm_imm8", (ins), []>;  // By bytes.
+def SHUFPSrri : SseWithImmediate<"Shufps_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>;
+def SHUFPDrri : SseWithImmediate<"Shufpd_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>;
+def PINSRWrri : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins GR32:$src), ["$src"]>;
+let mayLoad = true in
+def PINSRWrmi : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins i16mem:$src), ["$src"]>;
+
+// $dst is the lanes of $src that $imm picks.
+class Pick<string form, RegisterClass to>
+    : Named<form, (outs to:$dst), (ins XMM:$src, u8imm:$imm), ["$dst", "$src", "$imm"]>;
+
+def PSHUFDri : Pick<"Pshufd_xmm_xmmm128_imm8", XMM>;
+def PSHUFLWri : Pick<"Pshuflw_xmm_xmmm128_imm8", XMM>;
+let ZeroExtendsFrom = 16 in
+def PEXTRWrri : Pick<"Pextrw_r32_xmm_imm8", GR32>;
+
+// These interleave the low halves of their inputs.
+def PUNPCKLBWrr : SseInPlace<"Punpcklbw_xmm_xmmm128", XMM, XMM>;
+def PUNPCKLDQrr : SseInPlace<"Punpckldq_xmm_xmmm128", XMM, XMM>;
+def PUNPCKLQDQrr : SseInPlace<"Punpcklqdq_xmm_xmmm128", XMM, XMM>;
+
+def V_SETALLONES : Pseudo<(outs XMM:$dst), (ins), [(PCMPEQDrr $dst, $dst)]>;
+
+//===--- Scalars to vectors ----------------------------------------------------------------===//
+
+// The scalar `x`, of type `lane`, in the lowest lane.
+class LowLane<ValueType lane, string x> {
+  defvar bare = !dag(COPY_TO_REGCLASS, [?]<RegisterClass>, [x]);
+  dag Value = (COPY_TO_REGCLASS !cond(
+      lane.isFP : !con(bare, (COPY_TO_REGCLASS XMM)),
+      !eq(lane, i64) : (MOV64toSDrr !con(bare, (COPY_TO_REGCLASS GR64))),
+      true : (MOVDI2SSrr !con(bare, (COPY_TO_REGCLASS GR32)))), XMM);
+}
+
+foreach type = integer_vectors in {
+  def : Pat<(type (splat_vector 0)), (V_SET0)>;
+  def : Pat<(type (splat_vector -1)), (V_SETALLONES)>;
+}
+
+defvar low_byte = LowLane<i8, "x">.Value;
+def : Pat<(v16i8 (splat_vector i8:$x)), (PSHUFDri (PSHUFLWri (PUNPCKLBWrr low_byte, low_byte), 0), 0)>;
+def : Pat<(v8i16 (splat_vector i16:$x)), (PSHUFDri (PSHUFLWri LowLane<i16, "x">.Value, 0), 0)>;
+
+def lane_of_4 : Immediate<i32, [{ isUInt<2>(Imm) }]>;
+def lane_of_8 : Immediate<i32, [{ isUInt<3>(Imm) }]>;
+
+def : Pat<(v8i16 (insertelt XMM:$v, GR16:$x, lane_of_8:$n)),
+          (PINSRWrri $v, (COPY_TO_REGCLASS $x, GR32), $n)>;
+
+//===--- Vectors to scalars ----------------------------------------------------------------===//
+
+def : Pat<(extractelt (v8i16 XMM:$v), lane_of_8:$n), (COPY_TO_REGCLASS (PEXTRWrri $v, $n), GR16)>;
+
+def : Pat<(extractelt (v4f32 XMM:$v), 0), (COPY_TO_REGCLASS $v, FR32)>;
+def : Pat<(extractelt (v4f32 XMM:$v), lane_of_4:$n), (COPY_TO_REGCLASS (PSHUFDri $v, $n), FR32)>;
+def : Pat<(extractelt (v4i32 XMM:$v), 0), (MOVSS2DIrr (COPY_TO_REGCLASS $v, FR32))>;
+def : Pat<(extractelt (v4i32 XMM:$v), lane_of_4:$n),
+          (MOVSS2DIrr (COPY_TO_REGCLASS (PSHUFDri $v, $n), FR32))>;
+
+defvar high_quad = (COPY_TO_REGCLASS (PSHUFDri $v, 0xee), FR64);
+def : Pat<(extractelt (v2f64 XMM:$v), 0), (COPY_TO_REGCLASS $v, FR64)>;
+def : Pat<(extractelt (v2f64 XMM:$v), 1), high_quad>;
+let Predicates = [In64BitMode] in {
+  def : Pat<(extractelt (v2i64 XMM:$v), 0), (MOVSDto64rr (COPY_TO_REGCLASS $v, FR64))>;
+  def : Pat<(extractelt (v2i64 XMM:$v), 1), (MOVSDto64rr high_quad)>;
+}
+
+//===--- Two or four lanes -----------------------------------------------------------------===//
+
+// A shuffle whose lanes, a byte each, have the bits `from_second` of those in `mask`.
+class Shuffle<string mask, string from_second>
+    : PatFrag<(ops node:$a, node:$b), (vector_shuffle node:$a, node:$b),
+              "Imm & " # mask # " == " # from_second>;
+
+def four_lanes : SDNodeXForm<vector_shuffle, [{
+  Imm & 3 | Imm >> 6 & 0xc | Imm >> 12 & 0x30 | Imm >> 18 & 0xc0
+}]>;
+def two_lanes : SDNodeXForm<vector_shuffle, [{ Imm & 1 | Imm >> 7 & 2 }]>;
+
+foreach type = [v4i32, v4f32] in {
+  defvar lane = type.ElementType;
+  def : Pat<(type (splat_vector lane:$x)), (PSHUFDri LowLane<lane, "x">.Value, 0)>;
+  def : Pat<(type (build_vector lane:$a, lane:$b, lane:$c, lane:$d)),
+            (PUNPCKLQDQrr (PUNPCKLDQrr LowLane<lane, "a">.Value, LowLane<lane, "b">.Value),
+                          (PUNPCKLDQrr LowLane<lane, "c">.Value, LowLane<lane, "d">.Value))>;
+  def : Pat<(type (Shuffle<"0x04040404", "0">:$lanes XMM:$a, XMM:$b)),
+            (PSHUFDri $a, (four_lanes $lanes))>;
+  def : Pat<(type (Shuffle<"0x04040404", "0x04040000">:$lanes XMM:$a, XMM:$b)),
+            (SHUFPSrri $a, $b, (four_lanes $lanes))>;
+}
+
+foreach type = [v2i64, v2f64] in {
+  defvar lane = type.ElementType;
+  defvar x = LowLane<lane, "x">.Value;
+  let Predicates = !if(lane.isFP, []<Predicate>, [In64BitMode]) in {
+    def : Pat<(type (splat_vector lane:$x)), (PSHUFDri x, 0x44)>;
+    def : Pat<(type (build_vector lane:$x, lane:$y)), (PUNPCKLQDQrr x, LowLane<lane, "y">.Value)>;
+    def : Pat<(type (insertelt XMM:$v, lane:$x, 0)), (SHUFPDrri x, $v, 2)>;
+    def : Pat<(type (insertelt XMM:$v, lane:$x, 1)), (PUNPCKLQDQrr $v, x)>;
+  }
+  def : Pat<(type (Shuffle<"0x0202", "0">:$lanes XMM:$a, XMM:$b)),
+            (SHUFPDrri $a, $a, (two_lanes $lanes))>;
+  def : Pat<(type (Shuffle<"0x0202", "0x0200">:$lanes XMM:$a, XMM:$b)),
+            (SHUFPDrri $a, $b, (two_lanes $lanes))>;
+}
