@@ -352,7 +352,7 @@ impl<'a, 'r> Parser<'a, 'r> {
     fn result(&mut self, args: &[Arg<'_, 'r>], span: Span) -> Result<Vec<Tree<'r>>> {
         let index = args.first().and_then(|first| first.resolved().value.as_int());
         match (index.and_then(|index| u8::try_from(index).ok()), args) {
-            (Some(0), &[_, inner]) if self.side != Side::Instructions => self.trees(inner),
+            (Some(0), &[_, inner]) if self.side == Side::Source => self.trees(inner),
             (Some(index), [_, _]) => {
                 self.over(Tree::new(Kind::Result(index), None, span), &args[1..])
             }
