@@ -7,8 +7,8 @@ def zext_w : PatFrag<(ops node:$x), (and node:$x, 0xffffffff)>;
 // An operation on words. Each operand is first made what the operation needs of it.
 def as_is : PatFrag<(ops node:$x), (i64 node:$x)>;
 def low_5_bits : PatFrag<(ops node:$x), (and node:$x, 31)>;
-class OnWords<SDNode node, PatFrag left = as_is, PatFrag right = left>
-    : PatFrag<(ops node:$a, node:$b), (sext_w (node (left node:$a), (right node:$b)))>;
+class OnWords<SDNode op, PatFrag left = as_is, PatFrag right = left>
+    : PatFrag<(ops node:$a, node:$b), (sext_w (op (left node:$a), (right node:$b)))>;
 
 //===--- Arithmetic ------------------------------------------------------------------------===//
 

@@ -199,7 +199,12 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
     let is_call = instruction.flags.any(isel_tables::InstFlags::CALL);
     for write in reader.writes.iter().filter(|_| !is_call) {
         let register = model.register(write.register);
+        let is_always_output = instruction.operands[..instruction.outputs].iter().any(|output| {
+            matches!(output.kind, isel_tables::OperandKind::Register { class, .. }
+                if model.units(model.class(class).members) == model.units(&[write.register]))
+        });
         if holds_values(model, write.register)
+            && !is_always_output
             && instruction.defs.iter().all(|&listed| model.register(listed).unit != register.unit)
         {
             let message = format!(

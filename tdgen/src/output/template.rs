@@ -28,29 +28,28 @@ const STYLES: [(&str, Style); 11] = [
 /// The tokens of variant number `variant`, out of `variants`. Each `If` has its `End`.
 pub(super) fn parse(text: &str, variant: usize, variants: usize) -> Result<Vec<Token<'_>>, String> {
     let mut tokens = Vec::new();
-    // Which alternative of `{a|b}` the text is in.
-    let mut alternative = None;
+    // Which alternative of each open `{a|b}` the text is in.
+    let mut alternatives: Vec<usize> = Vec::new();
     let mut rest = text;
     while let Some(first) = rest.chars().next() {
         rest = &rest[first.len_utf8()..];
-        let token = match (first, alternative) {
+        let token = match (first, alternatives.last_mut()) {
             ('\\', _) if rest.starts_with(['{', '|', '}', '$']) => escaped(&mut rest),
             ('$', _) if rest.starts_with('$') => escaped(&mut rest),
             ('$', _) => reference(&mut rest)?,
-            ('{', None) if variants > 1 => {
-                alternative = Some(0);
+            ('{', _) if variants > 1 => {
+                alternatives.push(0);
                 continue;
             }
-            ('{', Some(_)) => return Err("`{` cannot nest; write `\\\\{` for a brace".into()),
-            ('|', Some(index)) if index + 1 == variants => {
+            ('|', Some(index)) if *index + 1 == variants => {
                 return Err(format!("there are more alternatives than the {variants} variants"));
             }
             ('|', Some(index)) => {
-                alternative = Some(index + 1);
+                *index += 1;
                 continue;
             }
             ('}', Some(_)) => {
-                alternative = None;
+                alternatives.pop();
                 continue;
             }
             ('}', None) if variants > 1 => {
@@ -59,12 +58,12 @@ pub(super) fn parse(text: &str, variant: usize, variants: usize) -> Result<Vec<T
             _ => Token::Text(first.into()),
         };
         match (tokens.last_mut(), token) {
-            _ if alternative.is_some_and(|index| index != variant) => {}
+            _ if alternatives.iter().any(|&index| index != variant) => {}
             (Some(Token::Text(before)), Token::Text(more)) => before.push_str(&more),
             (_, token) => tokens.push(token),
         }
     }
-    if alternative.is_some() {
+    if !alternatives.is_empty() {
         return Err("a `{` is never closed".into());
     }
     check_nesting(&tokens)?;

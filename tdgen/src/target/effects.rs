@@ -23,7 +23,10 @@ pub(super) fn infer(model: &mut Model<'_>) {
             let Some(node) = rule.source.walk().find(needs_it) else { continue };
             let instructions = || rule.instructions().map(|id| model.instruction(id));
             let control = InstFlags::CALL.with(InstFlags::RETURN).with(InstFlags::TERMINATOR);
-            let enough = if flag == InstFlags::SIDE_EFFECTS { flag.with(control) } else { flag };
+            // A node that must keep its place among accesses may still be a plain load or store.
+            let own = node.node().filter(|_| rule.kind == RuleKind::Pattern);
+            let ordered = own.map_or(flag, |info| info.effects);
+            let enough = if flag == InstFlags::SIDE_EFFECTS { ordered.with(control) } else { flag };
             if instructions().any(|instruction| instruction.flags.any(enough)) {
                 continue;
             }
