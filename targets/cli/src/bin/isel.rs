@@ -1,5 +1,6 @@
 //! Compiles LLVM IR for the targets that we ship.
 
 fn main() -> std::process::ExitCode {
-    isel_driver::main("isel", &[])
+    let targets = [&isel_x86::TARGET];
+    isel_driver::main_with("isel", &targets, |build| build.audit(isel_x86_support::audit))
 }
