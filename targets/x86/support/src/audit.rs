@@ -408,16 +408,16 @@ impl<'r> Audit<'_, 'r> {
 /// The text of a template for one syntax: `{a|b}` is `a` in the first and `b` in the second.
 /// `${name}` becomes `$name`.
 fn variant(template: &str, wanted: usize) -> String {
-    let (mut text, mut choice) = (String::new(), None);
+    let (mut text, mut choices) = (String::new(), Vec::new());
     let (mut previous, mut in_operand) = (' ', false);
     for character in template.chars() {
         match character {
             '{' if previous == '$' => in_operand = true,
             '}' if in_operand => in_operand = false,
-            '{' => choice = Some(0),
-            '|' => choice = choice.map(|at| at + 1),
-            '}' => choice = None,
-            _ if choice.is_none_or(|at| at == wanted) => text.push(character),
+            '{' => choices.push(0),
+            '|' => choices.last_mut().into_iter().for_each(|at| *at += 1),
+            '}' => _ = choices.pop(),
+            _ if choices.iter().all(|&at| at == wanted) => text.push(character),
             _ => {}
         }
         previous = character;
