@@ -79,7 +79,7 @@ let Predicates = [In64BitMode] in {
   def R_X86_64_GOTTPOFF : Relocation<pcrel32, gottpoff, 22>;
   def R_X86_64_TPOFF32 : Relocation<signed32, tpoff, 23>;
   def R_X86_64_PC64 : Relocation<pcrel64, NoModifier, 24>;
-  def R_X86_64_REX_GOTPCRELX : Relocation<pcrel32, gotpcrel, 42>;
+  def R_X86_64_REX_GOTPCRELX : Relocation<data32, gotpcrel, 42>;
 }
 
 let Predicates = [In32BitMode] in {
@@ -88,7 +88,7 @@ let Predicates = [In32BitMode] in {
   def R_386_PC32_BRANCH : Relocation<branch32, NoModifier, 2>;
   def R_386_PLT32 : Relocation<branch32, plt, 4>;
   def R_386_GOTOFF : Relocation<data32, gotoff, 9>;
-  def R_386_GOTPC : Relocation<pcrel32, gotpc, 10>;
+  def R_386_GOTPC : Relocation<data32, gotpc, 10>;
   def R_386_TLS_IE : Relocation<data32, indntpoff, 15>;
   def R_386_TLS_GOTIE : Relocation<data32, gotntpoff, 16>;
   def R_386_TLS_LE : Relocation<data32, ntpoff, 17>;
