@@ -3,15 +3,19 @@
 //! A [`Loader`] evaluates a file or a string, as llvm-tblgen 22 does, and gives [`Records`].
 //! Everything in them is reached through small `Copy` handles: [`Def`], [`Class`], [`Field`],
 //! [`Value`]. Mistakes are [`Diagnostic`]s, which [`Sources`] turn into text.
-#![allow(dead_code, unused_imports)]
 
 mod api;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
 mod diagnostic;
+mod eval;
 mod limits;
 mod loader;
 mod output;
 mod source;
 mod store;
+mod syntax;
 
 pub use api::{
     Assignment, Bit, Bits, Class, ClassRef, Dag, DagArg, Def, Field, FromValue, List, Records,

@@ -17,11 +17,15 @@ pub(crate) const LIST_LENGTH: usize = 1 << 22;
 pub(crate) const STRING_BYTES: usize = 1 << 26;
 /// Defs in all.
 pub(crate) const DEFS: usize = 4_000_000;
-/// Iterations of one outermost `foreach` or `defm`, its inner loops included.
-pub(crate) const ITERATIONS: u64 = 1 << 24;
+/// Turns of all the `foreach`, `!foreach`, `!filter` and `!foldl` loops of one statement.
+pub(crate) const ITERATIONS: u64 = 1 << 26;
 /// Bytes in each of the arenas that hold computed values.
 pub(crate) const ARENA_BYTES: usize = 1 << 31;
 /// The evaluator's stack: enough for the depths above in an unoptimized build.
 pub(crate) const STACK_BYTES: usize = 1 << 29;
 /// Parts of one value, counting a shared part each time that it occurs.
 pub(crate) const VALUE_PARTS: u32 = 1 << 28;
+/// What a smaller file counts as, which bounds the number of includes.
+pub(crate) const SMALLEST_FILE_BYTES: usize = 4096;
+/// Errors reported before a load gives up.
+pub(crate) const ERRORS: usize = 100;

@@ -5,7 +5,10 @@ use std::path::{Path, PathBuf};
 
 use crate::api::Records;
 use crate::diagnostic::Diagnostic;
+use crate::eval::evaluate;
+use crate::limits;
 use crate::source::Sources;
+use crate::store::Store;
 
 /// A file compiled into the program. An `include` finds it by name when the working folder, the
 /// include folders and the including file's folder do not have that name.
@@ -46,8 +49,9 @@ pub struct Loader {
     pub(crate) defines: Vec<String>,
     pub(crate) builtins: Vec<BuiltinFile>,
     pub(crate) keep_going: bool,
-    /// Set by the command line, whose back ends never ask where a dag's parts were written.
-    pub(crate) skip_value_spans: bool,
+    /// Set by the command line: errors are put on the lines that llvm-tblgen blames, and where the
+    /// parts of dags and lists were written is not kept.
+    pub(crate) compatible: bool,
     pub(crate) warn_unused_template_args: bool,
 }
 
@@ -97,11 +101,25 @@ impl Loader {
         self.load(Root::Text(name, text.as_bytes()))
     }
 
-    pub(crate) fn load(&self, _root: Root<'_>) -> Result<Records, LoadError> {
-        let error = Diagnostic::error("unsupported", "this build has no TableGen evaluator");
-        let (store, sources) = (crate::store::Store::new(), Sources::default());
-        Err(LoadError(Box::new(Records { store, sources, diagnostics: vec![error] })))
+    fn load(&self, root: Root<'_>) -> Result<Records, LoadError> {
+        let records = with_deep_stack(|| evaluate(self, root)).unwrap_or_else(|error| {
+            let (store, sources) = (Store::new(), Sources::default());
+            Records { store, sources, diagnostics: vec![error] }
+        });
+        let failed = records.diagnostics.iter().any(Diagnostic::is_error);
+        if failed { Err(LoadError(Box::new(records))) } else { Ok(records) }
     }
+}
+
+/// Runs `work` on a stack that fits the depths in [`limits`], whatever the caller's is.
+pub(crate) fn with_deep_stack<T: Send>(work: impl FnOnce() -> T + Send) -> Result<T, Diagnostic> {
+    std::thread::scope(|scope| {
+        let builder = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        let thread = builder.spawn_scoped(scope, work).map_err(|error| {
+            Diagnostic::error("out-of-resources", format!("cannot start the evaluator: {error}"))
+        })?;
+        Ok(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    })
 }
 
 /// What a load starts from.

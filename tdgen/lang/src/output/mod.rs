@@ -1,3 +1,6 @@
 //! Records and values as text, in exactly the forms that llvm-tblgen prints.
 
+#[cfg(feature = "cli")]
+mod json;
+mod records;
 mod spell;

@@ -166,11 +166,10 @@ impl Speller<'_> {
         }
         self.text("(");
         if op == Op::Cond {
-            let (conditions, values) = operands.split_at(operands.len() / 2);
-            self.separated(conditions.iter().zip(values), |this, (&condition, &value)| {
-                this.value(condition);
+            self.separated(operands.chunks(2), |this, case| {
+                this.value(case[0]);
                 this.text(": ");
-                this.value(value);
+                this.value(case[1]);
             });
         } else {
             self.separated(operands.iter().copied(), Self::value);

@@ -40,7 +40,7 @@ impl Piece {
 
     /// Its bits `from..from + len`.
     #[inline]
-    fn part(self, from: usize, len: usize) -> Piece {
+    pub fn part(self, from: usize, len: usize) -> Piece {
         match self {
             Piece::Known { value, .. } => Piece::Known { value: value >> from, len },
             Piece::Unset { .. } => Piece::Unset { len },
@@ -125,7 +125,14 @@ impl BitsBuilder {
 
     /// Adds bits `start..start + len` of any value that has bits.
     pub fn push_range(&mut self, store: &Store, val: Val, start: usize, len: usize) {
-        store.each_piece(val, start, len, |piece| self.push(store, piece));
+        if len > 0 {
+            store.each_piece(val, start, len, |piece| self.push(store, piece));
+        }
+    }
+
+    /// Whether this is, piece for piece, the [`Kind::Bits`] node `val`.
+    pub fn is_same_as(&self, store: &Store, val: Val) -> bool {
+        self.pieces[..] == *store.items(val)
     }
 
     pub fn finish(self, store: &mut Store) -> Val {
@@ -207,9 +214,10 @@ impl Store {
         bit
     }
 
-    /// `whole{index}`, left unfinished.
-    pub fn bit_of(&self, whole: Val, index: usize) -> Val {
-        slice(whole, index, 1)
+    /// The two halves of an unfinished `whole{index}`.
+    #[inline]
+    pub fn as_bit_of(&self, val: Val) -> Option<(Val, usize)> {
+        val.is_bit_of().then(|| (self.whole_of(val), slice_range(val).0))
     }
 
     /// The `N` of a value of type `bits<N>`.

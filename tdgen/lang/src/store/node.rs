@@ -152,9 +152,8 @@ impl Store {
             Kind::WideInt | Kind::Bits | Kind::List | Kind::Dag => 0,
             Kind::Var => self[Sym(extra)].mask,
             Kind::AnonymousName | Kind::Op(Op::Cast | Op::Exists | Op::Instances) => Val::LATE,
-            // These short-circuit in the next pass, whatever that pass substitutes.
-            Kind::Op(Op::And) if self.to_int(items[0]) == Some(0) => Val::EVERY_MASK,
-            Kind::Op(Op::Or) if self.to_int(items[0]) == Some(-1) => Val::EVERY_MASK,
+            Kind::Op(Op::And) if self.to_int(items[0]) == Some(0) => Val::EAGER,
+            Kind::Op(Op::Or) if self.to_int(items[0]) == Some(-1) => Val::EAGER,
             Kind::Field | Kind::Instance | Kind::Op(_) => Val::STUCK,
         };
         let (start, len) = (self.items.len() as u32, items.len() as u32);
@@ -247,5 +246,16 @@ impl Store {
             hasher.write_u64(val.0);
         }
         hasher.finish()
+    }
+}
+
+impl Kind {
+    /// Which items are variables that the last item is evaluated with.
+    pub fn binders(self) -> std::ops::Range<usize> {
+        match self {
+            Kind::Op(Op::Foreach | Op::Filter) => 0..1,
+            Kind::Op(Op::Foldl) => 2..4,
+            _ => 0..0,
+        }
     }
 }

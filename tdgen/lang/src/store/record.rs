@@ -21,6 +21,10 @@ pub(crate) struct LayoutId(pub u32);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct AncestryId(pub u32);
 
+impl AncestryId {
+    pub const NONE: AncestryId = AncestryId(0);
+}
+
 #[derive(Clone, Copy)]
 pub(crate) struct FieldDecl {
     pub name: Sym,
@@ -96,7 +100,7 @@ impl Body {
             span,
             anonymous: false,
             layout: LayoutId(0),
-            ancestry: AncestryId(0),
+            ancestry: AncestryId::NONE,
             values: Vec::new(),
             checks: Vec::new(),
             history: History::default(),
@@ -113,7 +117,6 @@ pub(crate) struct Param {
     pub qualified: Sym,
     pub ty: Ty,
     pub default: Val,
-    pub is_loose: bool,
     pub is_used: bool,
     pub span: Span,
 }

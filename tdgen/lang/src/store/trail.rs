@@ -148,7 +148,11 @@ impl Store {
         Sites(self.trail.sites.len() as u32)
     }
 
-    pub fn outermost_site(&self, sites: Sites) -> Option<Site> {
+    pub fn outermost_defm(&self, sites: Sites) -> Option<Span> {
+        self.sites_of(sites).iter().rfind(|site| site.kind == SiteKind::Defm).map(|site| site.span)
+    }
+
+    fn outermost_site(&self, sites: Sites) -> Option<Site> {
         Some(self.trail.sites[sites.0.checked_sub(1)? as usize])
     }
 

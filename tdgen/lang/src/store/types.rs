@@ -146,20 +146,33 @@ impl Store {
     }
 
     pub fn type_name(&self, ty: Ty) -> String {
+        let mut out = Vec::new();
+        self.write_type(&mut out, ty);
+        String::from_utf8_lossy(&out).into_owned()
+    }
+
+    pub fn write_type(&self, out: &mut Vec<u8>, ty: Ty) {
         match &self[ty] {
-            TyKind::Bit => "bit".into(),
-            TyKind::Int => "int".into(),
-            TyKind::String => "string".into(),
-            TyKind::Dag => "dag".into(),
-            TyKind::Bits(width) => format!("bits<{width}>"),
-            TyKind::List(element) => format!("list<{}>", self.type_name(*element)),
+            TyKind::Bit => out.extend_from_slice(b"bit"),
+            TyKind::Int => out.extend_from_slice(b"int"),
+            TyKind::String => out.extend_from_slice(b"string"),
+            TyKind::Dag => out.extend_from_slice(b"dag"),
+            TyKind::Bits(width) => {
+                out.extend_from_slice(b"bits<");
+                out.extend_from_slice(itoa::Buffer::new().format(*width).as_bytes());
+                out.push(b'>');
+            }
+            TyKind::List(element) => {
+                out.extend_from_slice(b"list<");
+                self.write_type(out, *element);
+                out.push(b'>');
+            }
+            TyKind::Record(classes) if classes.len() == 1 => {
+                out.extend_from_slice(self.spelling(self[classes[0]].name));
+            }
             TyKind::Record(classes) => {
                 let names: Vec<_> = classes.iter().map(|&id| self.name(self[id].name)).collect();
-                if let [only] = names[..] {
-                    only.into()
-                } else {
-                    format!("{{{}}}", names.join(", "))
-                }
+                out.extend_from_slice(format!("{{{}}}", names.join(", ")).as_bytes());
             }
         }
     }

@@ -40,6 +40,8 @@ impl Val {
     pub const LATE: Mask = 1;
     /// The mask bit that every unfinished operator has, which makes it open.
     pub const STUCK: Mask = 2;
+    /// The mask bit of operators that short-circuit in the next pass, whatever it substitutes.
+    pub const EAGER: Mask = 4;
     pub const EVERY_MASK: Mask = (1 << 31) - 1;
 
     #[inline]
@@ -80,7 +82,7 @@ impl Val {
     }
 
     #[inline]
-    pub(super) fn index(self) -> usize {
+    pub fn index(self) -> usize {
         (self.0 as u32 >> 4) as usize
     }
 
@@ -119,11 +121,6 @@ impl Val {
     #[inline]
     pub fn with_code(self, code: bool) -> Val {
         Val(self.0 & !1 | u64::from(code))
-    }
-
-    #[inline]
-    pub fn as_bit(self) -> Option<bool> {
-        (self.tag() == BIT).then_some(self.0 >> 4 != 0)
     }
 
     #[inline]

@@ -1,0 +1,198 @@
+//! llvm-tblgen's command line, for its generic back ends.
+
+use std::ffi::OsString;
+use std::fs::{self, File};
+use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser};
+
+use crate::api::Records;
+use crate::eval::evaluate;
+use crate::loader::{Loader, Root, with_deep_stack};
+
+/// Evaluates a TableGen file, as llvm-tblgen does. Long options take one dash or two.
+#[derive(Parser)]
+#[command(name = "tdgen", version)]
+struct Options {
+    /// The file to read; `-` is standard input
+    #[arg(default_value = "-")]
+    input: PathBuf,
+    /// Seek included files in DIR
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Define NAME for #ifdef
+    #[arg(short = 'D', value_name = "NAME")]
+    defines: Vec<String>,
+    /// Write to FILE; `-` is standard output
+    #[arg(short, value_name = "FILE", default_value = "-", overrides_with = "output")]
+    output: PathBuf,
+    /// Write the included files to FILE, as a rule for make or ninja
+    #[arg(short, value_name = "FILE")]
+    depfile: Option<PathBuf>,
+    /// Leave the output file untouched if it would not change
+    #[arg(long)]
+    write_if_changed: bool,
+    /// Print all classes and defs (the default)
+    #[arg(long, group = "action")]
+    print_records: bool,
+    /// Print all defs as JSON
+    #[arg(long, group = "action")]
+    dump_json: bool,
+    /// Only evaluate
+    #[arg(long, group = "action")]
+    null_backend: bool,
+    /// Do not warn of template arguments that are never used
+    #[arg(long)]
+    no_warn_on_unused_template_args: bool,
+}
+
+/// Runs the command line. `args` starts with the program's name, and `loader` brings any built-in
+/// files.
+pub fn run(args: impl IntoIterator<Item = OsString>, loader: Loader) -> ExitCode {
+    let outcome = normalize(args).and_then(|args| match Options::try_parse_from(args) {
+        Ok(options) => {
+            with_deep_stack(|| execute(&options, loader)).map_err(|it| it.to_string())?
+        }
+        Err(message) => {
+            _ = message.print();
+            Ok(!message.use_stderr())
+        }
+    });
+    let succeeded = outcome.unwrap_or_else(|message| {
+        _ = writeln!(io::stderr(), "error: {message}");
+        false
+    });
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Gives each option the dashes that clap expects, and refuses the back ends that we lack.
+fn normalize(args: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, String> {
+    let mut command = Options::command();
+    command.build();
+    let mut args: Vec<OsString> = args.into_iter().collect();
+    for arg in args.iter_mut().skip(1).take_while(|arg| *arg != "--") {
+        let Some(text) = arg.to_str().filter(|text| text.starts_with('-')) else { continue };
+        let bare = text.trim_start_matches('-');
+        let name = bare.split('=').next().unwrap_or(bare);
+        if name.starts_with("gen-")
+            || matches!(name, "print-detailed-records" | "print-enums" | "print-sets")
+        {
+            return Err(format!(
+                "tdgen does not have LLVM's `-{name}` back end; it has --print-records, --dump-json \
+                 and --null-backend"
+            ));
+        }
+        if command.get_arguments().any(|option| option.get_long() == Some(name)) {
+            *arg = format!("--{bare}").into();
+        } else if name.len() == 1 {
+            *arg = format!("-{bare}").into();
+        }
+    }
+    Ok(args)
+}
+
+/// Whether the input was sound, or else what went wrong outside it.
+fn execute(options: &Options, mut loader: Loader) -> Result<bool, String> {
+    let is_standard = |path: &Path| path == Path::new("-");
+    if options.depfile.is_some() && is_standard(&options.output) {
+        return Err("-d needs -o, which names the rule's target".into());
+    }
+    loader.include_dirs.extend(options.include_dirs.iter().cloned());
+    loader.defines.extend(options.defines.iter().cloned());
+    loader.compatible = true;
+    loader.warn_unused_template_args = !options.no_warn_on_unused_template_args;
+
+    let mut piped = Vec::new();
+    let root = if is_standard(&options.input) {
+        let mut input = io::stdin().take(crate::limits::SOURCE_BYTES as u64 + 1);
+        input
+            .read_to_end(&mut piped)
+            .map_err(|error| format!("cannot read standard input: {error}"))?;
+        Root::Text("<stdin>", &piped)
+    } else {
+        Root::File(&options.input)
+    };
+    let records = evaluate(&loader, root);
+    let messages = records.diagnostics().iter().map(|it| it.render_classic(records.sources()));
+    _ = io::stderr().write_all(messages.collect::<String>().as_bytes());
+    if records.diagnostics().iter().any(|diagnostic| diagnostic.is_error()) {
+        return Ok(false);
+    }
+
+    let backend = |sink: &mut dyn Write| match options {
+        Options { dump_json: true, .. } => records.dump_json(sink),
+        Options { null_backend: true, .. } => Ok(()),
+        _ => records.store.print_records(sink),
+    };
+    if let Some(depfile) = &options.depfile {
+        let rule = dependencies(&records, options);
+        replace(depfile, false, |sink| sink.write_all(rule.as_bytes()))
+            .map_err(cannot_write(depfile))?;
+    }
+    let written = if is_standard(&options.output) {
+        backend(&mut io::stdout().lock()).and_then(|()| io::stdout().flush())
+    } else {
+        replace(&options.output, options.write_if_changed, backend)
+    };
+    match written {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(cannot_write(&options.output)(error))
+        }
+        _ => Ok(true),
+    }
+}
+
+fn cannot_write(path: &Path) -> impl Fn(io::Error) -> String {
+    move |error| format!("cannot write `{}`: {error}", path.display())
+}
+
+fn dependencies(records: &Records, options: &Options) -> String {
+    let escape = |path: &Path| {
+        path.to_string_lossy().replace(' ', "\\ ").replace('#', "\\#").replace('$', "$$")
+    };
+    let included = records.sources().files_read().into_iter().filter(|&path| path != options.input);
+    let mut included: Vec<_> = included.map(|path| format!(" {}", escape(path))).collect();
+    included.sort();
+    format!("{}:{}\n", escape(&options.output), included.concat())
+}
+
+/// Writes the file at `path` completely or not at all.
+fn replace(
+    path: &Path,
+    only_if_changed: bool,
+    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> io::Result<()> {
+    let old = fs::metadata(path).ok();
+    // A device or a pipe cannot be replaced.
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return write(&mut File::create(path)?);
+    }
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
+    let folder = Path::new(".").join(&path).with_file_name("");
+    // Unlike tempfile's own files, this one gets the permissions of any new file.
+    let create = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
+    let mut new = tempfile::Builder::new().make_in(folder, create)?;
+    write(new.as_file_mut())?;
+    if let Some(old) = old {
+        if only_if_changed && same_content(new.as_file_mut(), &mut File::open(&path)?)? {
+            return Ok(());
+        }
+        new.as_file().set_permissions(old.permissions())?;
+    }
+    new.persist(path).map(drop).map_err(|error| error.error)
+}
+
+fn same_content(new: &mut File, old: &mut File) -> io::Result<bool> {
+    new.rewind()?;
+    loop {
+        let mut chunks = [Vec::new(), Vec::new()];
+        for (file, chunk) in [&mut *new, &mut *old].into_iter().zip(&mut chunks) {
+            file.take(1 << 20).read_to_end(chunk)?;
+        }
+        if chunks[0] != chunks[1] || chunks[0].is_empty() {
+            return Ok(chunks[0] == chunks[1]);
+        }
+    }
+}

@@ -1,0 +1,320 @@
+//! Substituting variables in a value, and folding what that makes foldable.
+//!
+//! A pass skips every part whose mask shows none of its variables, and evaluates a part that is
+//! shared only once.
+
+use smallvec::SmallVec;
+
+use super::{Evaluator, Result, Subject};
+use crate::store::{BitsBuilder, Kind, LayoutId, Mask, Node, Op, Piece, Sym, Val};
+
+pub(super) type Operands = SmallVec<[Val; 8]>;
+
+/// A variable and its value. Of two with one name, the later counts.
+pub(super) type Binding = (Sym, Val);
+
+const MEMO_SLOTS: usize = 1024;
+
+/// Recent results, each good only under the stamp that it was made with.
+pub(super) struct Memo {
+    slots: Vec<(u64, Val, Val)>,
+    stamps: u64,
+}
+
+impl Default for Memo {
+    fn default() -> Self {
+        Memo { slots: vec![(0, Val::UNSET, Val::UNSET); MEMO_SLOTS], stamps: 0 }
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum State {
+    Untouched,
+    /// Its value is being resolved, and so it stands for itself.
+    Busy,
+    Done(Option<Val>),
+}
+
+/// What differs between the parts of one value during a pass.
+#[derive(Clone, Copy)]
+struct Mode {
+    /// Whether casts and lookups must now succeed or fail for good.
+    is_final: bool,
+    /// Whether a bit that would become `?` stays a reference, as encodings need.
+    keeps_references: bool,
+    /// Where the names that an enclosing `!foreach` hides start in [`Pass::hidden`].
+    first_hidden: usize,
+    stamp: u64,
+}
+
+enum Source<'b> {
+    Bindings(&'b [Binding]),
+    /// The fields of the def at this index of `finishing`.
+    Fields {
+        slot: usize,
+        layout: LayoutId,
+    },
+}
+
+/// One substitution.
+pub(super) struct Pass<'b> {
+    source: Source<'b>,
+    pub mask: Mask,
+    mode: Mode,
+    outermost: Mode,
+    hidden: SmallVec<[Sym; 4]>,
+    /// One for each binding or field, once any has needed it.
+    states: Vec<State>,
+    /// After a variable has met itself, results depend on the route and cannot be reused.
+    met_cycle: bool,
+    /// An anonymous def's number, and the name that it gets because that number is taken.
+    pub renamed: Option<(u32, Val)>,
+}
+
+impl<'b> Pass<'b> {
+    fn new(source: Source<'b>, mask: Mask, mode: Mode) -> Self {
+        let (hidden, states) = (SmallVec::new(), Vec::new());
+        Pass {
+            source,
+            mask,
+            mode,
+            outermost: mode,
+            hidden,
+            states,
+            met_cycle: false,
+            renamed: None,
+        }
+    }
+}
+
+impl Evaluator<'_> {
+    fn fresh_mode(&mut self, is_final: bool, keeps_references: bool) -> Mode {
+        self.memo.stamps += 1;
+        Mode { is_final, keeps_references, first_hidden: 0, stamp: self.memo.stamps }
+    }
+
+    #[inline]
+    pub(super) fn pass<'b>(&mut self, bindings: &'b [Binding]) -> Pass<'b> {
+        let mask =
+            bindings.iter().fold(Val::EAGER, |mask, &(name, _)| mask | self.store[name].mask);
+        Pass::new(Source::Bindings(bindings), mask, self.fresh_mode(false, false))
+    }
+
+    pub(super) fn final_pass<'b>(&mut self, bindings: &'b [Binding]) -> Pass<'b> {
+        Pass::new(Source::Bindings(bindings), Val::EVERY_MASK, self.fresh_mode(true, false))
+    }
+
+    /// The last pass of a def, in which its fields stand for their values.
+    pub(super) fn field_pass(&mut self, slot: usize, layout: LayoutId) -> Pass<'static> {
+        Pass::new(Source::Fields { slot, layout }, Val::EVERY_MASK, self.fresh_mode(true, true))
+    }
+
+    pub(super) fn substitute(&mut self, val: Val, bindings: &[Binding]) -> Result<Val> {
+        let mut pass = self.pass(bindings);
+        self.resolve(val, &mut pass)
+    }
+
+    /// [`Self::resolve`], for a value that belongs to no record.
+    pub(super) fn resolve_alone(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        let val = self.on_behalf_of(Subject::None, |this| this.resolve(val, pass))?;
+        self.check_limits().map(|()| val)
+    }
+
+    #[inline]
+    pub(super) fn resolve(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        if val.may_mention(pass.mask) { self.resolve_open(val, pass) } else { Ok(val) }
+    }
+
+    fn resolve_open(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        if let Some((whole, index)) = self.store.as_bit_of(val) {
+            let resolved = self.resolve(whole, pass)?;
+            return Ok(if resolved == whole { val } else { self.store.bit(resolved, index) });
+        }
+        let node = *self.store.node(val);
+        if node.kind == Kind::Var {
+            return Ok(self.look_up(Sym(node.extra), pass)?.unwrap_or(val));
+        }
+        let slot = val.index() % MEMO_SLOTS;
+        let (stamp, key, known) = self.memo.slots[slot];
+        if stamp == pass.mode.stamp && key == val && !pass.met_cycle {
+            return Ok(known);
+        }
+        let resolved = self.deeper(|this| this.resolve_node(val, &node, pass))?;
+        self.memo.slots[slot] = (pass.mode.stamp, val, resolved);
+        Ok(resolved)
+    }
+
+    #[inline]
+    fn look_up(&mut self, name: Sym, pass: &mut Pass<'_>) -> Result<Option<Val>> {
+        if pass.hidden[pass.mode.first_hidden..].contains(&name) {
+            return Ok(None);
+        }
+        let (index, count, val) = match pass.source {
+            Source::Bindings(bindings) => {
+                let Some(index) = bindings.iter().rposition(|binding| binding.0 == name) else {
+                    return Ok(None);
+                };
+                let val = bindings[index].1;
+                // Values may refer to the other variables, as default arguments do.
+                if !val.may_mention(pass.mask) || bindings.iter().all(|other| other.0 == name) {
+                    return Ok(Some(val));
+                }
+                (index, bindings.len(), val)
+            }
+            Source::Fields { slot, layout } => {
+                let Some(index) = self.store[layout].position(name) else { return Ok(None) };
+                let values = &self.finishing[slot].1;
+                let val = values[index];
+                if !val.is_open() && pass.states.is_empty() {
+                    return Ok((val != Val::UNSET).then_some(val));
+                }
+                (index, values.len(), val)
+            }
+        };
+        self.look_up_open(pass, index, count, val)
+    }
+
+    fn look_up_open(
+        &mut self,
+        pass: &mut Pass<'_>,
+        index: usize,
+        count: usize,
+        val: Val,
+    ) -> Result<Option<Val>> {
+        pass.states.resize(count, State::Untouched);
+        match pass.states[index] {
+            State::Done(known) => return Ok(known),
+            State::Busy => {
+                pass.met_cycle = true;
+                return Ok(None);
+            }
+            State::Untouched if val == Val::UNSET => return Ok(None),
+            State::Untouched => pass.states[index] = State::Busy,
+        }
+        let mode = pass.mode;
+        pass.mode = Mode { first_hidden: pass.hidden.len(), ..pass.outermost };
+        let resolved = self.deeper(|this| this.resolve(val, pass))?;
+        pass.mode = mode;
+        pass.states[index] = State::Done(Some(resolved));
+        Ok(Some(resolved))
+    }
+
+    /// Resolves `items` in place, and says whether any changed.
+    #[inline]
+    fn resolve_each(&mut self, items: &mut [Val], pass: &mut Pass<'_>) -> Result<bool> {
+        let mut changed = false;
+        for item in items {
+            if item.may_mention(pass.mask) {
+                let resolved = self.resolve_open(*item, pass)?;
+                changed |= resolved != *item;
+                *item = resolved;
+            }
+        }
+        Ok(changed)
+    }
+
+    /// [`Self::resolve_each`] inside an operator that binds `hidden`, or inside `Class<...>`.
+    fn resolve_enclosed(
+        &mut self,
+        items: &mut [Val],
+        hidden: &[Val],
+        is_final: bool,
+        pass: &mut Pass<'_>,
+    ) -> Result<bool> {
+        let (mode, count) = (pass.mode, pass.hidden.len());
+        pass.hidden.extend(hidden.iter().filter_map(|&var| self.store.as_var(var)));
+        pass.mode = Mode { first_hidden: mode.first_hidden, ..self.fresh_mode(is_final, false) };
+        let changed = self.resolve_each(items, pass);
+        pass.hidden.truncate(count);
+        pass.mode = mode;
+        changed
+    }
+
+    fn resolve_node(&mut self, val: Val, node: &Node, pass: &mut Pass<'_>) -> Result<Val> {
+        if node.kind == Kind::Bits {
+            return self.resolve_bits(val, node, pass);
+        }
+        let mut items = Operands::from_slice(self.store.items(val));
+        let changed = match node.kind {
+            Kind::Op(op) => return self.resolve_operator(op, val, node, &mut items, pass),
+            Kind::AnonymousName => {
+                return Ok(match pass.renamed {
+                    Some((number, name)) if number == node.extra => name,
+                    _ if pass.mode.is_final => self.anonymous_text(node.extra),
+                    _ => val,
+                });
+            }
+            Kind::Dag => {
+                let (operator, arguments) = items.split_at_mut(2);
+                self.resolve_each(arguments, pass)? | self.resolve_each(operator, pass)?
+            }
+            Kind::Instance => self.resolve_enclosed(&mut items, &[], false, pass)?,
+            _ => self.resolve_each(&mut items, pass)?,
+        };
+        match node.kind {
+            _ if !changed => Ok(val),
+            Kind::Field => self.fold_field(items[0], Sym(node.extra), node.ty),
+            Kind::Instance => self.instance(node.ty, &items, node.extra),
+            kind => Ok(self.store.make(kind, node.ty, &items, node.extra)),
+        }
+    }
+
+    fn resolve_operator(
+        &mut self,
+        op: Op,
+        val: Val,
+        node: &Node,
+        items: &mut [Val],
+        pass: &mut Pass<'_>,
+    ) -> Result<Val> {
+        let is_final = pass.mode.is_final;
+        let changed = match op {
+            Op::If | Op::And | Op::Or => {
+                let changed = self.resolve_each(&mut items[..1], pass)?;
+                match (op, self.store.to_int(items[0])) {
+                    (Op::If, Some(0)) => return self.resolve(items[2], pass),
+                    (Op::If, Some(_)) => return self.resolve(items[1], pass),
+                    (Op::And, Some(int @ 0)) | (Op::Or, Some(int @ -1)) => {
+                        return Ok(Val::small(int));
+                    }
+                    _ => changed | self.resolve_each(&mut items[1..], pass)?,
+                }
+            }
+            Op::Foreach | Op::Filter | Op::Foldl => {
+                let binders = node.kind.binders();
+                let (head, expression) = items.split_at_mut(items.len() - 1);
+                let inputs = if op == Op::Foldl { 0..2 } else { 1..2 };
+                self.resolve_each(&mut head[inputs], pass)?
+                    | self.resolve_enclosed(expression, &head[binders], is_final, pass)?
+            }
+            _ => self.resolve_each(items, pass)?,
+        };
+        if changed || is_final && matches!(op, Op::Cast | Op::Exists | Op::Instances) {
+            return self.fold(op, node.ty, items, node.extra, is_final);
+        }
+        Ok(val)
+    }
+
+    fn resolve_bits(&mut self, val: Val, node: &Node, pass: &mut Pass<'_>) -> Result<Val> {
+        let mut bits = BitsBuilder::default();
+        for index in 0..node.len as usize {
+            let old = self.store.piece(self.store.item(node, index));
+            let (whole, start) = match old {
+                Piece::Slice { whole, start, .. } => (whole, start),
+                Piece::Single(bit) => (bit, 0),
+                Piece::Known { .. } | Piece::Unset { .. } => {
+                    bits.push(&self.store, old);
+                    continue;
+                }
+            };
+            let resolved = self.resolve(whole, pass)?;
+            let (store, mut done) = (&self.store, 0);
+            store.each_piece(resolved, start, old.len(), |new| {
+                let keep = pass.mode.keeps_references && matches!(new, Piece::Unset { .. });
+                bits.push(store, if keep { old.part(done, new.len()) } else { new });
+                done += new.len();
+            });
+        }
+        Ok(if bits.is_same_as(&self.store, val) { val } else { bits.finish(&mut self.store) })
+    }
+}
