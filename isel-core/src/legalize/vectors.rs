@@ -155,7 +155,7 @@ impl Builder<'_> {
                 Op::UNDEF => return Some(self.undef(node.ty.element())),
                 Op::SPLAT_VECTOR => return Some(node.operands[0]),
                 Op::BUILD_VECTOR => return Some(self.dag.operands(vector)[index as usize]),
-                Op::INSERTELT if self.dag.constant(node.operands[2])? == index.into() => {
+                Op::INSERTELT if self.dag.constant(node.operands[2])? == i64::from(index) => {
                     return Some(node.operands[1]);
                 }
                 Op::INSERTELT => vector = node.operands[0],

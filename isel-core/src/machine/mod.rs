@@ -10,6 +10,8 @@ pub mod mir;
 mod model;
 mod prepare;
 mod print;
+#[cfg(test)]
+mod tests;
 mod verify;
 
 use crate::subtarget::Subtarget;
@@ -24,9 +26,10 @@ pub const PASSES: [&str; 4] = ["isel", "regalloc", "block-placement", "prologepi
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Allocator {
-    /// Whichever measures best.
+    /// Our own.
     #[default]
     Default,
+    /// For the functions that it can take.
     Regalloc2,
 }
 
@@ -53,6 +56,7 @@ pub struct Machine {
     models: Vec<(usize, Model)>,
     flow: flow::Flow,
     allocator: allocate::Allocator,
+    ion: allocate::ion::Ion,
     allocation: allocation::Allocation,
     layout: frame::Layout,
     emitter: emit::Emitter,
@@ -119,8 +123,18 @@ impl Machine {
         options: &Options,
         name: &dyn Fn(u32) -> String,
     ) -> Result<&Code, String> {
-        let Self { times, printed, models, flow, allocator, allocation, layout, emitter, code } =
-            self;
+        let Self {
+            times,
+            printed,
+            models,
+            flow,
+            allocator,
+            ion,
+            allocation,
+            layout,
+            emitter,
+            code,
+        } = self;
         printed.clear();
         let mut log =
             Log { options, start: options.time_passes.then(Instant::now), times, printed };
@@ -152,7 +166,9 @@ impl Machine {
             let printer = Printer { subtarget, function, name };
             let mut verdict = Ok(());
             if !model.has_virtual_registers() {
-                allocator.run(context, allocation)?;
+                if options.allocator != Allocator::Regalloc2 || !ion.run(context, allocation)? {
+                    allocator.run(context, allocation)?;
+                }
                 if options.verify {
                     verdict = verify::allocation(context, allocation, &printer);
                 }

@@ -396,11 +396,13 @@ impl Model {
         // Inputs get their registers first, and must not use up an output's small class.
         for output in 0..usize::from(outputs) {
             let rule = rules[output];
-            if rule.mask != 0 && rule.mask.count_ones() < rules.len() as u32 && rule.tied.is_none()
-            {
+            if rule.mask != 0 && rule.mask.count_ones() < rules.len() as u32 {
                 let rivals = if rule.early_clobber { rules.len() } else { outputs.into() };
                 for (index, other) in rules.iter_mut().enumerate() {
-                    if index != output && (index < rivals || other.tied.is_some()) {
+                    if index != output
+                        && rule.tied != Some(index as u8)
+                        && (index < rivals || other.tied.is_some())
+                    {
                         other.mask = prefer(other.mask, !bit(first(rule.mask)));
                     }
                 }

@@ -82,6 +82,11 @@ struct Parsed {
     span: Span,
 }
 
+/// Descriptions often have an operand of this name, which does as well as the prelude's def.
+fn is_label(operator: Value) -> bool {
+    operator.as_def().is_some_and(|def| def.name() == "label")
+}
+
 pub(super) fn mistake(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::error("bad-template", message).at(span)
 }
@@ -100,7 +105,7 @@ impl<'a, 'r> Reader<'a, 'r> {
     ) -> Result<Template> {
         let steps: Vec<Dag> = def.list(field)?;
         self.labels.clear();
-        for step in steps.iter().filter(|step| is_keyword(step.operator(), "label")) {
+        for step in steps.iter().filter(|step| is_label(step.operator())) {
             match (step.arg(0).and_then(|arg| arg.name), step.args().len()) {
                 (Some(name), 1)
                     if !self.labels.contains(&name) && self.names().all(|known| known != name) =>
@@ -144,7 +149,7 @@ impl<'a, 'r> Reader<'a, 'r> {
 
     fn step(&mut self, step: Dag<'r>) -> Result<TemplateStep> {
         let (model, operator) = (self.model, step.operator());
-        if is_keyword(operator, "label") {
+        if is_label(operator) {
             let label = step.arg(0).and_then(|arg| self.label(arg.name?));
             return Ok(TemplateStep::Label(label.unwrap_or(0)));
         }

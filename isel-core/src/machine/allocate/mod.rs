@@ -9,6 +9,7 @@
 mod choose;
 mod constrained;
 mod edges;
+pub(super) mod ion;
 mod joins;
 mod liveness;
 mod moves;

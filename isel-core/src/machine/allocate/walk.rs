@@ -242,7 +242,7 @@ impl Walk<'_> {
         inputs: Mask,
     ) -> Option<Reg> {
         let own = self.located(current, input).mask() & regs;
-        let may_swap = current.rule.commutes && input == current.rule.outputs.into();
+        let may_swap = current.rule.commutes && input == usize::from(current.rule.outputs);
         let other = if may_swap { self.located(current, input + 1).mask() & regs } else { 0 };
         if self.located(current, input).as_slot().is_some() {
             return (other != 0).then(|| first(other));
