@@ -141,7 +141,7 @@ impl Dialect<'_> {
             put!(&mut out, "\t.file\t");
             data::string(file, &mut out);
         }
-        for &id in &self.names.reserved {
+        for &id in &self.names.awkward {
             put!(
                 &mut out,
                 "\t.weakref\t",
@@ -206,7 +206,7 @@ impl Dialect<'_> {
 
     /// The local name that a definition must also have.
     fn local_alias(&self, id: SymbolId) -> Option<&[u8]> {
-        self.names.alias(id).filter(|_| self.names.reserved.binary_search(&id).is_err())
+        self.names.alias(id).filter(|_| self.names.awkward.binary_search(&id).is_err())
     }
 
     /// Starts a function or a variable in the current section.

@@ -4,6 +4,7 @@ use crate::driver::Unit;
 use crate::output::symbols;
 use isel_ir::{Error, Linkage, SymbolId};
 use isel_tables::output::Variant;
+use rustc_hash::FxHashSet;
 
 /// What follows the local prefix in the names that we make up.
 const OUR_LABELS: [&[u8]; 5] = [b"BB", b"CPI", b"JTI", b"tmp", b"sym"];
@@ -16,7 +17,7 @@ pub(super) struct Names {
     /// refers to it starts, and where that ends.
     places: Vec<[usize; 3]>,
     /// The symbols that are reached through an alias because of their names.
-    pub reserved: Vec<SymbolId>,
+    pub awkward: Vec<SymbolId>,
 }
 
 impl Names {
@@ -28,16 +29,24 @@ impl Names {
             local_prefix.push(b'_');
         }
         let mut names =
-            Self { local_prefix, text: Vec::new(), places: Vec::new(), reserved: Vec::new() };
+            Self { local_prefix, text: Vec::new(), places: Vec::new(), awkward: Vec::new() };
+        let sections: FxHashSet<&[u8]> = unit.sections.all.iter().map(|each| &*each.name).collect();
         for (id, symbol) in module.symbol_ids().zip(&module.symbols) {
             let (name, start) = (symbols::name(symbol), names.text.len());
             let mut has_alias = false;
             if symbol.linkage != Linkage::Private {
                 let fault = |message| Error::new(symbol.offset, message);
                 quote(&name, &mut names.text).map_err(fault)?;
-                let is_reserved = is_reserved(&name, variant);
-                names.reserved.extend(is_reserved.then_some(id));
-                has_alias = is_reserved || symbols::needs_local_alias(unit, symbol);
+                if symbol.is_definition() && sections.contains(&*name) {
+                    let name = name.escape_ascii();
+                    return Err(fault(format!("assembly cannot give \"{name}\" to both a symbol and a section")));
+                }
+                has_alias = symbols::needs_local_alias(unit, symbol);
+                // Assemblers read quotes well in directives, but not in all operands.
+                if !has_alias && (!is_plain(&name) || is_reserved(&name, variant)) {
+                    has_alias = true;
+                    names.awkward.push(id);
+                }
             } else if is_plain(&name) && !OUR_LABELS.iter().any(|ours| name.starts_with(ours)) {
                 names.text.extend_from_slice(&names.local_prefix);
                 names.text.extend_from_slice(&name);
