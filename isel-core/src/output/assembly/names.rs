@@ -39,7 +39,9 @@ impl Names {
                 quote(&name, &mut names.text).map_err(fault)?;
                 if symbol.is_definition() && sections.contains(&*name) {
                     let name = name.escape_ascii();
-                    return Err(fault(format!("assembly cannot give \"{name}\" to both a symbol and a section")));
+                    return Err(fault(format!(
+                        "assembly cannot give \"{name}\" to both a symbol and a section"
+                    )));
                 }
                 has_alias = symbols::needs_local_alias(unit, symbol);
                 // Assemblers read quotes well in directives, but not in all operands.

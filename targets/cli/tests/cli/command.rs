@@ -28,14 +28,16 @@ fn the_output_is_named_after_the_input() {
     assert_eq!(folder.names(), ["a.ll", "a.o", "a.s", "b.txt", "b.txt.s"]);
     assert!(folder.read("a.o").starts_with(b"\x7fELF"));
 
-    let piped = folder.command("isel").stdin(File::open(folder.path("a.ll")).unwrap()).output().unwrap();
+    let piped =
+        folder.command("isel").stdin(File::open(folder.path("a.ll")).unwrap()).output().unwrap();
     assert_eq!(piped.stdout, folder.read("a.s"));
 }
 
 #[test]
 fn flags_take_one_dash_or_two() {
     let folder = Folder::with(&[("a.ll", ADD)]);
-    let one = folder.run("isel -O1 -mtriple=i686-linux-gnu -mattr=-popcnt -x86-asm-syntax=intel a.ll -o -");
+    let one = folder
+        .run("isel -O1 -mtriple=i686-linux-gnu -mattr=-popcnt -x86-asm-syntax=intel a.ll -o -");
     let two = folder.run("isel -O=1 --march x86 --mattr -popcnt --x86-asm-syntax intel a.ll -o=-");
     assert_eq!(one, two);
     assert_has(&one, "dword ptr [esp + 4]");
@@ -67,7 +69,9 @@ fn bad_flags_are_named() {
 #[test]
 fn the_module_chooses_the_architecture_and_the_features() {
     let count = |name: &str, attributes: &str| {
-        format!("define i32 @{name}(i32 %x) {attributes} {{\n  %n = call i32 @llvm.ctpop.i32(i32 %x)\n  ret i32 %n\n}}\n")
+        format!(
+            "define i32 @{name}(i32 %x) {attributes} {{\n  %n = call i32 @llvm.ctpop.i32(i32 %x)\n  ret i32 %n\n}}\n"
+        )
     };
     let ir = format!(
         "target triple = \"i686-pc-linux-gnu\"\ndeclare i32 @llvm.ctpop.i32(i32)\n{}{}",
@@ -75,7 +79,8 @@ fn the_module_chooses_the_architecture_and_the_features() {
         count("fast", r#""target-cpu"="unheard-of" "target-features"="+unheard-of,+popcnt""#)
     );
     let folder = Folder::with(&[("a.ll", &ir)]);
-    let uses = |flags: &str| folder.run(&format!("isel a.ll -o - {flags}")).matches("popcnt").count();
+    let uses =
+        |flags: &str| folder.run(&format!("isel a.ll -o - {flags}")).matches("popcnt").count();
     assert_has(&folder.run("isel a.ll -o -"), "(%esp)");
     assert_eq!([uses(""), uses("-mattr=+popcnt"), uses("-mattr=-popcnt")], [1, 2, 0]);
 }
@@ -119,7 +124,12 @@ fn threads_change_neither_the_output_nor_the_error() {
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let folder = Folder::with(&[("a.ll", &many_functions())]);
-    let mut child = folder.command("isel a.ll -o -").stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut child = folder
+        .command("isel a.ll -o -")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
     child.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
     let output = child.wait_with_output().unwrap();
     assert!(output.status.success());
@@ -151,7 +161,8 @@ fn debug_information_is_dropped_with_one_warning() {
 fn passes_can_be_watched_and_timed() {
     let two = format!("{ADD}{}", ADD.replace("@add", "@other"));
     let folder = Folder::with(&[("a.ll", &two)]);
-    let dumps = folder.messages(0, "isel a.ll -march=x86-64 -print-after-all -filter-print-funcs=other");
+    let dumps =
+        folder.messages(0, "isel a.ll -march=x86-64 -print-after-all -filter-print-funcs=other");
     assert_eq!(dumps.matches("Machine code for function other").count(), 4);
     assert!(!dumps.contains("function add"));
     let stopped = folder.run("isel a.ll -march=x86-64 -stop-after=isel -o -");
@@ -163,8 +174,13 @@ fn passes_can_be_watched_and_timed() {
 
 #[test]
 fn a_description_in_memory_gives_what_the_built_in_tables_give() {
-    let folder = Folder::with(&[("a.ll", include_str!("inputs/symbols.ll")), ("Mine.td", "include \"X86.td\"\n")]);
-    for flags in ["-march=x86-64 -x86-asm-syntax=intel", "-march=x86-64 -filetype=obj -relocation-model=pic"] {
+    let folder = Folder::with(&[
+        ("a.ll", include_str!("inputs/symbols.ll")),
+        ("Mine.td", "include \"X86.td\"\n"),
+    ]);
+    for flags in
+        ["-march=x86-64 -x86-asm-syntax=intel", "-march=x86-64 -filetype=obj -relocation-model=pic"]
+    {
         folder.run(&format!("isel a.ll {flags} -o built-in"));
         folder.run(&format!("isel a.ll {flags} -o in-memory --td Mine.td"));
         assert!(folder.read("built-in") == folder.read("in-memory"), "{flags}");

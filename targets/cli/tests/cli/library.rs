@@ -23,7 +23,8 @@ fn one_compiler_gives_assembly_objects_and_callable_code() {
     assert_eq!(executable.address("unseen"), None);
     // SAFETY: these are the types that the IR gives them, and `executable` is alive.
     unsafe {
-        let twice: extern "C" fn(i64) -> i64 = std::mem::transmute(executable.address("twice").unwrap());
+        let twice: extern "C" fn(i64) -> i64 =
+            std::mem::transmute(executable.address("twice").unwrap());
         assert_eq!(twice(21), 42);
         assert_eq!(*executable.address("calls").unwrap().cast::<i32>(), 1);
     }
@@ -35,5 +36,12 @@ fn errors_have_places() {
     let error = compiler.object("define void @f() {\n  frobnicate\n}").unwrap_err();
     assert_eq!(error.line_column(), Some((2, 3)));
     assert!(error.to_string().starts_with("2:3: "));
-    assert!(compiler.triple("i686").load(TWICE).unwrap_err().message().contains("can run on this machine"));
+    assert!(
+        compiler
+            .triple("i686")
+            .load(TWICE)
+            .unwrap_err()
+            .message()
+            .contains("can run on this machine")
+    );
 }

@@ -3,7 +3,8 @@
 use crate::support::{Folder, assert_has};
 
 /// The flags for each form of output, and the name to give it.
-const FORMS: [(&str, &str); 3] = [("", "a.s"), ("-x86-asm-syntax=intel", "a.s"), ("-filetype=obj", "a.o")];
+const FORMS: [(&str, &str); 3] =
+    [("", "a.s"), ("-x86-asm-syntax=intel", "a.s"), ("-filetype=obj", "a.o")];
 
 #[test]
 fn symbols_and_data_work_in_every_kind_of_program() {
@@ -11,7 +12,11 @@ fn symbols_and_data_work_in_every_kind_of_program() {
     let start = ir.find("define linkonce_odr").unwrap();
     let shared = &ir[start..][..ir[start..].find("\n}\n").unwrap() + 3];
     let twin = format!("$shared = comdat any\n{shared}");
-    let folder = Folder::with(&[("a.ll", ir), ("twin.ll", &twin), ("main.c", include_str!("inputs/symbols.c"))]);
+    let folder = Folder::with(&[
+        ("a.ll", ir),
+        ("twin.ll", &twin),
+        ("main.c", include_str!("inputs/symbols.c")),
+    ]);
     folder.run("cc -c -fPIC main.c");
     for (flags, file) in FORMS {
         // The linker must drop the twin's code, and its jump table with it.
@@ -30,7 +35,21 @@ fn symbols_and_data_work_in_every_kind_of_program() {
 
 #[test]
 fn odd_names_stay_plain_names() {
-    let names = ["rax", "BYTE", "mod", "a b", "q\\22q", "b\\5Cs", "caf\\C3\\A9", "1f", "$x", "a,b(c)", "x;y#z", "a+1", ".LBB0_0"];
+    let names = [
+        "rax",
+        "BYTE",
+        "mod",
+        "a b",
+        "q\\22q",
+        "b\\5Cs",
+        "caf\\C3\\A9",
+        "1f",
+        "$x",
+        "a,b(c)",
+        "x;y#z",
+        "a+1",
+        ".LBB0_0",
+    ];
     let (mut defines, mut uses, mut body) = (String::new(), String::new(), String::new());
     for (n, name) in names.iter().enumerate() {
         defines += &format!(
@@ -39,7 +58,10 @@ fn odd_names_stay_plain_names() {
              define i32 @\"{}\"() {{\n  %x = load i32, ptr @\"{name}{name}\"\n  ret i32 %x\n}}\n",
             function_name(name)
         );
-        uses += &format!("@\"{name}\" = external global i32\ndeclare i32 @\"{}\"()\n", function_name(name));
+        uses += &format!(
+            "@\"{name}\" = external global i32\ndeclare i32 @\"{}\"()\n",
+            function_name(name)
+        );
         body += &format!(
             "  %v{n} = load i32, ptr @\"{name}\"\n  %c{n} = call i32 @\"{}\"()\n  \
              %t{n} = add i32 %v{n}, %c{n}\n  %s{} = add i32 %s{n}, %t{n}\n",
@@ -48,7 +70,9 @@ fn odd_names_stay_plain_names() {
         );
     }
     let count = names.len();
-    let uses = format!("{uses}define i32 @main() {{\n  %s0 = add i32 0, 0\n{body}  ret i32 %s{count}\n}}\n");
+    let uses = format!(
+        "{uses}define i32 @main() {{\n  %s0 = add i32 0, 0\n{body}  ret i32 %s{count}\n}}\n"
+    );
     let folder = Folder::with(&[("defines.ll", &defines), ("uses.ll", &uses)]);
     // Each side meets an object, whose names no assembler has touched.
     for (flags, file) in FORMS {
@@ -73,7 +97,10 @@ fn what_a_format_cannot_say_is_refused_at_its_symbol() {
     assert!(folder.read("a.o").windows(5).any(|bytes| bytes == b"\0a\nb\0"));
 
     folder.write("b.ll", "\n@x = global i32 1, section \".bss.x\"\n");
-    assert_has(&folder.messages(1, "isel b.ll"), "b.ll:2:1: error: the section `.bss.x` can hold only zeros");
+    assert_has(
+        &folder.messages(1, "isel b.ll"),
+        "b.ll:2:1: error: the section `.bss.x` can hold only zeros",
+    );
 }
 
 #[test]
@@ -92,6 +119,8 @@ fn branches_reach_across_any_distance() {
         );
         calls += &format!("  call void @loop{length}(ptr %p)\n");
     }
-    ir += &format!("define i32 @main() {{\n  %p = alloca i32\n{calls}  %r = load i32, ptr @total\n  ret i32 %r\n}}\n");
+    ir += &format!(
+        "define i32 @main() {{\n  %p = alloca i32\n{calls}  %r = load i32, ptr @total\n  ret i32 %r\n}}\n"
+    );
     Folder::with(&[("a.ll", &ir)]).messages(2 * lengths.len() as i32, "isel --run a.ll");
 }

@@ -40,7 +40,11 @@ fn add_must_define_eflags() {
 #[test]
 fn each_kind_of_untruth_is_named() {
     let cases = [
-        (r#"def A : I<"Rdtcs", (outs), (ins), "rdtsc">;"#, "x86-form", "iced-x86 has no Code `Rdtcs`"),
+        (
+            r#"def A : I<"Rdtcs", (outs), (ins), "rdtsc">;"#,
+            "x86-form",
+            "iced-x86 has no Code `Rdtcs`",
+        ),
         (
             r#"def B : I<"Lfence", (outs), (ins GR32:$x), "lfence $x">;"#,
             "x86-form",
@@ -51,7 +55,11 @@ fn each_kind_of_untruth_is_named() {
             "x86-form",
             "`Mov_r32_rm32` does not take these operands",
         ),
-        (r#"def D : I<"Daa", (outs), (ins), "daa">;"#, "x86-mode", "`Daa` does not exist in 64-bit mode"),
+        (
+            r#"def D : I<"Daa", (outs), (ins), "daa">;"#,
+            "x86-mode",
+            "`Daa` does not exist in 64-bit mode",
+        ),
         (
             r#"def E : I<"Not_rm32", (outs), (ins GR32:$x), "not $x">;"#,
             "x86-operand",

@@ -26,13 +26,18 @@ fn sample(subtarget: &Subtarget, instruction: &Instruction, random: &mut fastran
                 "zero_reg".into()
             }
             _ if is_part(".base") && random.u8(0..6) == 0 => "zero_reg".into(),
-            _ if operand.name == "target" && instruction.name.ends_with("pcrel32") => "$here".into(),
+            _ if operand.name == "target" && instruction.name.ends_with("pcrel32") => {
+                "$here".into()
+            }
             _ if instruction.name == "TAILJMPd" => "$here".into(),
             OperandKind::Block => "$here".into(),
-            OperandKind::Register { tied_to: Some(output), .. } => operands[output as usize].clone(),
+            OperandKind::Register { tied_to: Some(output), .. } => {
+                operands[output as usize].clone()
+            }
             OperandKind::Register { class, .. } => {
                 let class = &tables.classes[class.index()];
-                let mut choices = class.by_pointer_type.iter().map(|id| &tables.classes[id.index()]);
+                let mut choices =
+                    class.by_pointer_type.iter().map(|id| &tables.classes[id.index()]);
                 let class = choices.find(|it| it.types == [subtarget.pointer()]).unwrap_or(class);
                 let registers = class.members.iter().map(|id| &tables.registers[id.index()]);
                 let usable = registers.filter(|it| {
@@ -46,7 +51,10 @@ fn sample(subtarget: &Subtarget, instruction: &Instruction, random: &mut fastran
                 let allows = |&number: &i64| {
                     range.is_none_or(|range| evaluate(tables.exprs, range, &|_| number) != 0)
                 };
-                random.choice(NUMBERS.into_iter().filter(allows).collect::<Vec<_>>()).unwrap().to_string()
+                random
+                    .choice(NUMBERS.into_iter().filter(allows).collect::<Vec<_>>())
+                    .unwrap()
+                    .to_string()
             }
         });
     }
@@ -70,7 +78,9 @@ fn disassemble(object: &[u8], bitness: u32) -> Vec<(String, usize)> {
             let mut text = String::new();
             formatter.format(&instruction, &mut text);
             // The assembler has a shorter move between the accumulator and a fixed address.
-            let is_absolute = text.starts_with("mov ") && text.contains('[') && instruction.memory_base() == iced_x86::Register::None;
+            let is_absolute = text.starts_with("mov ")
+                && text.contains('[')
+                && instruction.memory_base() == iced_x86::Register::None;
             (text, if is_absolute { 0 } else { instruction.len() })
         })
         .collect()
@@ -83,13 +93,16 @@ fn check_mode(triple: &str, bitness: u32) {
     let subtarget = Subtarget::new(tables, mode, features.collect(), true);
 
     let mut random = fastrand::Rng::with_seed(bitness.into());
-    let (mut description, mut declarations, mut calls) = (String::new(), String::new(), String::new());
+    let (mut description, mut declarations, mut calls) =
+        (String::new(), String::new(), String::new());
     let mut count = 0;
     for (instruction, encoding) in tables.instructions.iter().zip(tables.output.encodings) {
-        if !matches!(encoding, Encoding::External { .. }) || !subtarget.holds(instruction.condition) {
+        if !matches!(encoding, Encoding::External { .. }) || !subtarget.holds(instruction.condition)
+        {
             continue;
         }
-        let steps: Vec<_> = (0..SAMPLES).map(|_| sample(&subtarget, instruction, &mut random)).collect();
+        let steps: Vec<_> =
+            (0..SAMPLES).map(|_| sample(&subtarget, instruction, &mut random)).collect();
         let steps = steps.join(", ");
         writeln!(
             description,
@@ -111,7 +124,8 @@ fn check_mode(triple: &str, bitness: u32) {
         .filter(|it| subtarget.holds(it.condition) && !["RSP", "ESP", "RIP"].contains(&it.name))
         .map(|it| it.name)
         .collect();
-    let target = extended_with(&format!("defvar everything = [{}];\n{description}", everything.join(", ")));
+    let target =
+        extended_with(&format!("defvar everything = [{}];\n{description}", everything.join(", ")));
     let ir = format!("{declarations}define void @all() {{\n{calls}ret void\n}}\n");
     let compiler = Compiler::new(&target).triple(triple).cpu("x86-64-v3");
 
@@ -123,7 +137,10 @@ fn check_mode(triple: &str, bitness: u32) {
         cc(dir.path(), &[("all.s", &text)], &["-c", &format!("-m{bitness}")]);
         let theirs = disassemble(&std::fs::read(dir.path().join("all.o")).unwrap(), bitness);
         let differences: Vec<_> = ours.iter().zip(&theirs).filter(|(a, b)| a != b).collect();
-        assert!(differences.is_empty(), "ours, and the assembler's from {syntax}: {differences:#?}");
+        assert!(
+            differences.is_empty(),
+            "ours, and the assembler's from {syntax}: {differences:#?}"
+        );
         assert_eq!(ours.len(), theirs.len());
     }
 }

@@ -1,0 +1,177 @@
+//! The machines that programs run on, and how to build and run one for each.
+
+use isel_core::{Compiler, Target};
+use std::ops::Range;
+use std::process::Command;
+use tempfile::TempDir;
+
+pub struct Machine {
+    pub name: &'static str,
+    target: &'static Target,
+    triple: &'static str,
+    /// Optional features, which odd seeds turn on.
+    features: &'static str,
+    /// The C compiler, and the emulator if one is needed.
+    tools: &'static [&'static str],
+    /// The widths of the floats that its run-time library computes with.
+    pub floats: &'static [u32],
+    pub has_math_library: bool,
+    /// C types that only some machines have, each with its IR type and attribute.
+    pub own_types: &'static [(&'static str, &'static str, &'static str)],
+    /// Whether a large C struct is a `byval` argument.
+    pub passes_records_by_value: bool,
+}
+
+pub static X86_64: Machine = Machine {
+    name: "x86_64",
+    target: &isel_x86::TARGET,
+    triple: "x86_64-linux-gnu",
+    features: "+popcnt,+lzcnt,+bmi,+bmi2,+sse4.1",
+    tools: &["cc"],
+    floats: &[32, 32, 64, 64, 80, 128],
+    has_math_library: true,
+    own_types: &[
+        ("long double", "x86_fp80", ""),
+        ("__int128", "i128", ""),
+        ("__float128", "fp128", ""),
+        ("floats", "<4 x float>", ""),
+    ],
+    passes_records_by_value: true,
+};
+
+pub static I686: Machine = Machine {
+    name: "i686",
+    triple: "i686-linux-gnu",
+    tools: &["i686-linux-gnu-gcc"],
+    own_types: &[("long double", "x86_fp80", ""), ("__float128", "fp128", "")],
+    ..X86_64
+};
+
+pub static RISCV64: Machine = Machine {
+    name: "riscv64",
+    target: &isel_riscv::TARGET,
+    triple: "riscv64-linux-gnu",
+    features: "+zba",
+    tools: &["riscv64-linux-gnu-gcc", "qemu-riscv64"],
+    floats: &[32, 32, 64, 64, 128],
+    has_math_library: true,
+    own_types: &[("long double", "fp128", ""), ("__int128", "i128", "")],
+    passes_records_by_value: false,
+};
+
+/// Defines a test for each machine.
+macro_rules! on_every_machine {
+    ($check:ident) => {
+        #[test]
+        fn x86_64() {
+            $check(&$crate::machines::X86_64);
+        }
+
+        #[test]
+        #[ignore = "needs a cross compiler"]
+        fn i686() {
+            $check(&$crate::machines::I686);
+        }
+
+        #[test]
+        #[ignore = "needs a cross compiler and qemu"]
+        fn riscv64() {
+            $check(&$crate::machines::RISCV64);
+        }
+    };
+}
+pub(crate) use on_every_machine;
+
+/// `SEEDS=N` asks for more than the usual number.
+pub fn seeds(usual: u64) -> Range<u64> {
+    0..std::env::var("SEEDS").map_or(usual, |count| count.parse().unwrap())
+}
+
+#[derive(Debug)]
+pub struct Settings {
+    optimize: bool,
+    is_pic: bool,
+    is_object: bool,
+    features: &'static str,
+}
+
+pub struct Run {
+    pub output: Vec<u8>,
+    folder: std::cell::RefCell<TempDir>,
+    settings: String,
+}
+
+impl Run {
+    /// Fails, and keeps the files, unless `holds`.
+    pub fn require(&self, holds: bool, problem: impl FnOnce() -> String) {
+        if !holds {
+            let mut folder = self.folder.borrow_mut();
+            folder.disable_cleanup(true);
+            panic!("{}\nwith {} in {}", problem(), self.settings, folder.path().display());
+        }
+    }
+
+    fn execute(&mut self, words: &[&str]) {
+        let folder = self.folder.borrow().path().to_owned();
+        let done = Command::new(words[0]).args(&words[1..]).current_dir(folder).output();
+        let done = done.unwrap_or_else(|error| panic!("cannot run {}: {error}", words[0]));
+        let errors = String::from_utf8_lossy(&done.stderr);
+        self.require(done.status.success(), || {
+            format!("{}: {}\n{errors:.2000}", words.join(" "), done.status)
+        });
+        self.output = done.stdout;
+    }
+}
+
+impl Machine {
+    /// Both optimization levels. Two seeds in a row cover the other choices.
+    pub fn settings(&self, seed: u64) -> [Settings; 2] {
+        let is_odd = seed % 2 == 1;
+        let features = if is_odd { self.features } else { "" };
+        [false, true].map(|optimize| Settings {
+            optimize,
+            is_pic: optimize != is_odd,
+            is_object: is_odd,
+            features,
+        })
+    }
+
+    /// Links the IR with the C, and runs the program.
+    pub fn run(&self, ir: &str, c: &str, settings: &Settings) -> Run {
+        let folder = TempDir::new().unwrap();
+        let write =
+            |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
+        write("program.ll", ir.as_bytes());
+        write("driver.c", c.as_bytes());
+        let compiler = Compiler::new(self.target)
+            .triple(self.triple)
+            .features(settings.features)
+            .optimize(settings.optimize)
+            .position_independent(settings.is_pic)
+            .verify(true);
+        let (name, code) = match settings.is_object {
+            true => ("program.o", compiler.object(ir)),
+            false => ("program.s", compiler.assembly(ir)),
+        };
+        write(name, code.as_deref().unwrap_or_default());
+
+        let mut run =
+            Run { output: Vec::new(), folder: folder.into(), settings: format!("{settings:?}") };
+        run.require(code.is_ok(), || code.as_ref().unwrap_err().to_string());
+        run.execute(&[
+            self.tools[0],
+            "-O1",
+            "-w",
+            "-static",
+            "driver.c",
+            name,
+            "-o",
+            "program",
+            "-lm",
+            "-pthread",
+        ]);
+        let program = run.folder.borrow().path().join("program");
+        run.execute(&[&self.tools[1..], &[program.to_str().unwrap()]].concat());
+        run
+    }
+}

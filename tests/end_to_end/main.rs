@@ -1,0 +1,10 @@
+//! Compiles IR, links it with the C compiler, and runs it.
+//!
+//! Tests for other machines need cross compilers and qemu, so they are ignored unless asked for:
+//! `.ci/run` does that. `SEEDS=100` makes the random tests try more programs.
+
+mod arithmetic;
+mod machines;
+mod operations;
+mod programs;
+mod signatures;
