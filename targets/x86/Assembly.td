@@ -79,7 +79,7 @@ let Predicates = [In64BitMode] in {
   def R_X86_64_GOTTPOFF : Relocation<pcrel32, gottpoff, 22>;
   def R_X86_64_TPOFF32 : Relocation<signed32, tpoff, 23>;
   def R_X86_64_PC64 : Relocation<pcrel64, NoModifier, 24>;
-  def R_X86_64_REX_GOTPCRELX : Relocation<data32, gotpcrel, 42>;
+  def R_X86_64_REX_GOTPCRELX : Relocation<pcrel32, gotpcrel, 42>;
 }
 
 let Predicates = [In32BitMode] in {
