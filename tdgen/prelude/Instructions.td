@@ -52,6 +52,7 @@ class Instruction {
   list<dag> Semantics = [];
   int AddedComplexity = 0;
   list<Predicate> Predicates = [];
+  list<string> AllowedWarnings = [];  // By name, such as "shadowed-pattern".
 
   list<Register> Uses = [];
   list<Register> Defs = [];

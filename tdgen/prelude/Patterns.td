@@ -21,6 +21,7 @@ class Rule<dag source> {
   dag PatternToMatch = source;
   list<Predicate> Predicates = [];
   int AddedComplexity = 0;
+  list<string> AllowedWarnings = [];  // By name, such as "shadowed-pattern".
 }
 
 // Selects instructions. They run in order, and the last one gives the value.

@@ -16,6 +16,7 @@ pub struct Build {
     builtins: Vec<(&'static str, &'static str)>,
     pub(crate) audits: Vec<fn(&Model<'_>)>,
     pub(crate) allow_holes: bool,
+    pub(crate) reports_coverage: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -43,6 +44,7 @@ impl Build {
             builtins: Vec::new(),
             audits: Vec::new(),
             allow_holes: false,
+            reports_coverage: false,
         }
     }
 
@@ -88,6 +90,20 @@ impl Build {
         self
     }
 
+    /// Asks for the text of [`Outcome::coverage`].
+    #[doc(hidden)]
+    #[must_use]
+    pub fn report_coverage(mut self) -> Self {
+        self.reports_coverage = true;
+        self
+    }
+
+    /// A loader that finds the same files, for reading records alone.
+    #[doc(hidden)]
+    pub fn into_loader(self) -> Loader {
+        self.loader.keep_going(false)
+    }
+
     /// Reads and checks the description, in memory. The tables are never freed.
     pub fn compile(&self) -> Outcome {
         let loaded = match &self.root {
@@ -96,11 +112,8 @@ impl Build {
         };
         let records = loaded.unwrap_or_else(LoadError::into_partial_records);
         let mut diagnostics = records.diagnostics().to_vec();
-        let mut tables = None;
-        if !diagnostics.iter().any(Diagnostic::is_error) {
-            tables = target::compile(&records, self, &mut diagnostics);
-        }
-        Outcome { records, diagnostics, tables }
+        let products = target::compile(&records, self, &mut diagnostics);
+        Outcome { records, diagnostics, products }
     }
 
     /// Does a build script's work: writes the tables that `isel_core::include_target!` includes,
@@ -111,7 +124,7 @@ impl Build {
         for path in outcome.sources().files_read() {
             println!("cargo::rerun-if-changed={}", path.display());
         }
-        let Some(tables) = outcome.tables else {
+        let Some(tables) = outcome.tables() else {
             eprint!("{outcome}");
             process::exit(1);
         };
@@ -126,8 +139,8 @@ impl Build {
 
     fn write(&self, tables: &Tables, sources: &Sources) -> Result<(), Box<dyn std::error::Error>> {
         let dir = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set, as it is in a build script")?;
-        let file = syn::parse2(print::statics(tables, &self.files(sources)?))?;
-        Ok(fs::write(Path::new(&dir).join("tables.rs"), prettyplease::unparse(&file))?)
+        let text = print::statics(tables, &self.files(sources)?);
+        Ok(fs::write(Path::new(&dir).join("tables.rs"), text)?)
     }
 
     /// The description's files, under the names by which another description includes them.
@@ -152,14 +165,20 @@ impl Build {
 pub struct Outcome {
     records: Records,
     diagnostics: Vec<Diagnostic>,
-    tables: Option<&'static Tables>,
+    products: target::Products,
 }
 
 impl Outcome {
     /// The tables, unless there was an error.
     #[doc(hidden)]
     pub fn tables(&self) -> Option<&'static Tables> {
-        self.tables
+        self.products.tables
+    }
+
+    /// How each operation is done, if that was asked for and there was no error but holes.
+    #[doc(hidden)]
+    pub fn coverage(&self) -> Option<&str> {
+        self.products.coverage.as_deref()
     }
 
     /// Whether any diagnostic is an error.

@@ -8,9 +8,10 @@
 //!
 //! The stages are text, [`Records`], a checked [`model::Model`], tables, and Rust. To read
 //! TableGen for any other purpose, start from [`Loader`].
-#![allow(dead_code)]
 
 mod build;
+mod checks;
+mod coverage;
 mod expr;
 mod frame;
 mod matcher;

@@ -162,10 +162,27 @@ impl<'r> Model<'r> {
         // `Def::get` has already explained its own errors.
         let explained = located.secondary().iter().any(|label| label.span == def.span());
         let diagnostic = if explained { located } else { def.explain(located) };
+        if diagnostic.is_error() || !self.allows(def, diagnostic.name()) {
+            self.report_plainly(diagnostic);
+        }
+    }
+
+    /// Reports a mistake that is no one record's.
+    pub(crate) fn report_plainly(&self, diagnostic: Diagnostic) {
         let mut diagnostics = self.diagnostics.borrow_mut();
-        if !diagnostics.contains(&diagnostic) {
+        // One mistake may be met through several records, or by two checks.
+        let is_same = |known: &Diagnostic| {
+            (known.span(), known.message()) == (diagnostic.span(), diagnostic.message())
+        };
+        if !diagnostics.iter().any(is_same) {
             diagnostics.push(diagnostic);
         }
+    }
+
+    /// Whether `def` says that what a warning of this name finds in it is meant.
+    pub(crate) fn allows(&self, def: Def<'r>, warning: &str) -> bool {
+        def.field("AllowedWarnings").is_some()
+            && def.list::<&str>("AllowedWarnings").is_ok_and(|names| names.contains(&warning))
     }
 
     /// The value, or `None` once the mistake in `def` is reported.

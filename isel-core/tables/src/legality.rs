@@ -114,7 +114,7 @@ impl Legality {
         self.wider_int(ty).or((rounded != ty).then_some(rounded))
     }
 
-    fn selects(&self, selector: &Selector, key: Key) -> bool {
+    pub fn selects(&self, selector: &Selector, key: Key) -> bool {
         let fits = |wanted, ty: Ty| match wanted {
             Ty::ANY => !ty.is_vector(),
             Ty::ANY_INT => ty.is_int(),

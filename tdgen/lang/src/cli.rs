@@ -6,7 +6,7 @@ use std::io::{self, ErrorKind, Read, Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::api::Records;
 use crate::eval::evaluate;
@@ -51,7 +51,20 @@ struct Options {
 /// Runs the command line. `args` starts with the program's name, and `loader` brings any built-in
 /// files.
 pub fn run(args: impl IntoIterator<Item = OsString>, loader: Loader) -> ExitCode {
-    let outcome = normalize(args).and_then(|args| match Options::try_parse_from(args) {
+    run_with_epilogue(args, loader, "")
+}
+
+/// [`run`], with a text that ends `--help`.
+pub fn run_with_epilogue(
+    args: impl IntoIterator<Item = OsString>,
+    loader: Loader,
+    epilogue: &str,
+) -> ExitCode {
+    let parse = |args| {
+        let command = Options::command().after_help(epilogue.to_owned());
+        Options::from_arg_matches(&command.try_get_matches_from(args)?)
+    };
+    let outcome = normalize(args).and_then(|args| match parse(args) {
         Ok(options) => {
             with_deep_stack(|| execute(&options, loader)).map_err(|it| it.to_string())?
         }

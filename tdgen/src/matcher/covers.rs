@@ -32,30 +32,41 @@ pub(super) fn selectors<'r>(model: &Model<'r>, rule: &Rule<'r>) -> Vec<Selector>
 }
 
 pub(crate) fn covers(model: &Model<'_>) -> &'static [Selector] {
-    let mut partial: Vec<(Selector, u8)> = Vec::new();
+    let mut seen = Vec::new();
+    for (selector, _) in covering(model) {
+        if !seen.contains(&selector) {
+            seen.push(selector);
+        }
+    }
+    leak(seen)
+}
+
+/// The nodes that are selected whatever their operands are, with the rules that do it.
+pub(crate) fn covering<'a, 'r>(model: &'a Model<'r>) -> Vec<(Selector, &'a Rule<'r>)> {
+    let mut partial = Vec::new();
     for rule in model.rules.iter().filter(|rule| rule.is_selection()) {
         let orderings = covered_orderings(model, rule);
         if orderings != 0 {
-            partial
-                .extend(selectors(model, rule).into_iter().map(|selector| (selector, orderings)));
+            let each = |selector| (selector, orderings, rule);
+            partial.extend(selectors(model, rule).into_iter().map(each));
         }
     }
-    partial.sort_by_key(|(selector, _)| selector.op);
+    partial.sort_by_key(|(selector, ..)| selector.op);
     let mut covers = Vec::new();
     for same_op in partial.chunk_by(|a, b| a.0.op == b.0.op) {
-        for &(selector, own) in same_op {
+        for &(selector, own, rule) in same_op {
             let helps = |other: &Selector| {
                 Selector { condition: selector.condition, ..*other } == selector
                     && model.implies(selector.condition, other.condition)
             };
-            let others = same_op.iter().filter(|(other, _)| own != u8::MAX && helps(other));
-            let orderings = others.fold(own, |all, (_, orderings)| all | orderings);
-            if possible_orderings(selector.op) & !orderings == 0 && !covers.contains(&selector) {
-                covers.push(selector);
+            let others = same_op.iter().filter(|(other, ..)| own != u8::MAX && helps(other));
+            let orderings = others.fold(own, |all, (_, orderings, _)| all | orderings);
+            if possible_orderings(selector.op) & !orderings == 0 {
+                covers.push((selector, rule));
             }
         }
     }
-    leak(covers)
+    covers
 }
 
 fn possible_orderings(op: Op) -> u8 {
@@ -136,7 +147,7 @@ pub(crate) fn intrinsics(model: &Model<'_>) -> &'static [IntrinsicForm] {
     leak(forms)
 }
 
-fn selector<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Selector> {
+pub(crate) fn selector<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Selector> {
     let info = model.node(def.def("Node")?)?;
     let memory = model.type_field(def, "MemoryVT")?.map(|ty| ty.0);
     let condition =

@@ -6,8 +6,8 @@ mod emit;
 mod rewrite;
 mod tree;
 
-pub(crate) use candidate::Candidate;
-pub(crate) use covers::{covers, intrinsics, lib_calls, overrides};
+pub(crate) use candidate::{Candidate, Check, fixed_detail};
+pub(crate) use covers::{covering, covers, intrinsics, lib_calls, overrides, selector};
 pub(crate) use rewrite::{combines, expansions};
 
 use crate::model::{Model, leak, leak_str};
@@ -15,18 +15,21 @@ use crate::pattern::{Rule, RuleKind};
 use emit::Selected;
 use isel_tables::{self as tables, AddressMode, Matcher};
 
+/// One form of a rule that selects instructions, or of an address shape.
+pub(crate) type Selection<'a, 'r> = Candidate<'a, 'r, Selected>;
+
 /// The rules that select instructions, best first.
-pub(crate) fn selections<'a, 'r>(model: &'a Model<'r>) -> Vec<Candidate<'a, 'r, Selected>> {
+pub(crate) fn selections<'a, 'r>(model: &'a Model<'r>) -> Vec<Selection<'a, 'r>> {
     candidate::ranked(model, Rule::is_selection, emit::lower)
 }
 
-pub(crate) fn shapes<'a, 'r>(model: &'a Model<'r>, mode: u8) -> Vec<Candidate<'a, 'r, Selected>> {
+pub(crate) fn shapes<'a, 'r>(model: &'a Model<'r>, mode: u8) -> Vec<Selection<'a, 'r>> {
     candidate::ranked(model, |rule| rule.kind == RuleKind::Shape(mode), emit::lower)
 }
 
 pub(crate) fn selection<'r>(
     model: &Model<'r>,
-    candidates: &[Candidate<'_, 'r, Selected>],
+    candidates: &[Selection<'_, 'r>],
 ) -> (Matcher, &'static [tables::Rule]) {
     tree::build(model, candidates, |candidate, slots| {
         candidate.body.rule(model, candidate.rule, slots)

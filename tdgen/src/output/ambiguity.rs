@@ -1,10 +1,11 @@
-//! Finds two instructions that can have the same bits.
+//! Finds two instructions that can have the same bits, or the same text.
 
 use super::encoding::members;
 use super::is_pseudo;
-use crate::model::{Instruction, Model};
+use crate::model::{Instruction, Model, field_span};
+use isel_tables::OperandKind;
 use isel_tables::output::{Encoding, Field};
-use isel_tables::{ConditionId, OperandKind};
+use rustc_hash::FxHashMap;
 use tdgen_lang::Diagnostic;
 
 struct Shape<'a, 'r> {
@@ -44,15 +45,33 @@ pub(super) fn check(model: &Model<'_>, encodings: &[Encoding]) {
             None => shapes.push(shape),
         }
     }
+    check_texts(model, &shapes);
+}
+
+/// An assembler would make one instruction of both, so assembly and objects would differ.
+fn check_texts<'r>(model: &Model<'r>, shapes: &[Shape<'_, 'r>]) {
+    let mut seen = FxHashMap::default();
+    for &Shape { instruction, bytes, .. } in shapes {
+        let (def, text) =
+            (instruction.def, instruction.def.string("AsmString").unwrap_or_default());
+        let operands: Vec<_> = instruction.written.iter().map(|it| (it.name, it.def)).collect();
+        let other = *seen.entry((text, operands, bytes, instruction.condition)).or_insert(def);
+        if other != def && !model.allows(other, "duplicate-text") {
+            let message =
+                format!("`{def}` and `{other}` are both written `{text}`, but their bits differ");
+            let warning =
+                Diagnostic::warning("duplicate-text", message).at(field_span(def, "AsmString"));
+            model.report(def, warning.with_secondary(other.span(), format!("`{other}` is here")));
+        }
+    }
 }
 
 impl Shape<'_, '_> {
     fn collides(&self, model: &Model<'_>, other: &Self) -> bool {
-        // Two different conditions may exclude each other, as those of two modes do.
         let (a, b) = (self.instruction.condition, other.instruction.condition);
         self.bytes == other.bytes
             && (self.fixed ^ other.fixed) & self.mask & other.mask == 0
-            && (a == b || a == ConditionId::ALWAYS || b == ConditionId::ALWAYS)
+            && model.is_possible(model.both(a, b))
             && self.can_imitate(model, other)
             && other.can_imitate(model, self)
     }

@@ -200,6 +200,7 @@ impl<'r> Reader<'_, 'r> {
     fn field(&self, index: usize, operand: &Operand<'r>, runs: Vec<BitRun>) -> Result<Field> {
         let mut field = Field { operand: index as u8, value: None, fixup: None, runs: leak(runs) };
         if let OperandKind::Register { class, .. } = operand.kind {
+            self.check_distinct(class)?;
             let mut registers =
                 members(self.model, class).into_iter().map(|id| self.model.register(id));
             return match registers.find(|each| !field.holds(each.encoding.into(), false)) {
@@ -218,6 +219,27 @@ impl<'r> Reader<'_, 'r> {
             _ => field.fixup = field.fixup.or(Some(ByteField::PcRel32 as u16)),
         }
         Ok(field)
+    }
+
+    fn check_distinct(&self, class: ClassId) -> Result<()> {
+        let class = self.model.class(class);
+        let all = class.members.iter().map(|id| self.model.registers[id.index()]);
+        for (index, (def, register)) in all.clone().enumerate() {
+            let mut earlier = all.clone().take(index);
+            if let Some((other, _)) = earlier.find(|(_, it)| it.encoding == register.encoding) {
+                let (first, second) = (def.min(other), def.max(other));
+                let message = format!(
+                    "`{second}` and `{first}` are both in `{}`, and both are encoded as {}",
+                    class.name, register.encoding
+                );
+                return Err(second.explain(
+                    Diagnostic::error("duplicate-encoding", message)
+                        .at(field_span(second, "HWEncoding"))
+                        .with_secondary(first.span(), format!("`{first}` is here")),
+                ));
+            }
+        }
+        Ok(())
     }
 
     /// Every constant that can reach the operand must fit, all as signed or all as unsigned.

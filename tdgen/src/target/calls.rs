@@ -5,7 +5,7 @@ use isel_tables::{Abi, ArgumentTest, CallAction, RegId, SavedArguments, VaField}
 use tdgen_lang::{Def, Diagnostic};
 
 /// How deeply tests and delegations may nest.
-const MAX_DEPTH: usize = 32;
+pub(crate) const MAX_DEPTH: usize = 32;
 
 pub(super) fn read(model: &Model<'_>) -> &'static [Abi] {
     leak(model.read_all("Abi", |def| abi(model, def)))

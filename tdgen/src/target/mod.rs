@@ -1,30 +1,91 @@
 //! Reads the records of a target in stages, and gathers the tables.
 
-mod calls;
+pub(crate) mod calls;
 mod effects;
 mod features;
 mod instructions;
 mod registers;
 
 use crate::model::{Id, Model, leak, leak_str};
-use crate::{Build, matcher, pattern};
+use crate::{Build, checks, coverage, matcher, pattern};
 use isel_tables::{ConditionId, ModifierId, Tables};
+use rustc_hash::FxHashMap;
 use tdgen_lang::{Def, Diagnostic, Records};
+
+/// Errors that a record may seem to have if another could not be evaluated.
+const ABSENCES: [&str; 7] = [
+    "bad-expression",
+    "illegal-type",
+    "missing-template",
+    "register-without-class",
+    "shadowed-pattern",
+    "unfit-register",
+    "unknown-name",
+];
+/// How many records are shown that have a mistake of one kind at one place, in a class.
+const MAX_REPEATS: usize = 3;
+
+/// What a description comes to, besides its diagnostics.
+#[derive(Default)]
+pub(crate) struct Products {
+    pub tables: Option<&'static Tables>,
+    pub coverage: Option<String>,
+}
 
 pub(crate) fn compile(
     records: &Records,
     options: &Build,
     diagnostics: &mut Vec<Diagnostic>,
-) -> Option<&'static Tables> {
-    let target = only_target(records).map_err(|error| diagnostics.push(error)).ok()?;
+) -> Products {
+    let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
+    let target = match only_target(records) {
+        Ok(target) => target,
+        Err(error) => {
+            diagnostics.extend(is_whole.then_some(error));
+            return Products::default();
+        }
+    };
     let model = read(records, target);
-    let tables = tables(&model);
+    let selections = matcher::selections(&model);
+    let tables = tables(&model, &selections).map(|tables| &*Box::leak(Box::new(tables)));
+    checks::run(&model, &selections, tables);
     for audit in &options.audits {
         audit(&model);
     }
-    let is_sound = !model.has_errors();
-    diagnostics.extend(model.take_diagnostics());
-    Some(Box::leak(Box::new(tables.filter(|_| is_sound)?)))
+    // A record with a mistake is left out, and would seem to leave holes.
+    let sound = || tables.filter(|_| is_whole && !model.has_errors());
+    let mut coverage = None;
+    if let Some(tables) = sound() {
+        if !options.allow_holes {
+            coverage::check(&model, tables);
+        }
+        coverage = options.reports_coverage.then(|| coverage::report(&model, tables));
+    }
+    let products = Products { tables: sound(), coverage };
+    let mut found = model.take_diagnostics();
+    found.retain(|each| is_whole || !ABSENCES.contains(&each.name()));
+    diagnostics.extend(without_repeats(found));
+    products
+}
+
+fn without_repeats(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let key = |each: &Diagnostic| (each.name(), each.span());
+    let mut counts: FxHashMap<_, (usize, usize)> = FxHashMap::default();
+    all.iter().for_each(|each| counts.entry(key(each)).or_default().1 += 1);
+    let shown = |each: Diagnostic| {
+        let (seen, total) = counts.get_mut(&key(&each))?;
+        *seen += 1;
+        match *seen {
+            // Holes have no place of their own, and a limit of their own.
+            _ if each.name() == "hole" => Some(each),
+            MAX_REPEATS if *total > MAX_REPEATS => {
+                Some(each.with_note(format!("{} more of this kind are here", *total - *seen)))
+            }
+            ..=MAX_REPEATS => Some(each),
+            _ => None,
+        }
+    };
+    all.into_iter().filter_map(shown).collect()
 }
 
 fn only_target(records: &Records) -> Result<Def<'_>, Diagnostic> {
@@ -59,11 +120,11 @@ fn read<'r>(records: &'r Records, target: Def<'r>) -> Model<'r> {
     model
 }
 
-fn tables(model: &Model<'_>) -> Option<Tables> {
+fn tables<'r>(model: &Model<'r>, selections: &[matcher::Selection<'_, 'r>]) -> Option<Tables> {
     let target = model.target;
     let unaligned: Option<Vec<_>> = model.check(target, target.get("UnalignedAccess")).flatten();
     let unaligned_access = unaligned.map_or_else(|| never(model), |list| model.condition(&list));
-    let (selection, rules) = matcher::selection(model, &matcher::selections(model));
+    let (selection, rules) = matcher::selection(model, selections);
     let (combining, combines) = matcher::combines(model);
     let (frame, output) = (crate::frame::build(model), crate::output::build(model));
     let mut tables = Tables {

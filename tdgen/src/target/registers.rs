@@ -179,9 +179,13 @@ impl<'r> Model<'r> {
     /// Whether some architecture may allocate the register's unit.
     pub fn is_allocatable(&self, id: RegId) -> bool {
         let unit = self.units(&[id]);
+        let exists = |pointer| {
+            self.is_possible(self.both(self.register(id).condition, self.has_pointers(pointer)))
+        };
+        let mut modes = self.architectures.iter();
         let mut allocatable = self.classes.iter().filter(|(_, class)| class.bank.is_some());
         allocatable.any(|(_, class)| self.units(class.members) & unit != 0)
-            && self.architectures.iter().any(|(_, mode)| self.units(mode.reserved) & unit == 0)
+            && modes.any(|(_, mode)| self.units(mode.reserved) & unit == 0 && exists(mode.pointer))
     }
 
     /// The registers that a set such as `(add R0, (sequence "R%u", 4, 7))` stands for, in order.

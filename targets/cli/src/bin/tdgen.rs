@@ -1,5 +1,111 @@
 //! Evaluates TableGen files, and checks descriptions of machines.
 
-fn main() -> std::process::ExitCode {
-    tdgen_lang::cli::run(std::env::args_os(), tdgen_lang::Loader::new())
+#[path = "../shipped.rs"]
+mod shipped;
+
+use clap::{Args, CommandFactory, Parser, ValueEnum};
+use std::ffi::OsString;
+use std::fmt::Write as _;
+use std::io::{self, ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+use tdgen::{Build, Outcome};
+
+#[derive(Parser)]
+#[command(name = "tdgen", version, propagate_version = true, disable_help_subcommand = true)]
+enum Command {
+    /// Report the mistakes in the description of a target
+    ///
+    /// These are the checks that a build makes, except for holes, so that an unfinished target can
+    /// pass. The exit status is 1 if there is an error.
+    Check(Description),
+    /// Show how a target does each operation, and report the holes
+    ///
+    /// Each node and type is done by a pattern, an expansion, a wider type or a library call. One
+    /// that is not is a hole, unless a target may go without it. The exit status is 1 if there is a
+    /// hole or any other error.
+    Coverage(Description),
+}
+
+#[derive(Args)]
+struct Description {
+    /// The description. It may include a shipped one, such as X86.td, or be one
+    file: PathBuf,
+    /// Seek included files in DIR
+    #[arg(short = 'I', value_name = "DIR")]
+    include_dirs: Vec<PathBuf>,
+    /// Define NAME for #ifdef
+    #[arg(short = 'D', value_name = "NAME")]
+    defines: Vec<String>,
+    /// How to print errors and warnings
+    #[arg(long, value_name = "FORMAT", default_value = "human")]
+    message_format: MessageFormat,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum MessageFormat {
+    /// With their source lines, on standard error
+    Human,
+    /// One object a line, on standard output
+    Json,
+}
+
+fn main() -> ExitCode {
+    let args: Vec<OsString> = std::env::args_os().collect();
+    if args.get(1).is_none_or(|word| Command::command().find_subcommand(word).is_none()) {
+        let loader = with_shipped(Build::new("-")).into_loader();
+        return tdgen_lang::cli::run_with_epilogue(args, loader, &list_of_subcommands());
+    }
+    let succeeded = match Command::try_parse_from(args) {
+        Ok(Command::Check(input)) => input.show(&input.build().allow_holes(true).compile()),
+        Ok(Command::Coverage(input)) => input.show(&input.build().report_coverage().compile()),
+        Err(message) => {
+            _ = message.print();
+            !message.use_stderr()
+        }
+    };
+    if succeeded { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+fn list_of_subcommands() -> String {
+    let mut text = "Commands for descriptions of targets (see `tdgen COMMAND --help`):".to_owned();
+    for command in Command::command().get_subcommands() {
+        let about = command.get_about().cloned().unwrap_or_default();
+        _ = write!(text, "\n  {:<10}{about}", command.get_name());
+    }
+    text
+}
+
+fn with_shipped(build: Build) -> Build {
+    let add = |build: Build, target: &&isel_core::Target| build.builtin_files(target.sources);
+    shipped::with_audits(shipped::TARGETS.iter().fold(build, add))
+}
+
+impl Description {
+    fn build(&self) -> Build {
+        let build = self.include_dirs.iter().fold(Build::new(&self.file), Build::include_dir);
+        with_shipped(self.defines.iter().fold(build, Build::define))
+    }
+
+    /// Prints what came of a run, and says whether all is well.
+    fn show(&self, outcome: &Outcome) -> bool {
+        let (output, messages) = match self.message_format {
+            MessageFormat::Human => {
+                (outcome.coverage().unwrap_or_default().to_owned(), outcome.to_string())
+            }
+            MessageFormat::Json => {
+                let lines = outcome.diagnostics().iter();
+                (lines.map(|each| each.to_json(outcome.sources()) + "\n").collect(), String::new())
+            }
+        };
+        let written = io::stdout().write_all(output.as_bytes());
+        _ = io::stderr().write_all(messages.as_bytes());
+        match written {
+            Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+                _ = writeln!(io::stderr(), "error: cannot write standard output: {error}");
+                false
+            }
+            _ => !outcome.has_errors(),
+        }
+    }
 }
