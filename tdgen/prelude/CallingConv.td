@@ -14,6 +14,7 @@ class CallingConv<list<CCAction> actions> {
 class CCPredicateAction<CCAction action> : CCAction {
   CCAction SubAction = action;
 }
+// A float that no register holds is of its own type as well as that of its one piece.
 class CCIfType<list<ValueType> types, CCAction action> : CCPredicateAction<action> {
   list<ValueType> VTs = types;
 }
@@ -37,6 +38,12 @@ class CCIfMorePiecesThan<int count, CCAction action> : CCPredicateAction<action>
 }
 // The piece belongs to an array.
 class CCIfConsecutiveRegs<CCAction action> : CCPredicateAction<action>;
+// The piece belongs to an argument of 2 to `count` pieces, all of one type.
+class CCIfHomogeneous<int count, CCAction action> : CCPredicateAction<action> {
+  int Count = count;
+}
+// An earlier piece is on the stack.
+class CCIfStackUsed<CCAction action> : CCPredicateAction<action>;
 // The piece is the first of an argument that is aligned to this many bytes or more.
 class CCIfAlign<int bytes, CCAction action> : CCPredicateAction<action> {
   int Align = bytes;
@@ -80,6 +87,10 @@ class CCBitConvertToType<ValueType type> : CCAction { ValueType DestTy = type; }
 def CCPassIndirect : CCAction;
 // No later argument gets these registers.
 class CCExhaust<list<Register> registers> : CCAction { list<Register> RegList = registers; }
+// The same, unless the free ones can hold the whole argument.
+class CCExhaustUnlessRoom<list<Register> registers> : CCAction { list<Register> RegList = registers; }
+// If the first free register is at an odd position, no argument gets it.
+class CCSkipToEven<list<Register> registers> : CCAction { list<Register> RegList = registers; }
 class CCDelegateTo<CallingConv convention> : CCAction { CallingConv CC = convention; }
 
 //===--- The whole convention --------------------------------------------------------------===//

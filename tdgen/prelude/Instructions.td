@@ -15,6 +15,7 @@ class Operand<ValueType type> : DAGOperand {
   // parts with commas between.
   string PrintFormat = ?;
   list<string> PrintNames = [];  // What $value prints for 0, 1, 2 and so on.
+  bit PrintsEachBit = false;     // Or for bits 0, 1, 2 and so on: those that are set, with commas.
   code EncodedValue = "";        // What its field holds, as an expression of Imm, if not Imm.
   Fixup Fixup = ?;               // For a symbol or a block. A block's is PC-relative by default.
 }

@@ -19,6 +19,7 @@ include "tdgen/LibCalls.td"
 // A mode of the target, chosen by the first word of a triple or by -march.
 class Architecture<list<string> names, string layout> {
   list<string> Names = names;
+  list<string> Environments = [];        // A triple of several words ends in one of these, if any.
   string DataLayout = layout;            // As in LLVM IR. It gives the width of pointers.
   list<SubtargetFeature> Features = [];  // On in this mode, and off in the others.
   string DefaultProcessor = "generic";

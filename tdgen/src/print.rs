@@ -268,8 +268,8 @@ printable! {
     struct Feature { name, description, implies };
     struct Processor { name, features };
     struct Architecture {
-        names, data_layout, pointer, features, default_processor, dwarf_flavour, stack_pointer,
-        frame_pointer, reserved, stack_align, long_double
+        names, environments, data_layout, pointer, features, default_processor, dwarf_flavour,
+        stack_pointer, frame_pointer, reserved, stack_align, long_double
     };
     struct Register { name, asm_name, encoding, unit, bit_offset, dwarf, condition };
     struct RegisterClass { name, types, members, bank, condition, by_pointer_type };
@@ -301,12 +301,12 @@ printable! {
     };
     enum ArgumentTest [
         Type(types), Condition(id), ByVal, SRet, InReg, Nest, VarArg, Unnamed, Split,
-        MorePiecesThan(count), Consecutive, Align(bytes)
+        MorePiecesThan(count), Consecutive, Homogeneous(count), StackUsed, Align(bytes)
     ];
     enum CallAction [
         If(test, then), Unless(test, then), Register { registers, shadows }, RegisterBlock(list),
         Exhaust(list), Stack { size, align }, ByVal { size, align, registers }, Promote(ty),
-        BitConvert(ty), Indirect
+        BitConvert(ty), Indirect, ExhaustUnlessRoom(list), SkipToEven(list)
     ];
     struct SavedArguments { registers, ty, stride };
     enum VaField [SavedOffset(group), NextArgument, SaveArea];
@@ -359,7 +359,7 @@ printable! {
     struct output::Text(start, length);
     enum output::Piece [
         End, Text(text), Operand(a, b), Name(a, b), Format(a, b), Unless(a, b, c), Skip(count),
-        Symbol { with_offset, with_label }, Offset, Label
+        Symbol { with_offset, with_label }, Offset, Label, BitNames(a, b)
     ];
     enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits)];
     enum output::Test [Present, IsSymbol, IsNegative];

@@ -7,10 +7,10 @@ use tempfile::TempDir;
 
 pub struct Machine {
     pub name: &'static str,
-    target: &'static Target,
-    triple: &'static str,
+    pub target: &'static Target,
+    pub triple: &'static str,
     /// Optional features, which odd seeds turn on.
-    features: &'static str,
+    pub features: &'static str,
     /// The C compiler, and the emulator if one is needed.
     tools: &'static [&'static str],
     /// The widths of the floats that its run-time library computes with.
@@ -18,6 +18,8 @@ pub struct Machine {
     pub has_math_library: bool,
     /// C types that only some machines have, each with its IR type and attribute.
     pub own_types: &'static [(&'static str, &'static str, &'static str)],
+    /// Small C structs, each with the IR type and attribute that it is passed as.
+    pub structs: &'static [(&'static str, &'static str, &'static str)],
     /// Whether a large C struct is a `byval` argument.
     pub passes_records_by_value: bool,
 }
@@ -36,6 +38,7 @@ pub static X86_64: Machine = Machine {
         ("__float128", "fp128", ""),
         ("floats", "<4 x float>", ""),
     ],
+    structs: &[],
     passes_records_by_value: true,
 };
 
@@ -47,6 +50,24 @@ pub static I686: Machine = Machine {
     ..X86_64
 };
 
+pub static ARMV7: Machine = Machine {
+    name: "armv7",
+    target: &isel_arm::TARGET,
+    triple: "armv7-linux-gnueabihf",
+    features: "+hwdiv-arm,+vfp4",
+    tools: &["arm-linux-gnueabihf-gcc", "qemu-arm"],
+    floats: &[32, 64],
+    has_math_library: true,
+    own_types: &[],
+    structs: &[
+        ("struct floats3", "{ float, float, float }", ""),
+        ("struct doubles2", "{ double, double }", ""),
+        ("struct ints3", "[3 x i32]", ""),
+        ("struct longs2", "[2 x i64]", ""),
+    ],
+    passes_records_by_value: true,
+};
+
 pub static RISCV64: Machine = Machine {
     name: "riscv64",
     target: &isel_riscv::TARGET,
@@ -56,6 +77,7 @@ pub static RISCV64: Machine = Machine {
     floats: &[32, 32, 64, 64, 128],
     has_math_library: true,
     own_types: &[("long double", "fp128", ""), ("__int128", "i128", "")],
+    structs: &[],
     passes_records_by_value: false,
 };
 
@@ -71,6 +93,12 @@ macro_rules! on_every_machine {
         #[ignore = "needs a cross compiler"]
         fn i686() {
             $check(&$crate::machines::I686);
+        }
+
+        #[test]
+        #[ignore = "needs a cross compiler and qemu"]
+        fn armv7() {
+            $check(&$crate::machines::ARMV7);
         }
 
         #[test]

@@ -37,6 +37,11 @@ fn literal(rng: &mut Rng, ty: Type) -> String {
             rng.i32(..),
             rng.i32(..)
         ),
+        _ if ty.0.starts_with("struct") => {
+            let count = ty.0[ty.0.len() - 1..].parse().unwrap();
+            let members: Vec<String> = (0..count).map(|_| rng.i32(..).to_string()).collect();
+            format!("({}){{{{{}}}}}", ty.0, members.join(", "))
+        }
         "ptr" => format!("(void *){}u", rng.u32(..)),
         "i1" => rng.u8(..2).to_string(),
         "i128" => format!("((__int128){}ll << 64 | {}ull)", rng.i64(1..), rng.u64(..)),
@@ -48,7 +53,7 @@ fn literal(rng: &mut Rng, ty: Type) -> String {
 
 fn differs(ty: Type, name: &str, value: &str) -> String {
     match ty.1 {
-        _ if ty == RECORD || ty.0 == "floats" => {
+        _ if ty.0.starts_with("struct") || ty.0 == "floats" => {
             format!("({{ {} want = {value}; memcmp(&{name}, &want, sizeof want); }})", ty.0)
         }
         _ => format!("{name} != {value}"),
@@ -67,6 +72,7 @@ fn add_signature(
         scalars.iter().copied().filter(|ty| ty.1.contains(['f', 'd'])).collect();
     let mut choices = if rng.u8(..4) == 0 { floats } else { scalars.clone() };
     choices.extend(machine.passes_records_by_value.then_some(RECORD));
+    choices.extend(machine.structs);
     let named: Vec<Type> = (0..rng.usize(1..20)).map(|_| *rng.choice(&choices).unwrap()).collect();
     let is_variadic = rng.u8(..3) == 0;
     let count = if is_variadic { rng.usize(..14) } else { 0 };
@@ -136,6 +142,8 @@ pub fn check(machine: &Machine) {
         );
         let mut c = String::from(
             "#include <stdarg.h>\n#include <stdio.h>\n#include <string.h>\nstruct record { int words[19]; };\n\
+             struct floats3 { float m[3]; };\nstruct doubles2 { double m[2]; };\n\
+             struct ints3 { int m[3]; };\nstruct longs2 { long long m[2]; };\n\
              typedef float floats __attribute__((vector_size(16)));\nstatic int calls;\n",
         );
         let calls: String =

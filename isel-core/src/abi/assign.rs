@@ -44,6 +44,8 @@ pub(super) struct Assignment {
     is_variadic: bool,
     /// What is left of the registers taken for the current argument as a block.
     block: Option<&'static [RegId]>,
+    /// All the values of the current argument have one type.
+    is_homogeneous: bool,
 }
 
 /// The piece being placed.
@@ -77,9 +79,11 @@ impl Assignment {
             taken: [0; _],
             is_variadic,
             block: None,
+            is_homogeneous: false,
         };
         for group in arguments.chunk_by(|_, next| !next.is_first) {
             this.block = None;
+            this.is_homogeneous = group.iter().all(|leaf| leaf.ty == group[0].ty);
             let total = group.iter().map(|leaf| builder.register_types(leaf.ty).len()).sum();
             for argument in group {
                 let passing = this.pass(builder, actions, argument, total)?;
@@ -124,9 +128,11 @@ impl Assignment {
     fn holds(&self, builder: &Builder<'_>, test: ArgumentTest, subject: &Subject<'_>) -> bool {
         let argument = subject.argument;
         match test {
-            ArgumentTest::Type(types) => types
-                .iter()
-                .any(|&ty| subject.ty == if ty == Ty::POINTER { builder.pointer } else { ty }),
+            ArgumentTest::Type(types) => types.iter().any(|&ty| {
+                let is_softened = ty.is_float() && !builder.is_legal(ty) && subject.count == 1;
+                subject.ty == if ty == Ty::POINTER { builder.pointer } else { ty }
+                    || is_softened && ty == argument.ty
+            }),
             ArgumentTest::Condition(condition) => builder.target.holds(condition),
             ArgumentTest::ByVal => argument.flags.contains(ParamFlags::BYVAL),
             ArgumentTest::SRet => argument.flags.contains(ParamFlags::SRET),
@@ -137,6 +143,10 @@ impl Assignment {
             ArgumentTest::Split => subject.index == 0 && subject.count > 1,
             ArgumentTest::MorePiecesThan(count) => subject.total > count as usize,
             ArgumentTest::Consecutive => argument.in_array,
+            ArgumentTest::Homogeneous(most) => {
+                self.is_homogeneous && (2..=most as usize).contains(&subject.total)
+            }
+            ArgumentTest::StackUsed => self.stack_bytes > 0,
             ArgumentTest::Align(bytes) => {
                 subject.index == 0 && argument.is_first && argument.align >= bytes
             }
@@ -187,6 +197,23 @@ impl Assignment {
             }
             CallAction::Exhaust(registers) => {
                 self.exhaust(builder, registers);
+                None
+            }
+            CallAction::ExhaustUnlessRoom(registers) => {
+                let argument = subject.argument;
+                let needed = match argument.flags.contains(ParamFlags::BYVAL) {
+                    true => argument.byval_size.div_ceil(ty.bytes()) as usize,
+                    false => subject.total,
+                };
+                let free = registers.iter().filter(|&&r| self.is_free(builder, r, ty)).count();
+                if subject.index == 0 && argument.is_first && free < needed {
+                    self.exhaust(builder, registers);
+                }
+                None
+            }
+            CallAction::SkipToEven(registers) => {
+                let first = registers.iter().position(|&r| self.is_free(builder, r, ty))?;
+                self.exhaust(builder, &registers[first..][..first % 2]);
                 None
             }
             CallAction::Stack { size, align } => {

@@ -36,7 +36,16 @@ pub(super) fn architecture(compiler: &Compiler, text: &[u8]) -> Result<usize, Er
         return refuse(format!("`{triple}` is not supported: only ELF systems are"));
     }
     match find_architecture(tables, &triple) {
-        Some(index) => Ok(index),
+        Some(index) => {
+            let known = tables.architectures[index].environments;
+            match triple.rsplit_once('-') {
+                Some((_, last)) if !known.is_empty() && !known.contains(&last) => refuse(format!(
+                    "`{triple}` is not supported: it must end in one of {}",
+                    known.join(", ")
+                )),
+                _ => Ok(index),
+            }
+        }
         None => {
             let names: Vec<&str> = tables.architectures.iter().map(|mode| mode.names[0]).collect();
             refuse(format!("there is no back end for `{triple}`; try {}", names.join(", ")))

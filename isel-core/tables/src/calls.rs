@@ -21,6 +21,10 @@ pub enum ArgumentTest {
     MorePiecesThan(u32),
     /// The piece belongs to an array argument.
     Consecutive,
+    /// The argument has from two to this many pieces, all of one type.
+    Homogeneous(u32),
+    /// An earlier piece is on the stack.
+    StackUsed,
     /// The piece is the first of an argument whose alignment is at least this.
     Align(u32),
 }
@@ -39,6 +43,10 @@ pub enum CallAction {
     RegisterBlock(&'static [RegId]),
     /// Marks registers as taken, and goes on.
     Exhaust(&'static [RegId]),
+    /// The same, unless the free ones can hold the whole argument.
+    ExhaustUnlessRoom(&'static [RegId]),
+    /// Marks the first free register as taken if its position is odd, and goes on.
+    SkipToEven(&'static [RegId]),
     /// A size or an alignment of 0 stands for the type's own.
     Stack {
         size: u32,

@@ -19,6 +19,8 @@ pub enum Piece {
     Operand(u8, Style),
     /// The immediate operand chooses one of the next so many pieces, which are texts.
     Name(u8, u16),
+    /// Each of its bits that is set chooses one of them.
+    BitNames(u8, u16),
     /// Another template, whose operand 0 is this operand.
     Format(u8, Template),
     /// Skips so many pieces unless one of the operands in the bit set passes the test.

@@ -26,6 +26,8 @@ pub struct Processor {
 pub struct Architecture {
     /// The first word of a triple, or the value of `-march`.
     pub names: &'static [&'static str],
+    /// The last word of a triple that has several. With none, any will do.
+    pub environments: &'static [&'static str],
     pub data_layout: &'static str,
     pub pointer: Ty,
     /// Always on in this mode. Those that only other modes have are always off.

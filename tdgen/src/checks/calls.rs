@@ -156,7 +156,9 @@ impl Walk<'_, '_> {
                     self.ty = if to == Ty::POINTER { self.subtarget.legality.pointer } else { to };
                     false
                 }
-                CallAction::Exhaust(_) => false,
+                CallAction::Exhaust(_)
+                | CallAction::ExhaustUnlessRoom(_)
+                | CallAction::SkipToEven(_) => false,
                 CallAction::Stack { .. } | CallAction::ByVal { .. } | CallAction::Indirect => true,
             };
             if is_placed {

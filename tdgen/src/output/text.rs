@@ -213,7 +213,8 @@ impl<'r> Compiler<'_, 'r> {
         let names: Vec<&str> = def.list("PrintNames")?;
         let mut plain = Compiled::bare();
         if !names.is_empty() {
-            plain.pieces = vec![Piece::Name(0, names.len() as u16)];
+            let piece = if def.bit("PrintsEachBit")? { Piece::BitNames } else { Piece::Name };
+            plain.pieces = vec![piece(0, names.len() as u16)];
             plain.pieces.extend(names.iter().map(|name| Piece::Text(self.pool.text(name))));
         }
         let value = [Binding { name: "value".into(), operand: 0, plain, parts: 1 }];

@@ -97,6 +97,10 @@ fn actions<'r>(model: &Model<'r>, def: Def<'r>, depth: usize) -> Result<Vec<Call
         CallAction::RegisterBlock(list()?)
     } else if is("CCExhaust") {
         CallAction::Exhaust(list()?)
+    } else if is("CCExhaustUnlessRoom") {
+        CallAction::ExhaustUnlessRoom(list()?)
+    } else if is("CCSkipToEven") {
+        CallAction::SkipToEven(list()?)
     } else if is("CCAssignToStack") {
         CallAction::Stack { size: def.get("Size")?, align: align()? }
     } else if is("CCPassByVal") {
@@ -115,7 +119,7 @@ fn actions<'r>(model: &Model<'r>, def: Def<'r>, depth: usize) -> Result<Vec<Call
 
 /// A test, and the answer for which its action is taken.
 fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
-    const PLAIN: [(&str, ArgumentTest, bool); 10] = [
+    const PLAIN: [(&str, ArgumentTest, bool); 11] = [
         ("CCIfByVal", ArgumentTest::ByVal, true),
         ("CCIfSRet", ArgumentTest::SRet, true),
         ("CCIfInReg", ArgumentTest::InReg, true),
@@ -126,6 +130,7 @@ fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
         ("CCIfArgFixed", ArgumentTest::Unnamed, false),
         ("CCIfSplit", ArgumentTest::Split, true),
         ("CCIfConsecutiveRegs", ArgumentTest::Consecutive, true),
+        ("CCIfStackUsed", ArgumentTest::StackUsed, true),
     ];
     let is = |class| def.is_subclass_of(class);
     let test = if let Some(&(_, test, answer)) = PLAIN.iter().find(|(class, ..)| is(*class)) {
@@ -137,6 +142,8 @@ fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
         ArgumentTest::Condition(model.condition(&[def.def("Condition")?]))
     } else if is("CCIfMorePiecesThan") {
         ArgumentTest::MorePiecesThan(def.get("Count")?)
+    } else if is("CCIfHomogeneous") {
+        ArgumentTest::Homogeneous(def.get("Count")?)
     } else if is("CCIfAlign") {
         ArgumentTest::Align(def.get("Align")?)
     } else {

@@ -114,6 +114,7 @@ pub(super) fn read_architectures(model: &mut Model<'_>) {
         let pointer = integers().filter(|ty| ty.bits() <= 64).max().unwrap_or(Ty::I32);
         let default = Architecture {
             names: leak([leak_str(target.name().to_lowercase())]),
+            environments: &[],
             data_layout: leak_str(format!("e-p:{0}:{0}", pointer.bits())),
             pointer,
             features: &[],
@@ -186,6 +187,7 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture> {
     reserved.extend(stack_pointer);
     Ok(Architecture {
         names: leak(names.into_iter().map(leak_str)),
+        environments: leak(def.list::<&str>("Environments")?.into_iter().map(leak_str)),
         data_layout: leak_str(layout),
         pointer,
         features: feature_list(model, def)?,

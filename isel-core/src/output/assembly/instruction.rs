@@ -66,15 +66,24 @@ impl<'a> Context<'a> {
                     self.operand(operands[usize::from(index)], style, out)
                 }
                 Piece::Format(first, format) => self.run(format, &operands[first.into()..], out)?,
-                Piece::Name(index, count) => {
+                Piece::Name(index, count) | Piece::BitNames(index, count) => {
                     let Operand::Immediate(value) = operands[usize::from(index)] else {
                         return None;
                     };
                     let names = &output.pieces[at..][..count.into()];
-                    let &Piece::Text(name) = names.get(usize::try_from(value).ok()?)? else {
-                        return None;
+                    let name = |index: i64| match names.get(usize::try_from(index).ok()?)? {
+                        &Piece::Text(name) => Some(output.text(name)),
+                        _ => None,
                     };
-                    put!(out, output.text(name));
+                    if matches!(piece, Piece::Name(..)) {
+                        put!(out, name(value)?);
+                    } else {
+                        for (position, bit) in
+                            (0..64).filter(|bit| value >> bit & 1 != 0).enumerate()
+                        {
+                            put!(out, if position == 0 { "" } else { ", " }, name(bit)?);
+                        }
+                    }
                     at += names.len();
                 }
                 Piece::Unless(test, mut tested, count) => {

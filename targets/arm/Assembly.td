@@ -1,0 +1,60 @@
+// The assembler's dialect, and ELF objects.
+
+def Unified : AsmVariant<"unified"> {
+  let ImmediateFormat = "#$value";
+}
+
+def ARMSyntax : AsmSyntax {
+  let Variants = [Unified];
+  let Comment = "@";
+  let TypePrefix = "%";
+}
+
+def : AsmDirective<".syntax unified">;
+def : AsmDirective<".arch armv7-a">;
+def : AsmDirective<".arch_extension idiv">, Requires<[HasDivide]>;
+def : AsmDirective<".fpu vfpv3-d16">;
+def : AsmDirective<".fpu vfpv4-d16">, Requires<[HasVFP4]>;
+def : AsmDirective<".arm">;
+
+// What the linker must know of the calling convention, as tags and their values.
+defvar abi_attributes = [
+  [23, 3],  // Floats are IEEE 754,
+  [24, 1],  // data may need 8-byte alignment,
+  [25, 1],  // the stack keeps it,
+  [28, 1],  // and floats are passed in VFP registers.
+];
+foreach attribute = abi_attributes in
+  def : AsmDirective<".eabi_attribute " # !interleave(attribute, ", ")>;
+
+// An assembler works these out from the directives: version 7, profile A, ARM mode, and which VFP.
+class Attributes<int vfp>
+    : ElfSection<".ARM.attributes", 0x70000003,
+                 (bytes 0x41, (sized "aeabi", !con((tagged 1, 6, 10, 7, 0x41, 8, 1, 9, 2, 10, vfp),
+                                                   !dag(tagged, !listflatten(abi_attributes), ?))))>;
+def : Attributes<4>;
+def : Attributes<6>, Requires<[HasVFP4]>;
+
+def ARMElf : ElfFormat<40> {
+  let Flags = 0x05000000;  // Version 5 of the ABI.
+  let HasAddends = false;
+  let Nops = [[0x00, 0xf0, 0x20, 0xe3]];
+  let CodeSymbol = "$a";
+}
+
+def R_ARM_ABS32 : Relocation<data32, NoModifier, 2>;
+def R_ARM_ABS32_LITERAL : Relocation<literal_field, NoModifier, 2>;
+def R_ARM_REL32 : Relocation<pcrel32, NoModifier, 3>;
+def R_ARM_REL32_LITERAL : Relocation<literal_field, from_here, 3>;
+def R_ARM_ABS16 : Relocation<data16, NoModifier, 5>;
+def R_ARM_ABS8 : Relocation<data8, NoModifier, 8>;
+def R_ARM_CALL : Relocation<call_field, NoModifier, 28>;
+def R_ARM_JUMP24 : Relocation<jump_field, NoModifier, 29>;
+def R_ARM_MOVW_ABS_NC : Relocation<move_low_field, lower16, 43>;
+def R_ARM_MOVT_ABS : Relocation<move_high_field, upper16, 44>;
+def R_ARM_MOVW_PREL_NC : Relocation<move_low_field, lower16_relative, 45>;
+def R_ARM_MOVT_PREL : Relocation<move_high_field, upper16_relative, 46>;
+def R_ARM_GOT_PREL : Relocation<literal_field, got_prel, 96>;
+def R_ARM_TLS_GD32 : Relocation<literal_field, tlsgd, 104>;
+def R_ARM_TLS_IE32 : Relocation<literal_field, gottpoff, 107>;
+def R_ARM_TLS_LE32 : Relocation<literal_field, tpoff, 108>;

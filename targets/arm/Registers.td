@@ -1,0 +1,36 @@
+// Registers and their classes.
+
+class ARMRegister<int number, list<int> dwarf = []> : Register<!tolower(NAME)>, DwarfRegNum<dwarf> {
+  let HWEncoding = number;
+}
+
+foreach n = 0...12 in
+  def R#n : ARMRegister<n, [n]>;
+def SP : ARMRegister<13, [13]>;
+def LR : ARMRegister<14, [14]>;
+def PC : ARMRegister<15, [15]>;
+
+// Each double register is two single ones.
+def ssub_0 : SubRegIndex<32>;
+def ssub_1 : SubRegIndex<32, 32>;
+
+foreach n = 0...31 in
+  def S#n : ARMRegister<n>;
+foreach n = 0...15 in
+  def D#n : ARMRegister<n, [!add(n, 256)]> {
+    let SubRegs = !foreach(half, [0, 1], !cast<Register>("S" # !add(n, n, half)));
+    let SubRegIndices = [ssub_0, ssub_1];
+  }
+
+def CPSR : ARMRegister<0>;
+def FPSCR : ARMRegister<1>;
+
+// Registers that a call overwrites come first.
+def GPR : RegisterClass<"ARM", [i32], 32,
+                        (add (sequence "R%u", 0, 3), R12, LR, (sequence "R%u", 4, 11), SP, PC)>;
+def DPR : RegisterClass<"ARM", [f64], 64, (sequence "D%u", 0, 15)>;
+// A float has a double register to itself. Odd single registers only carry arguments.
+def SPR : RegisterClass<"ARM", [f32], 32, !dag(add, !foreach(d, !range(0, 32, 2), !cast<Register>("S" # d)), ?)>;
+
+let isAllocatable = false in
+def CCR : RegisterClass<"ARM", [i32], 32, (add CPSR, FPSCR)>;
