@@ -73,8 +73,10 @@ def FSW : Store<0b010, STORE_FP, "fsw", FPR32, store>;
 def FSD : Store<0b011, STORE_FP, "fsd", FPR64, store>;
 
 // No register holds an i32, so a float's bits move as the low word of an i64.
-def float_bits : SDNode<"RISCVISD::FMV_X_W", SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisVT<1, f32>]>>;
-def bits_float : SDNode<"RISCVISD::FMV_W_X", SDTypeProfile<1, 1, [SDTCisVT<0, f32>, SDTCisVT<1, i64>]>>;
+def float_bits : SDNode<"RISCVISD::FMV_X_W", SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisVT<1, f32>]>>,
+                 Means<(ops $x), [(sext (bits_of $x))]>;
+def bits_float : SDNode<"RISCVISD::FMV_W_X", SDTypeProfile<1, 1, [SDTCisVT<0, f32>, SDTCisVT<1, i64>]>>,
+                 Means<(ops $x), [(bitconvert (i32 (trunc $x)))]>;
 def : Expansion<(i32 (bitconvert (f32 $x))), (trunc (float_bits $x))>;
 def : Expansion<(f32 (bitconvert (i32 $x))), (bits_float (anyext $x))>;
 

@@ -14,7 +14,9 @@ class RISCVReg<string name, int number, int dwarf> : Register<name>, DwarfRegNum
 }
 
 foreach n = 0...31 in {
-  def X#n : RISCVReg<integer_names[n], n, n>;
+  def X#n : RISCVReg<integer_names[n], n, n> {
+    let ConstantValue = !if(!eq(n, 0), 0, ?);
+  }
   def F#n#_F : RISCVReg<float_names[n], n, !add(n, 32)>;
   def F#n#_D : RISCVReg<float_names[n], n, !add(n, 32)> {
     let SubRegs = [!cast<Register>("F"#n#"_F")];

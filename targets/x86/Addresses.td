@@ -9,6 +9,7 @@ class Lea<Width w, Memory address, Predicate mode>
   let Predicates = [mode];
   let ZeroExtendsFrom = !if(!eq(w.Size, 32), 32, 0);
   let mayLoad = false;
+  let Semantics = [(set w.RC:$dst, (trunc $src))];
 }
 
 def LEA32r : Lea<Long, lea32mem, In32BitMode>;

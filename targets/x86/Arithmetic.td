@@ -3,7 +3,8 @@
 // $dst = $dst op $src, with a register, memory or an immediate. `reads` are further operands.
 multiclass Binary<string name, SDNode op, bit commutes, list<Register> reads = []> {
   defvar rest = !dag(op, reads, ?);
-  foreach w = all_widths in let Uses = reads, Defs = [EFLAGS] in {
+  defvar flags = !if(!eq(op, add), X86add_flags, null_frag);
+  foreach w = all_widths in let Uses = reads, Defs = [EFLAGS], Flags = flags in {
     defvar operands = ["$dst", "$src"];
     let isCommutable = commutes in
     def w.Size#"rr" : InPlace<w, name # "_rm*_r*", (ins w.RC:$src), operands,
@@ -87,13 +88,25 @@ class SDTTwoResults<int operands>
                                                                     SDTCisSameAs<!add(n, 1), 0>))>;
 
 // The low and the high half of a product.
-def X86umul_wide : SDNode<"X86umul_wide", SDTTwoResults<2>>;
-def X86smul_wide : SDNode<"X86smul_wide", SDTTwoResults<2>>;
-// The quotient and the remainder of (low half, high half, divisor).
-def X86udivrem : SDNode<"X86udivrem", SDTTwoResults<3>>;
-def X86sdivrem : SDNode<"X86sdivrem", SDTTwoResults<3>>;
+class WideProduct<SDNode high>
+    : SDNode<NAME, SDTTwoResults<2>>, Means<(ops $a, $b), [(mul $a, $b), (high $a, $b)]>;
+def X86umul_wide : WideProduct<mulhu>;
+def X86smul_wide : WideProduct<mulhs>;
+
+// A quotient that does not fit traps, as a division by zero does.
+class WideDivision<SDNode extend, SDNode divide, SDNode remainder> {
+  defvar dividend = (or (i128 (zext $low)), (shl (extend $high), (Computed<"Bits"> $low)));
+  defvar quotient = (divide dividend, (extend $divisor));
+  defvar low_half = (like $low, (trunc quotient));
+  list<dag> Results = [(udiv low_half, (zext (seteq quotient, (extend low_half)))),
+                       (trunc (remainder dividend, (extend $divisor)))];
+}
+def X86udivrem : SDNode<"X86udivrem", SDTTwoResults<3>>,
+                 Means<(ops $low, $high, $divisor), WideDivision<zext, udiv, urem>.Results>;
+def X86sdivrem : SDNode<"X86sdivrem", SDTTwoResults<3>>,
+                 Means<(ops $low, $high, $divisor), WideDivision<sext, sdiv, srem>.Results>;
 // The high half of a sign-extended value.
-def X86sign_half : SDNode<"X86sign_half", SDTIntUnaryOp>;
+def X86sign_half : SDNode<"X86sign_half", SDTIntUnaryOp>, Means<(ops $x), [(sign_of $x)]>;
 
 // Takes `inputs` and $src, and leaves its results in the A and D registers.
 multiclass Widening<Width w, string name, SDNode op, list<Register> inputs> {
@@ -116,7 +129,7 @@ def CQO : I<"Cqo", (outs), (ins), "{cqto|cqo}", [(set RDX, (X86sign_half RAX))]>
 foreach w = full_widths in {
   defvar imul = "IMUL" # w.Size;
   let Defs = [EFLAGS] in {
-    let isCommutable = true in
+    let isCommutable = true, Flags = X86mul_flags in
     def imul#"rr" : InPlace<w, "Imul_r*_rm*", (ins w.RC:$src), ["$dst", "$src"],
                             (mul w.RC:$lhs, w.RC:$src)>;
     def imul#"rm" : InPlace<w, "Imul_r*_rm*", (ins w.Mem:$src), ["$dst", "$src"],

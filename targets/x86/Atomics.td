@@ -44,11 +44,14 @@ foreach w = all_widths in {
 // (X86cas_pair address, expected low, expected high, new low, new high) gives the old halves.
 def X86cas_pair : SDNode<"X86cas_pair", SDTTwoResults<5>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
 def X86store_pair : SDNode<"X86store_pair", SDTypeProfile<0, 3, [
-  SDTCisVT<0, i64>, SDTCisVT<1, i64>, SDTCisVT<2, i64>]>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+  SDTCisVT<0, i64>, SDTCisVT<1, i64>, SDTCisVT<2, i64>]>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>,
+  Means<(ops $p, $low, $high), [(atomic_store (or (i128 (zext $low)), (shl (zext $high), 64)), $p)]>;
 
 // SSE moves eight aligned bytes at once.
-def X86load_whole : SDNode<"X86load_whole", SDTLoad, [SDNPMayLoad, SDNPSideEffect]>;
-def X86store_whole : SDNode<"X86store_whole", SDTStore, [SDNPMayStore, SDNPSideEffect]>;
+def X86load_whole : SDNode<"X86load_whole", SDTLoad, [SDNPMayLoad, SDNPSideEffect]>,
+                   Means<(ops $p), [(load $p)]>;
+def X86store_whole : SDNode<"X86store_whole", SDTStore, [SDNPMayStore, SDNPSideEffect]>,
+                    Means<(ops $x, $p), [(store $x, $p)]>;
 
 multiclass PairExchange<Width w, ValueType both, string form, Register b, list<Predicate> needs> {
   defvar memory = !cast<Memory>("i" # both.Size # "mem");

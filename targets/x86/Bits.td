@@ -11,7 +11,9 @@ multiclass Shift<string name, SDNode op> {
       def w.Size#"mi" : ToMem<w, name # "_rm*_imm8", (ins w.Count:$count), ["$dst", "$count"],
                               (op (load addr:$dst), w.Count:$count)>;
       let Uses = [w.C] in
-      def w.Size#"rCL" : InPlace<w, name # "_rm*_CL", (ins), ["$dst", "{%}cl"], (op w.RC:$lhs, w.C)>;
+      def w.Size#"rCL" : InPlace<w, name # "_rm*_CL", (ins), ["$dst", "{%}cl"], (op w.RC:$lhs, w.C)> {
+        let Semantics = [(set w.RC:$dst, (op w.RC:$lhs, (and w.C, !if(!eq(w, Quad), 63, 31))))];
+      }
     }
   }
   foreach w = full_widths in
@@ -47,8 +49,9 @@ foreach w = full_widths in let Defs = [EFLAGS] in {
 
 //===--- Counting --------------------------------------------------------------------------===//
 
-// The position of the highest one. It is undefined for 0.
-def X86bsr : SDNode<"X86bsr", SDTIntUnaryOp>;
+// The position of the highest one.
+def X86bsr : SDNode<"X86bsr", SDTIntUnaryOp>,
+             Means<(ops $x), [(sub (Computed<"Bits - 1"> $x), (ctlz_zero_undef $x))]>;
 
 multiclass Count<string name, SDNode op, list<Predicate> features = []> {
   foreach w = full_widths in let Defs = [EFLAGS], Features = features in
@@ -88,6 +91,7 @@ multiclass ShiftByAny<string name, SDNode op> {
     def w.Size#"rr" : Vex<w, name # "_r*_rm*_r*", (ins w.RC:$src, w.RC:$count),
                           ["$dst", "$src", "$count"], (op w.RC:$src, w.RC:$count), HasBMI2> {
       let AddedComplexity = 1;
+      let Semantics = [(set w.RC:$dst, (op w.RC:$src, (modulo_width w.RC:$count)))];
     }
     let AddedComplexity = 1 in
     def : Pat<(op w.RC:$x, (and w.RC:$count, !sub(w.Size, 1))),

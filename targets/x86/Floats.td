@@ -33,20 +33,28 @@ class SseStore<string form, Memory to, RegisterClass from, list<dag> pattern = [
 
 //===--- Moves and bits --------------------------------------------------------------------===//
 
-def MOVAPSrr : Sse<"Movaps_xmm_xmmm128", XMM, XMM>;
+// For an instruction with no pattern: what it leaves in $dst.
+class Gives<dag value> {
+  list<dag> Semantics = [(set $dst, value)];
+}
+
+def MOVAPSrr : Sse<"Movaps_xmm_xmmm128", XMM, XMM>, Gives<(i128 $src)>;
 let mayLoad = true in
-def MOVUPSrm : Sse<"Movups_xmm_xmmm128", XMM, f128mem>;
-def MOVUPSmr : SseStore<"Movups_xmmm128_xmm", f128mem, XMM>;
+def MOVUPSrm : Sse<"Movups_xmm_xmmm128", XMM, f128mem>, Gives<(i128 (load $src))>;
+def MOVUPSmr : SseStore<"Movups_xmmm128_xmm", f128mem, XMM> {
+  let Semantics = [(store (i128 $src), $dst)];
+}
 
 let isCommutable = true in {
-  def ANDPSrr : SseInPlace<"Andps_xmm_xmmm128", XMM, XMM>;
-  def ORPSrr : SseInPlace<"Orps_xmm_xmmm128", XMM, XMM>;
-  def XORPSrr : SseInPlace<"Xorps_xmm_xmmm128", XMM, XMM>;
+  def ANDPSrr : SseInPlace<"Andps_xmm_xmmm128", XMM, XMM>, Gives<(i128 (and $lhs, $src))>;
+  def ORPSrr : SseInPlace<"Orps_xmm_xmmm128", XMM, XMM>, Gives<(i128 (or $lhs, $src))>;
+  def XORPSrr : SseInPlace<"Xorps_xmm_xmmm128", XMM, XMM>, Gives<(i128 (xor $lhs, $src))>;
 }
-def ANDNPSrr : SseInPlace<"Andnps_xmm_xmmm128", XMM, XMM>;  // ~$lhs & $src
-def V_SET0 : Pseudo<(outs XMM:$dst), (ins), [(XORPSrr $dst, $dst)]>;
+def ANDNPSrr : SseInPlace<"Andnps_xmm_xmmm128", XMM, XMM>, Gives<(i128 (and (not $lhs), $src))>;
+def V_SET0 : Pseudo<(outs XMM:$dst), (ins), [(XORPSrr $dst, $dst)]>, Gives<(i128 0)>;
 
-def MOVDI2SSrr : Sse<"Movd_xmm_rm32", FR32, GR32, [(set FR32:$dst, (bitconvert GR32:$src))]>;
+def MOVDI2SSrr : Sse<"Movd_xmm_rm32", FR32, GR32, [(set FR32:$dst, (bitconvert GR32:$src))]>,
+                 Gives<(i128 (zext $src))>;
 let ZeroExtendsFrom = 32 in
 def MOVSS2DIrr : Sse<"Movd_rm32_xmm", GR32, FR32, [(set GR32:$dst, (bitconvert FR32:$src))]>;
 let Predicates = [In64BitMode] in {
@@ -54,9 +62,9 @@ let Predicates = [In64BitMode] in {
   def MOVSDto64rr : Sse<"Movq_rm64_xmm", GR64, FR64, [(set GR64:$dst, (bitconvert FR64:$src))]>;
 }
 
-def X86fand : SDNode<"X86fand", SDTFPBinOp, [SDNPCommutative]>;
-def X86for : SDNode<"X86for", SDTFPBinOp, [SDNPCommutative]>;
-def X86fxor : SDNode<"X86fxor", SDTFPBinOp, [SDNPCommutative]>;
+def X86fand : SDNode<"X86fand", SDTFPBinOp, [SDNPCommutative]>, Means<(ops $a, $b), [(and $a, $b)]>;
+def X86for : SDNode<"X86for", SDTFPBinOp, [SDNPCommutative]>, Means<(ops $a, $b), [(or $a, $b)]>;
+def X86fxor : SDNode<"X86fxor", SDTFPBinOp, [SDNPCommutative]>, Means<(ops $a, $b), [(xor $a, $b)]>;
 def positive_zero : PatLeaf<(fpimm), [{ Imm == 0 }]>;
 
 foreach p = precisions in {
@@ -89,8 +97,8 @@ multiclass FloatArithmetic<string name, SDNode op, bit commutes = false> {
 }
 
 // The first operand if it is less, or greater; otherwise the second, even for NaN or two zeros.
-def X86fmin : SDNode<"X86fmin", SDTFPBinOp>;
-def X86fmax : SDNode<"X86fmax", SDTFPBinOp>;
+def X86fmin : SDNode<"X86fmin", SDTFPBinOp>, Means<(ops $a, $b), [(select (setolt $a, $b), $a, $b)]>;
+def X86fmax : SDNode<"X86fmax", SDTFPBinOp>, Means<(ops $a, $b), [(select (setogt $a, $b), $a, $b)]>;
 
 defm ADD : FloatArithmetic<"Add", fadd, true>;
 defm SUB : FloatArithmetic<"Sub", fsub>;
@@ -98,6 +106,12 @@ defm MUL : FloatArithmetic<"Mul", fmul, true>;
 defm DIV : FloatArithmetic<"Div", fdiv>;
 defm MIN : FloatArithmetic<"Min", X86fmin>;
 defm MAX : FloatArithmetic<"Max", X86fmax>;
+
+// The value at this position in the list, or else the last one.
+class ByNumber<dag number, list<dag> values> {
+  dag Value = !foldl(!head(values), !range(1, !size(values)), earlier, n,
+                     (select (setuge number, n), values[n], earlier));
+}
 
 foreach p = precisions in {
   def SQRT#p.Name#"r" : Sse<"Sqrts" # p.Letter # p.Source, p.RC, p.RC,
@@ -107,7 +121,9 @@ foreach p = precisions in {
   defvar round = "ROUND" # p.Name # "ri";
   let Predicates = [HasSSE41] in {
     def round#"" : Named<"Rounds" # p.Letter # p.Source # "_imm8", (outs p.RC:$dst),
-                         (ins p.RC:$src, u8imm:$mode), ["$dst", "$src", "$mode"]>;
+                         (ins p.RC:$src, u8imm:$mode), ["$dst", "$src", "$mode"]>,
+                   Gives<ByNumber<(and (i32 $mode), 7), [(froundeven $src), (ffloor $src), (fceil $src),
+                                                         (ftrunc $src), (frint $src)]>.Value>;
     defvar rounded = !cast<Instruction>(round);
     def : Pat<(frint p.RC:$x), (rounded $x, 4)>;
     def : Pat<(froundeven p.RC:$x), (rounded $x, 8)>;
@@ -132,7 +148,8 @@ foreach p = precisions in
 
     // It keeps the rest of $dst, so it would wait for the old value unless that is cleared first.
     defvar convert = "CVT" # integer # "2" # p.Name # "rr";
-    def convert#"" : SseInPlace<"Cvtsi2s" # p.Letter # "_xmm_rm" # w.Size, p.RC, w.RC, [], w.Suffix>;
+    def convert#"" : SseInPlace<"Cvtsi2s" # p.Letter # "_xmm_rm" # w.Size, p.RC, w.RC, [], w.Suffix>,
+                     Gives<(p.VT (sint_to_fp $src))>;
     def : Pat<(p.VT (sint_to_fp w.RC:$x)), (!cast<Instruction>(convert) (V_SET0), $x)>;
   }
 
@@ -185,7 +202,8 @@ foreach c = conditions in {
   defvar skip = !cast<Instruction>("J" # c.Opposite # "_1");
   let Uses = [EFLAGS], Constraints = "$lhs = $dst" in
   def CMOV#c.Name#"_XMM" : Pseudo<(outs XMM:$dst), (ins XMM:$lhs, XMM:$src),
-                                  [(skip $done), (MOVAPSrr $dst, $src), (label $done)]>;
+                                  [(skip $done), (MOVAPSrr $dst, $src), (label $done)]>,
+                           Gives<(i128 (c.Move $lhs, $src, EFLAGS))>;
 
   foreach type = !if(!eq(c, COND_NE), XMM.RegTypes, [f32, f64]) in
     def : Pat<(type (c.Move XMM:$a, XMM:$b, EFLAGS)), (!cast<Instruction>("CMOV" # c.Name # "_XMM") $a, $b)>;

@@ -69,6 +69,7 @@ class Op<Width w, string form, dag outputs, dag inputs, list<string> operands, l
     : Named<!subst("imm64", "imm32", !subst("*", !cast<string>(w.Size), form)),
             outputs, inputs, operands, pattern, w.Suffix> {
   list<Predicate> Features = [];
+  SDPatternOperator Flags = null_frag;  // The node that gives EFLAGS, if rules need that.
   let Predicates = !listconcat(w.Mode, Features);
 }
 
@@ -76,6 +77,8 @@ class Op<Width w, string form, dag outputs, dag inputs, list<string> operands, l
 class ToReg<Width w, string form, dag inputs, list<string> operands, dag value>
     : Op<w, form, (outs w.RC:$dst), inputs, operands, [(set w.RC:$dst, value)]> {
   let ZeroExtendsFrom = !if(!eq(w.Size, 32), 32, 0);
+  let Semantics = !if(!eq(Flags, null_frag), [],
+                      [(set w.RC:$dst, value), (set EFLAGS, !setdagop(value, Flags))]);
 }
 
 // One that computes $dst from its old value, $lhs, and the inputs in `more`.

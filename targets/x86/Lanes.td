@@ -1,27 +1,47 @@
 // Moving the lanes of vectors.
 
-def PSLLDQri : SseWithImmediate<"Pslldq_xmm_imm8", (ins), []>;  // By bytes.
-def SHUFPSrri : SseWithImmediate<"Shufps_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>;
-def SHUFPDrri : SseWithImmediate<"Shufpd_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>;
-def PINSRWrri : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins GR32:$src), ["$src"]>;
+// A vector of these lanes.
+class Lanes<ValueType type, list<dag> lanes> : Gives<(type !dag(build_vector, lanes, ?))>;
+
+// The lane of `vector` that field `n` of $imm picks.
+class Picked<dag vector, int n, int width = 2> {
+  dag Lane = (extractelt vector, (and (srl $imm, !mul(n, width)), !sub(!shl(1, width), 1)));
+}
+
+def PSLLDQri : SseWithImmediate<"Pslldq_xmm_imm8", (ins), []>,
+               Gives<(i128 (select (setult $imm, 16), (shl $lhs, (mul $imm, 8)), 0))>;
+def SHUFPSrri : SseWithImmediate<"Shufps_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>,
+                Lanes<v4i32, !foreach(n, !range(4), Picked<!if(!lt(n, 2), (v4i32 $lhs), (v4i32 $src)), n>.Lane)>;
+def SHUFPDrri : SseWithImmediate<"Shufpd_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>,
+                Lanes<v2i64, [Picked<(v2i64 $lhs), 0, 1>.Lane, Picked<(v2i64 $src), 1, 1>.Lane]>;
+def PINSRWrri : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins GR32:$src), ["$src"]>,
+                Gives<(v8i16 (insertelt $lhs, (trunc $src), (and $imm, 7)))>;
 let mayLoad = true in
-def PINSRWrmi : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins i16mem:$src), ["$src"]>;
+def PINSRWrmi : SseWithImmediate<"Pinsrw_xmm_r32m16_imm8", (ins i16mem:$src), ["$src"]>,
+                Gives<(v8i16 (insertelt $lhs, (load $src), (and $imm, 7)))>;
 
 // $dst is the lanes of $src that $imm picks.
 class Pick<string form, RegisterClass to>
     : Named<form, (outs to:$dst), (ins XMM:$src, u8imm:$imm), ["$dst", "$src", "$imm"]>;
 
-def PSHUFDri : Pick<"Pshufd_xmm_xmmm128_imm8", XMM>;
-def PSHUFLWri : Pick<"Pshuflw_xmm_xmmm128_imm8", XMM>;
+def PSHUFDri : Pick<"Pshufd_xmm_xmmm128_imm8", XMM>,
+               Lanes<v4i32, !foreach(n, !range(4), Picked<(v4i32 $src), n>.Lane)>;
+def PSHUFLWri : Pick<"Pshuflw_xmm_xmmm128_imm8", XMM>,
+                Lanes<v8i16, !foreach(n, !range(8), !if(!lt(n, 4), Picked<(v8i16 $src), n>.Lane,
+                                                        (extractelt (v8i16 $src), n)))>;
 let ZeroExtendsFrom = 16 in
-def PEXTRWrri : Pick<"Pextrw_r32_xmm_imm8", GR32>;
+def PEXTRWrri : Pick<"Pextrw_r32_xmm_imm8", GR32>, Gives<(zext Picked<(v8i16 $src), 0, 3>.Lane)>;
 
-// These interleave the low halves of their inputs.
-def PUNPCKLBWrr : SseInPlace<"Punpcklbw_xmm_xmmm128", XMM, XMM>;
-def PUNPCKLDQrr : SseInPlace<"Punpckldq_xmm_xmmm128", XMM, XMM>;
-def PUNPCKLQDQrr : SseInPlace<"Punpcklqdq_xmm_xmmm128", XMM, XMM>;
+// Interleaves the low halves of its inputs.
+class Interleave<string form, ValueType type>
+    : SseInPlace<form # "_xmm_xmmm128", XMM, XMM>,
+      Lanes<type, !foreach(n, !range(type.nElem),
+                           (extractelt !if(!and(n, 1), (type $src), (type $lhs)), !div(n, 2)))>;
+def PUNPCKLBWrr : Interleave<"Punpcklbw", v16i8>;
+def PUNPCKLDQrr : Interleave<"Punpckldq", v4i32>;
+def PUNPCKLQDQrr : Interleave<"Punpcklqdq", v2i64>;
 
-def V_SETALLONES : Pseudo<(outs XMM:$dst), (ins), [(PCMPEQDrr $dst, $dst)]>;
+def V_SETALLONES : Pseudo<(outs XMM:$dst), (ins), [(PCMPEQDrr $dst, $dst)]>, Gives<(i128 -1)>;
 
 //===--- Scalars to vectors ----------------------------------------------------------------===//
 

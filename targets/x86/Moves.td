@@ -5,6 +5,7 @@ foreach w = all_widths in {
   def mov#"rr" : Op<w, "Mov_rm*_r*", (outs w.RC:$dst), (ins w.RC:$src), ["$dst", "$src"]> {
     let ZeroExtendsFrom = !if(!eq(w.Size, 32), 32, 0);
     let isExtendingMove = !eq(w.Size, 32);
+    let Semantics = [(set w.RC:$dst, w.RC:$src)];
   }
   def mov#"mr" : ToMem<w, "Mov_rm*_r*", (ins w.RC:$src), ["$dst", "$src"], (w.VT w.RC:$src)>;
   def mov#"mi" : ToMem<w, "Mov_rm*_imm*", (ins w.Imm:$src), ["$dst", "$src"], (w.VT w.Imm:$src)>;

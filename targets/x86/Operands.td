@@ -31,6 +31,7 @@ class Memory<string size, string segment = "", DAGOperand registers = ptr_rc,
   string SizeName = size;
   let MIOperandInfo = (ops registers:$base, i8imm:$scale, registers:$index, offset:$disp);
   let FrameAddress = "$base + $disp";
+  let Semantics = !if(!empty(segment), (add (add $base, (mul $index, $scale)), $disp), ?);
   let PrintFormat = "{" # !if(!empty(segment), "", "%" # segment) # att # "|" #
                     keyword # segment # intel # "}";
 }

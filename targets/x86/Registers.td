@@ -42,7 +42,8 @@ foreach n = 0...7 in
 foreach n = 8...15 in
   def XMM#n : X86Register<n, [!add(n, 17), -1], [In64BitMode]>;
 
-def RIP : X86Register<0, [16, -1], [In64BitMode]>;
+// As a base it adds nothing, because the assembler makes the displacement relative to it.
+def RIP : X86Register<0, [16, -1], [In64BitMode]> { let ConstantValue = 0; }
 def EFLAGS : X86Register<0, [49, 9]>;
 def ST0 : X86Register<0, [33, 11]> { let AsmName = "st"; }
 def ST1 : X86Register<1, [34, 12]> { let AsmName = "st(1)"; }

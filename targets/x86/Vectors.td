@@ -69,16 +69,21 @@ foreach type = integer_vectors in {
 
 // Every lane shifted by one constant.
 def SDTShiftLanes : SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisSameAs<1, 0>, SDTCisVT<2, i32>]>;
-def X86vshl : SDNode<"X86vshl", SDTShiftLanes>;
-def X86vsrl : SDNode<"X86vsrl", SDTShiftLanes>;
-def X86vsra : SDNode<"X86vsra", SDTShiftLanes>;
+defvar lane_bits = (i32 (Computed<"Bits"> $x));
+class ShiftLanes<SDNode op, dag all_out>
+    : SDNode<NAME, SDTShiftLanes>,
+      Means<(ops $x, $n), [(select (setult $n, lane_bits), (op $x, (splat_vector (zext $n))), all_out)]>;
+def X86vshl : ShiftLanes<shl, (splat_vector 0)>;
+def X86vsrl : ShiftLanes<srl, (splat_vector 0)>;
+def X86vsra : ShiftLanes<sra, (sign_of $x)>;
 
 multiclass PackedShift<string name, ValueType type, SDNode op, SDNode by_count> {
   defvar count = !cast<Immediate>("count" # type.ElementType.Size);
   def ri : SseWithImmediate<name # "_xmm_imm8", (ins), []> {
     let Pattern = [(set XMM:$dst, (type (by_count XMM:$lhs, u8imm:$imm)))];
   }
-  def rr : SseInPlace<name # "_xmm_xmmm128", XMM, XMM>;
+  def rr : SseInPlace<name # "_xmm_xmmm128", XMM, XMM>,
+           Gives<(type (by_count $lhs, (trunc (umin (i64 $src), 255))))>;
   def : Pat<(type (by_count XMM:$x, GR32:$n)),
             (!cast<Instruction>(NAME # "rr") $x, (COPY_TO_REGCLASS (MOVDI2SSrr $n), XMM))>;
   def : Combine<(type (op $x, (splat_vector count:$n))), (by_count $x, (i32 (Computed<"Imm"> $n)))>;
@@ -144,7 +149,9 @@ multiclass PackedFloats<string letter, ValueType type, ValueType integers> {
 
   // The immediate is a position in this list.
   defvar tests = [SETOEQ, SETOLT, SETOLE, SETUO, SETUNE, SETUGE, SETUGT, SETO];
-  def CMP#NAME#"rri" : SseWithImmediate<"Cmpp" # letter # "_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>;
+  def CMP#NAME#"rri" : SseWithImmediate<"Cmpp" # letter # "_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>,
+                       Gives<ByNumber<(and $imm, 7), !foreach(test, tests,
+                                      (integers (setcc (type $lhs), $src, test)))>.Value>;
   foreach n = !range(tests) in
     def : Pat<(integers (setcc (type XMM:$a), XMM:$b, tests[n])),
               (!cast<Instruction>("CMP" # NAME # "rri") $a, $b, n)>;

@@ -1,3 +1,3 @@
 fn main() {
-    tdgen::Build::new("X86.td").audit(isel_x86_support::audit).run();
+    tdgen::Build::new("X86.td").audit(isel_x86_support::audit).simulator(false).run();
 }

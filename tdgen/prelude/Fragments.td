@@ -4,7 +4,6 @@
 // It may use Imm, Bits, KnownZero, SignBits, Align, AddrSpace, IsVolatile, Ordering, IsLocal,
 // IsFunction, TlsModel, IsPic, PointerBits and the features.
 
-def ops;
 def node;
 
 // Computes an instruction's immediate from a matched constant.

@@ -9,6 +9,9 @@ class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
   dag MIOperandInfo = (ops);
   string FrameAddress = "";  // As in Instruction, over the names in MIOperandInfo.
+  // The value of a compound, over the same names, as in (add $base, (shl $index, $scale)). An absent
+  // register is 0. One with two parts and a FrameAddress is their sum.
+  dag Semantics = ?;
 
   // A template (see Assembly.td) over $value, or over the names in MIOperandInfo. Left unset, an
   // immediate has its variant's ImmediateFormat, a block or a part is bare, and a compound is its
@@ -49,7 +52,8 @@ class Instruction {
   // must be an early clobber, and serves as a temporary.
   list<dag> Pattern = [];
   // What the hardware does for every input, written like Pattern. Left empty, it is the Pattern.
-  // It selects nothing, but rules are checked against it, and the simulator runs it.
+  // It selects nothing, but rules are checked against it, and the simulator runs it. Any type may
+  // be used in it, and whatever a rewrite's result may. Every dag reads the registers as they were.
   list<dag> Semantics = [];
   int AddedComplexity = 0;
   list<Predicate> Predicates = [];

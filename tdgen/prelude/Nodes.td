@@ -73,6 +73,15 @@ class SDNode<string opcode, SDTypeProfile profile, list<SDNodeProperty> properti
   list<SDNodeProperty> Properties = properties;
 }
 
+// A second base class for a node or an intrinsic, which says what it does: a dag for each result,
+// then any for its effects. Rules that use it are then checked, and the simulator can run it.
+//   def average : SDNode<...>, Means<(ops $a, $b), [(add (and $a, $b), (srl (xor $a, $b), 1))]>;
+class Means<dag operands, list<dag> semantics> {
+  dag Operands = operands;
+  list<dag> Semantics = semantics;
+}
+def ops;
+
 // Leaves.
 def imm : SDNode<"imm", SDTIntLeaf>;
 def fpimm : SDNode<"fpimm", SDTFPLeaf>;  // One that no pattern matches is loaded from memory.
@@ -227,7 +236,8 @@ def sextload : SDNode<"sextload", SDTLoad, [SDNPMayLoad]>;
 def store : SDNode<"store", SDTStore, [SDNPMayStore]>;
 // Stores a value, and yields the address plus an offset.
 def post_store : SDNode<"post_store", SDTypeProfile<1, 3, [
-  SDTCisPtrTy<0>, SDTCisSameAs<2, 0>, SDTCisInt<3>]>, [SDNPMayStore]>;
+  SDTCisPtrTy<0>, SDTCisSameAs<2, 0>, SDTCisInt<3>]>, [SDNPMayStore]>,
+  Means<(ops $value, $address, $offset), [(add $address, (sext $offset)), (store $value, $address)]>;
 
 // Atomics. A read-modify-write yields the old value. A predicate sees the Ordering.
 class AtomicNode<SDTypeProfile profile>

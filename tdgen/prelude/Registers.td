@@ -22,6 +22,7 @@ class Register<string name, list<string> altNames = []> {
   list<SubRegIndex> SubRegIndices = [];  // By default, each sub-register starts at bit 0.
   list<int> DwarfNumbers = [];
   list<Predicate> Predicates = [];       // It exists only if these hold.
+  int ConstantValue = ?;                 // What it always reads as, if it is a zero register.
 }
 
 class DwarfRegNum<list<int> numbers> {

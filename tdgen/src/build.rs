@@ -16,7 +16,11 @@ pub struct Build {
     builtins: Vec<(&'static str, &'static str)>,
     pub(crate) audits: Vec<fn(&Model<'_>)>,
     pub(crate) allow_holes: bool,
+<<<<<<< HEAD
     pub(crate) reports_coverage: bool,
+=======
+    pub(crate) simulator: bool,
+>>>>>>> a102d1b (Check each rule against what its parts mean)
 }
 
 #[derive(Clone, Debug)]
@@ -44,7 +48,11 @@ impl Build {
             builtins: Vec::new(),
             audits: Vec::new(),
             allow_holes: false,
+<<<<<<< HEAD
             reports_coverage: false,
+=======
+            simulator: true,
+>>>>>>> a102d1b (Check each rule against what its parts mean)
         }
     }
 
@@ -79,6 +87,14 @@ impl Build {
     #[must_use]
     pub fn allow_holes(mut self, allow: bool) -> Self {
         self.allow_holes = allow;
+        self
+    }
+
+    /// Whether the tables say what each instruction does, for `isel --simulate`. They do by
+    /// default; without that, a large target builds faster.
+    #[must_use]
+    pub fn simulator(mut self, keep: bool) -> Self {
+        self.simulator = keep;
         self
     }
 

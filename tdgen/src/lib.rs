@@ -16,6 +16,8 @@ mod expr;
 mod frame;
 mod matcher;
 #[doc(hidden)]
+pub mod meaning;
+#[doc(hidden)]
 pub mod model;
 mod output;
 mod pattern;

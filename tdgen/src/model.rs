@@ -40,6 +40,8 @@ pub struct Model<'r> {
     pub address_modes: Vec<AddressMode<'r>>,
     /// Address shapes, instructions' own patterns, `Pat`s, combines and expansions, in that order.
     pub rules: Vec<Rule<'r>>,
+    /// Which of them were checked against their meaning.
+    pub rule_check: crate::meaning::RuleCheck<'r>,
 
     pub(crate) ids: FxHashMap<Def<'r>, Id>,
     pub(crate) pool: RefCell<Pool<'r>>,
@@ -145,6 +147,7 @@ impl<'r> Model<'r> {
             modifiers: Vec::new(),
             address_modes: Vec::new(),
             rules: Vec::new(),
+            rule_check: Default::default(),
             operators: RefCell::default(),
             ids: FxHashMap::default(),
             pool: RefCell::new(Pool::new()),

@@ -156,6 +156,13 @@ impl<T: Print> Print for &[T] {
     }
 }
 
+impl<T: Print, const N: usize> Print for [T; N] {
+    fn print(&self) -> TokenStream {
+        let items = self.iter().map(Print::print);
+        quote!([#(#items),*])
+    }
+}
+
 impl<T: Print> Print for &T {
     fn ty() -> String {
         format!("&{}", T::ty())
@@ -261,7 +268,7 @@ printable! {
 
     struct Tables {
         name, files, architectures, features, processors, exprs, conditions, boolean,
-        unaligned_access, registers, classes, instructions, abis, frame, output, ops, intrinsics,
+        unaligned_access, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
         selection, rules, address_modes, combining, combines, covers, expansions, lib_calls,
         overrides
     };
@@ -405,4 +412,16 @@ printable! {
     struct BranchForm { inst, immediates };
     struct ThreeAddressForm { tied, template };
     struct MemoryForm { registers, operand, memory };
+}
+
+// Meanings.
+printable! {
+    struct meaning::Meanings { pointer, instructions, constants };
+    struct meaning::Meaning { steps, sets };
+    struct meaning::Step { action, ty, operands };
+    enum meaning::Action [
+        Input(index), Register(id), Constant(value), View, Computed(expr), Node(op, detail), Assume,
+        Opaque(number), OpaqueEffect(number)
+    ];
+    enum meaning::Destination [Operand(index), Register(id)];
 }

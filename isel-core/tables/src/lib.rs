@@ -13,6 +13,7 @@ pub mod expr;
 pub mod frame;
 pub mod instructions;
 pub mod legality;
+pub mod meaning;
 pub mod ops;
 pub mod output;
 pub mod registers;

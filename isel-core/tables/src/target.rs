@@ -66,6 +66,8 @@ pub struct Tables {
     pub abis: &'static [Abi],
     pub frame: crate::FrameTables,
     pub output: crate::Output,
+    /// Empty if the target was built without its simulator.
+    pub meanings: &'static [crate::meaning::Meanings],
 
     /// The description's own nodes, numbered after [`GENERIC_OPS`].
     pub ops: &'static [OpInfo],

@@ -9,6 +9,7 @@ mod instruction;
 mod operators;
 mod parse;
 mod read;
+pub(crate) mod semantics;
 mod solver;
 
 pub(crate) use operators::Operators;

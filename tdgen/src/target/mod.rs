@@ -7,7 +7,11 @@ mod instructions;
 mod registers;
 
 use crate::model::{Id, Model, leak, leak_str};
+<<<<<<< HEAD
 use crate::{Build, checks, coverage, matcher, pattern};
+=======
+use crate::{Build, matcher, meaning, pattern};
+>>>>>>> a102d1b (Check each rule against what its parts mean)
 use isel_tables::{ConditionId, ModifierId, Tables};
 use rustc_hash::FxHashMap;
 use tdgen_lang::{Def, Diagnostic, Records};
@@ -36,6 +40,7 @@ pub(crate) fn compile(
     records: &Records,
     options: &Build,
     diagnostics: &mut Vec<Diagnostic>,
+<<<<<<< HEAD
 ) -> Products {
     let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
     let target = match only_target(records) {
@@ -49,6 +54,14 @@ pub(crate) fn compile(
     let selections = matcher::selections(&model);
     let tables = tables(&model, &selections).map(|tables| &*Box::leak(Box::new(tables)));
     checks::run(&model, &selections, tables);
+=======
+) -> Option<&'static Tables> {
+    let target = only_target(records).map_err(|error| diagnostics.push(error)).ok()?;
+    let mut model = read(records, target);
+    let meanings;
+    (model.rule_check, meanings) = meaning::check(&model, options.simulator);
+    let tables = tables(&model).map(|tables| Tables { meanings, ..tables });
+>>>>>>> a102d1b (Check each rule against what its parts mean)
     for audit in &options.audits {
         audit(&model);
     }
@@ -153,6 +166,7 @@ fn tables<'r>(model: &Model<'r>, selections: &[matcher::Selection<'_, 'r>]) -> O
         // All of the above add to these.
         ops: leak(model.operators.borrow().ops.iter().copied()),
         files: model.files(),
+        meanings: &[],
         exprs: &[],
         conditions: &[],
     };

@@ -1,0 +1,64 @@
+//! Reads the dags that say what something means. They select nothing, so any type will do in them,
+//! and their types are worked out for each use.
+
+use super::instruction::pick;
+use super::operators::{Constraint, Relation};
+use super::parse::{Arg, Parser, Side};
+use super::{NodeInfo, Tree};
+use crate::model::{Instruction, Model, Result, is_keyword};
+use isel_tables::Ty;
+use tdgen_lang::{Dag, DagArg, Diagnostic};
+
+/// `None` if it uses something whose mistake is already reported.
+pub(crate) fn expression<'r>(model: &Model<'r>, dag: Dag<'r>) -> Result<Option<Tree<'r>>> {
+    Ok(Parser::new(model, Side::Nodes).trees(Arg::whole(dag))?.pop())
+}
+
+/// One dag of an instruction's `Semantics`: which of its results that sets, and to what.
+pub(crate) fn statement<'r>(
+    model: &Model<'r>,
+    instruction: &Instruction<'r>,
+    dag: Dag<'r>,
+) -> Result<Option<(Vec<u8>, Tree<'r>)>> {
+    let args: Vec<DagArg<'r>> = dag.args().collect();
+    match &args[..] {
+        _ if !is_keyword(dag.operator(), "set") => {
+            Ok(expression(model, dag)?.map(|tree| (Vec::new(), tree)))
+        }
+        [outputs @ .., value] if !outputs.is_empty() => {
+            let picks = outputs.iter().map(|&output| pick(model, instruction, output));
+            let picks = picks.collect::<Result<_>>()?;
+            let tree = Parser::new(model, Side::Nodes).trees(Arg::of(*value))?.pop();
+            Ok(tree.map(|tree| (picks, tree)))
+        }
+        _ => Err(Diagnostic::error("bad-pattern", "`set` takes outputs and then a node")
+            .at(dag.span())),
+    }
+}
+
+impl NodeInfo<'_> {
+    /// Fills in those types of its results and operands that follow from the others.
+    pub(crate) fn complete_types(&self, types: &mut [Option<Ty>], pointer: Ty) {
+        for &(at, constraint) in self.constraints.iter().chain(&self.constraints) {
+            let known = |other: usize| types.get(other).copied().flatten();
+            let (position, ty) = match constraint {
+                Constraint::Is(Ty::POINTER | Ty::VOID) => (at, Some(pointer)),
+                Constraint::Is(ty) => (at, Some(ty)),
+                Constraint::Same(other) if known(at).is_some() => (other, known(at)),
+                Constraint::Same(other) => (at, known(other)),
+                Constraint::Related(Relation::ElementOf, vector) => {
+                    (at, known(vector).map(Ty::element))
+                }
+                _ => continue,
+            };
+            if let Some(open @ None) = types.get_mut(position) {
+                *open = ty;
+            }
+        }
+    }
+
+    /// Whether a result or an operand is a condition.
+    pub(crate) fn is_boolean(&self, position: usize) -> bool {
+        self.constraints.iter().any(|&(at, rule)| at == position && matches!(rule, Constraint::Boolean))
+    }
+}
