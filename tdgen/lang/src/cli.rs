@@ -3,6 +3,7 @@
 use std::ffi::OsString;
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -14,7 +15,7 @@ use crate::loader::{Loader, Root, with_deep_stack};
 
 /// Evaluates a TableGen file, as llvm-tblgen does. Long options take one dash or two.
 #[derive(Parser)]
-#[command(name = "tdgen", version)]
+#[command(name = "tdgen", version, args_override_self = true)]
 struct Options {
     /// The file to read; `-` is standard input
     #[arg(default_value = "-")]
@@ -26,7 +27,7 @@ struct Options {
     #[arg(short = 'D', value_name = "NAME")]
     defines: Vec<String>,
     /// Write to FILE; `-` is standard output
-    #[arg(short, value_name = "FILE", default_value = "-", overrides_with = "output")]
+    #[arg(short, value_name = "FILE", default_value = "-")]
     output: PathBuf,
     /// Write the included files to FILE, as a rule for make or ninja
     #[arg(short, value_name = "FILE")]
@@ -35,13 +36,13 @@ struct Options {
     #[arg(long)]
     write_if_changed: bool,
     /// Print all classes and defs (the default)
-    #[arg(long, group = "action")]
+    #[arg(long, overrides_with_all = ["dump_json", "null_backend"])]
     print_records: bool,
     /// Print all defs as JSON
-    #[arg(long, group = "action")]
+    #[arg(long, overrides_with = "null_backend")]
     dump_json: bool,
     /// Only evaluate
-    #[arg(long, group = "action")]
+    #[arg(long)]
     null_backend: bool,
     /// Do not warn of template arguments that are never used
     #[arg(long)]
@@ -82,8 +83,6 @@ pub fn run_with_epilogue(
 
 /// Gives each option the dashes that clap expects, and refuses the back ends that we lack.
 fn normalize(args: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, String> {
-    let mut command = Options::command();
-    command.build();
     let mut args: Vec<OsString> = args.into_iter().collect();
     for arg in args.iter_mut().skip(1).take_while(|arg| *arg != "--") {
         let Some(text) = arg.to_str().filter(|text| text.starts_with('-')) else { continue };
@@ -97,11 +96,9 @@ fn normalize(args: impl IntoIterator<Item = OsString>) -> Result<Vec<OsString>, 
                  and --null-backend"
             ));
         }
-        if command.get_arguments().any(|option| option.get_long() == Some(name)) {
-            *arg = format!("--{bare}").into();
-        } else if name.len() == 1 {
-            *arg = format!("-{bare}").into();
-        }
+        // Only these two may touch their value, so that `-dump-jsn` does not name a depfile.
+        let is_short = name.len() <= 1 || name.starts_with(['I', 'D']);
+        *arg = format!("{}{bare}", if is_short { "-" } else { "--" }).into();
     }
     Ok(args)
 }
@@ -127,7 +124,8 @@ fn execute(options: &Options, mut loader: Loader) -> Result<bool, String> {
     } else {
         Root::File(&options.input)
     };
-    let records = evaluate(&loader, root);
+    // The process is about to end, which frees the records sooner than dropping them would.
+    let records = ManuallyDrop::new(evaluate(&loader, root));
     let messages = records.diagnostics().iter().map(|it| it.render_classic(records.sources()));
     _ = io::stderr().write_all(messages.collect::<String>().as_bytes());
     if records.diagnostics().iter().any(|diagnostic| diagnostic.is_error()) {

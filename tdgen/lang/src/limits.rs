@@ -16,9 +16,9 @@ pub(crate) const LIST_LENGTH: usize = 1 << 22;
 /// Bytes in one string.
 pub(crate) const STRING_BYTES: usize = 1 << 26;
 /// Defs in all.
-pub(crate) const DEFS: usize = 4_000_000;
+pub(crate) const DEFS: usize = 2_000_000;
 /// Turns of all the `foreach`, `!foreach`, `!filter` and `!foldl` loops of one statement.
-pub(crate) const ITERATIONS: u64 = 1 << 26;
+pub(crate) const ITERATIONS: u64 = 1 << 25;
 /// Bytes in each of the arenas that hold computed values.
 pub(crate) const ARENA_BYTES: usize = 1 << 31;
 /// The evaluator's stack: enough for the depths above in an unoptimized build.

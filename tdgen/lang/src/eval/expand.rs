@@ -61,6 +61,7 @@ impl Evaluator<'_> {
         let sink = (!is_final).then_some(&mut kept);
         match entry {
             Entry::Loop(it) => {
+                self.check_size(&it)?;
                 self.run_loop(
                     &it,
                     &mut Expansion { bindings: Bindings::new(), is_final, defm: None },
@@ -134,12 +135,30 @@ impl Evaluator<'_> {
     #[inline]
     pub(super) fn count_step(&mut self) -> Result<()> {
         self.iterations += 1;
-        if self.iterations <= limits::ITERATIONS {
-            return Ok(());
+        if self.iterations <= limits::ITERATIONS { Ok(()) } else { Err(too_many_turns()) }
+    }
+
+    /// Refuses at once a nest of loops that is sure to break a limit.
+    fn check_size(&self, it: &Loop) -> Result<()> {
+        match self.least_work(it) {
+            (_, defs) if defs > limits::DEFS as u64 => Err(too_many_defs().at(it.span)),
+            (turns, _) if turns > limits::ITERATIONS => Err(too_many_turns().at(it.span)),
+            _ => Ok(()),
         }
-        let message =
-            format!("this statement loops more than the limit of {} times", limits::ITERATIONS);
-        Err(Diagnostic::error("limit-exceeded", message))
+    }
+
+    /// The turns and the defs of a loop, leaving out any inner loop whose list is not known yet.
+    fn least_work(&self, it: &Loop) -> (u64, u64) {
+        let (turns, defs) = it.entries.iter().fold((1_u64, 0_u64), |(turns, defs), entry| {
+            let more = match entry {
+                Entry::Def(_) => (0, 1),
+                Entry::Check(_) => (0, 0),
+                Entry::Loop(inner) => self.least_work(inner),
+            };
+            (turns.saturating_add(more.0), defs.saturating_add(more.1))
+        });
+        let len = self.store.as_list(it.list).map_or(0, |list| list.len() as u64);
+        (turns.saturating_mul(len), defs.saturating_mul(len))
     }
 
     fn expand(&mut self, entries: &[Entry], how: &mut Expansion, mut sink: Sink<'_>) -> Result<()> {
@@ -183,11 +202,7 @@ impl Evaluator<'_> {
 
     fn count_waiting(&mut self, sink: &Sink<'_>) -> Result<()> {
         self.waiting += usize::from(sink.is_some());
-        if self.waiting <= limits::DEFS {
-            return Ok(());
-        }
-        let message = format!("this statement makes more than the limit of {} defs", limits::DEFS);
-        Err(Diagnostic::error("limit-exceeded", message))
+        if self.waiting <= limits::DEFS { Ok(()) } else { Err(too_many_defs()) }
     }
 
     fn run_loop(&mut self, it: &Loop, how: &mut Expansion, mut sink: Sink<'_>) -> Result<()> {
@@ -232,4 +247,14 @@ impl Evaluator<'_> {
         let operands = [condition, self.store.item(&node, 1), self.store.item(&node, 2)];
         self.fold(Op::If, node.ty, &operands, 0, false)
     }
+}
+
+fn too_many_turns() -> Diagnostic {
+    let message = format!("this statement loops more than the limit of {} times", limits::ITERATIONS);
+    Diagnostic::error("limit-exceeded", message)
+}
+
+fn too_many_defs() -> Diagnostic {
+    let message = format!("this statement makes more than the limit of {} defs", limits::DEFS);
+    Diagnostic::error("limit-exceeded", message)
 }

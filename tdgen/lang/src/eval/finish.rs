@@ -378,8 +378,14 @@ impl Evaluator<'_> {
                 val
             }
         };
-        if pairs.iter().any(|&argument| self.has_free_variable(argument)) {
-            return Ok(val);
+        for mut argument in pairs.iter().copied() {
+            // A variable that `!and` or `!or` is about to drop does not count.
+            if argument.may_mention(Val::EAGER) {
+                argument = self.substitute(argument, &[])?;
+            }
+            if self.has_free_variable(argument) {
+                return Ok(val);
+            }
         }
         let def = self.deeper(|this| this.instantiate(val, pairs))?;
         if let Some(instance) = self.instances.find_mut(hash, |it| it.val == val) {

@@ -5,12 +5,13 @@
 use std::cmp::Ordering;
 
 use memchr::memmem;
+use rustc_hash::FxHashSet;
 
 use super::resolve::Operands;
 use super::{Evaluator, Result, Subject};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
-use crate::store::{DefId, Kind, Op, Sym, Ty, Val, View};
+use crate::store::{DefId, Kind, Op, Store, Sym, Ty, Val, View};
 
 /// The result, or `None` if the operator must wait.
 pub(super) type Folded = Result<Option<Val>>;
@@ -36,6 +37,25 @@ pub(super) fn check_length(what: &str, len: u128) -> Result<usize> {
     }
     let message = format!("{what} would have {len} elements; the limit is {}", limits::LIST_LENGTH);
     Err(Diagnostic::error("limit-exceeded", message))
+}
+
+/// A value as `!eq` sees it.
+#[derive(PartialEq, Eq, Hash)]
+enum Comparable<'a> {
+    Def(DefId),
+    String(&'a [u8]),
+    Int(i64),
+}
+
+impl<'a> Comparable<'a> {
+    #[inline]
+    fn of(store: &'a Store, val: Val) -> Option<Self> {
+        match val.as_def() {
+            Some(def) => Some(Comparable::Def(def)),
+            None if val.is_string() => Some(Comparable::String(store.bytes(val))),
+            None => store.to_int(val).map(Comparable::Int),
+        }
+    }
 }
 
 impl Evaluator<'_> {
@@ -131,13 +151,12 @@ impl Evaluator<'_> {
     }
 
     fn fold_comparison(&self, op: Op, a: Val, b: Val) -> Option<Val> {
-        let store = &self.store;
-        let order = if let (Some(a), Some(b)) = (a.as_def(), b.as_def()) {
-            matches!(op, Op::Eq | Op::Ne).then(|| a.0.cmp(&b.0))?
-        } else if a.is_string() {
-            store.bytes(a).cmp(store.as_bytes(b)?)
-        } else {
-            store.to_int(a)?.cmp(&store.to_int(b)?)
+        use Comparable::{Def, Int, String};
+        let order = match (Comparable::of(&self.store, a)?, Comparable::of(&self.store, b)?) {
+            (Def(a), Def(b)) if matches!(op, Op::Eq | Op::Ne) => a.0.cmp(&b.0),
+            (String(a), String(b)) => a.cmp(b),
+            (Int(a), Int(b)) => a.cmp(&b),
+            _ => return None,
         };
         Some(Val::bit(match op {
             Op::Eq => order.is_eq(),
@@ -275,7 +294,7 @@ impl Evaluator<'_> {
             return Err(bad_operand("`!subst` cannot replace the empty string"));
         }
         let (mut result, mut done) = (Vec::new(), 0);
-        for at in memmem::find_iter(text, old) {
+        while let Some(at) = memmem::find(&text[done..], old).map(|skipped| done + skipped) {
             result.extend_from_slice(&text[done..at]);
             result.extend_from_slice(new);
             done = at + old.len();
@@ -445,9 +464,10 @@ impl Evaluator<'_> {
             }
             Op::ListRemove => {
                 let removed = ready!(store.as_list(operands[1]));
-                let equal = |a, b| self.fold_comparison(Op::Eq, a, b) == Some(Val::bit(true));
+                let removed: FxHashSet<_> =
+                    removed.iter().filter_map(|&it| Comparable::of(store, it)).collect();
                 for (index, &candidate) in elements.iter().enumerate() {
-                    if !removed.iter().any(|&other| equal(candidate, other)) {
+                    if Comparable::of(store, candidate).is_none_or(|it| !removed.contains(&it)) {
                         picks.push((list, index..index + 1));
                     }
                 }

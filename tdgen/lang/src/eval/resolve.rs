@@ -17,13 +17,13 @@ const MEMO_SLOTS: usize = 1024;
 
 /// Recent results, each good only under the stamp that it was made with.
 pub(super) struct Memo {
-    slots: Vec<(u64, Val, Val)>,
+    slots: Box<[(u64, Val, Val); MEMO_SLOTS]>,
     stamps: u64,
 }
 
 impl Default for Memo {
     fn default() -> Self {
-        Memo { slots: vec![(0, Val::UNSET, Val::UNSET); MEMO_SLOTS], stamps: 0 }
+        Memo { slots: Box::new([(0, Val::UNSET, Val::UNSET); MEMO_SLOTS]), stamps: 0 }
     }
 }
 
@@ -32,7 +32,7 @@ enum State {
     Untouched,
     /// Its value is being resolved, and so it stands for itself.
     Busy,
-    Done(Option<Val>),
+    Done(Val),
 }
 
 /// What differs between the parts of one value during a pass.
@@ -63,7 +63,7 @@ pub(super) struct Pass<'b> {
     mode: Mode,
     outermost: Mode,
     hidden: SmallVec<[Sym; 4]>,
-    /// One for each binding or field, once any has needed it.
+    /// One for each binding or field, as far as the last that has needed it.
     states: Vec<State>,
     /// After a variable has met itself, results depend on the route and cannot be reused.
     met_cycle: bool,
@@ -84,6 +84,10 @@ impl<'b> Pass<'b> {
             met_cycle: false,
             renamed: None,
         }
+    }
+
+    fn hides(&self, name: Sym) -> bool {
+        self.hidden[self.mode.first_hidden..].contains(&name)
     }
 }
 
@@ -125,78 +129,87 @@ impl Evaluator<'_> {
         if val.may_mention(pass.mask) { self.resolve_open(val, pass) } else { Ok(val) }
     }
 
+    /// Most of what is resolved is a variable, so that way is kept short.
     fn resolve_open(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
-        if let Some((whole, index)) = self.store.as_bit_of(val) {
-            let resolved = self.resolve(whole, pass)?;
-            return Ok(if resolved == whole { val } else { self.store.bit(resolved, index) });
+        let node = self.store.node(val);
+        if val.is_bit_of() {
+            self.resolve_bit_of(val, pass)
+        } else if node.kind == Kind::Var {
+            self.look_up(val, Sym(node.extra), pass)
+        } else {
+            self.resolve_once(val, pass)
         }
-        let node = *self.store.node(val);
-        if node.kind == Kind::Var {
-            return Ok(self.look_up(Sym(node.extra), pass)?.unwrap_or(val));
-        }
+    }
+
+    #[inline(never)]
+    fn resolve_bit_of(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        let Some((whole, index)) = self.store.as_bit_of(val) else { return Ok(val) };
+        let resolved = self.resolve(whole, pass)?;
+        Ok(if resolved == whole { val } else { self.store.bit(resolved, index) })
+    }
+
+    #[inline(never)]
+    fn resolve_once(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
         let slot = val.index() % MEMO_SLOTS;
         let (stamp, key, known) = self.memo.slots[slot];
         if stamp == pass.mode.stamp && key == val && !pass.met_cycle {
             return Ok(known);
         }
-        let resolved = self.deeper(|this| this.resolve_node(val, &node, pass))?;
+        let resolved = self.deeper(|this| this.resolve_node(val, pass))?;
         self.memo.slots[slot] = (pass.mode.stamp, val, resolved);
         Ok(resolved)
     }
 
+    /// What `var`, whose name is `name`, stands for: itself, if this pass does not know it.
     #[inline]
-    fn look_up(&mut self, name: Sym, pass: &mut Pass<'_>) -> Result<Option<Val>> {
-        if pass.hidden[pass.mode.first_hidden..].contains(&name) {
-            return Ok(None);
+    fn look_up(&mut self, var: Val, name: Sym, pass: &mut Pass<'_>) -> Result<Val> {
+        if pass.hidden.len() > pass.mode.first_hidden && pass.hides(name) {
+            return Ok(var);
         }
-        let (index, count, val) = match pass.source {
+        let (index, val) = match pass.source {
             Source::Bindings(bindings) => {
                 let Some(index) = bindings.iter().rposition(|binding| binding.0 == name) else {
-                    return Ok(None);
+                    return Ok(var);
                 };
                 let val = bindings[index].1;
                 // Values may refer to the other variables, as default arguments do.
                 if !val.may_mention(pass.mask) || bindings.iter().all(|other| other.0 == name) {
-                    return Ok(Some(val));
+                    return Ok(val);
                 }
-                (index, bindings.len(), val)
+                (index, val)
             }
             Source::Fields { slot, layout } => {
-                let Some(index) = self.store[layout].position(name) else { return Ok(None) };
-                let values = &self.finishing[slot].1;
-                let val = values[index];
+                let Some(index) = self.store[layout].position(name) else { return Ok(var) };
+                let val = self.finishing[slot].1[index];
                 if !val.is_open() && pass.states.is_empty() {
-                    return Ok((val != Val::UNSET).then_some(val));
+                    return Ok(if val == Val::UNSET { var } else { val });
                 }
-                (index, values.len(), val)
+                (index, val)
             }
         };
-        self.look_up_open(pass, index, count, val)
+        self.look_up_open(var, pass, index, val)
     }
 
-    fn look_up_open(
-        &mut self,
-        pass: &mut Pass<'_>,
-        index: usize,
-        count: usize,
-        val: Val,
-    ) -> Result<Option<Val>> {
-        pass.states.resize(count, State::Untouched);
+    #[inline(never)]
+    fn look_up_open(&mut self, var: Val, pass: &mut Pass<'_>, index: usize, val: Val) -> Result<Val> {
+        if pass.states.len() <= index {
+            pass.states.resize(index + 1, State::Untouched);
+        }
         match pass.states[index] {
             State::Done(known) => return Ok(known),
             State::Busy => {
                 pass.met_cycle = true;
-                return Ok(None);
+                return Ok(var);
             }
-            State::Untouched if val == Val::UNSET => return Ok(None),
+            State::Untouched if val == Val::UNSET => return Ok(var),
             State::Untouched => pass.states[index] = State::Busy,
         }
         let mode = pass.mode;
         pass.mode = Mode { first_hidden: pass.hidden.len(), ..pass.outermost };
         let resolved = self.deeper(|this| this.resolve(val, pass))?;
         pass.mode = mode;
-        pass.states[index] = State::Done(Some(resolved));
-        Ok(Some(resolved))
+        pass.states[index] = State::Done(resolved);
+        Ok(resolved)
     }
 
     /// Resolves `items` in place, and says whether any changed.
@@ -230,17 +243,35 @@ impl Evaluator<'_> {
         changed
     }
 
-    fn resolve_node(&mut self, val: Val, node: &Node, pass: &mut Pass<'_>) -> Result<Val> {
-        if node.kind == Kind::Bits {
-            return self.resolve_bits(val, node, pass);
+    #[inline]
+    fn resolve_node(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        let node = self.store.node(val);
+        match (node.kind, self.store.items(val)) {
+            (Kind::Field, &[record]) => {
+                let (name, ty) = (Sym(node.extra), node.ty);
+                let resolved = self.resolve(record, pass)?;
+                if resolved == record { Ok(val) } else { self.fold_field(resolved, name, ty) }
+            }
+            // Arrays spare the commonest operators a call to copy their operands.
+            (Kind::Op(op), &[a]) => self.resolve_operator(op, val, &mut [a], pass),
+            (Kind::Op(op), &[a, b]) => self.resolve_operator(op, val, &mut [a, b], pass),
+            (Kind::Op(op), &[a, b, c]) => self.resolve_operator(op, val, &mut [a, b, c], pass),
+            (Kind::Bits, _) => self.resolve_bits(val, pass),
+            _ => self.resolve_aggregate(val, pass),
         }
+    }
+
+    #[inline(never)]
+    fn resolve_aggregate(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        let Node { kind, ty, extra, .. } = *self.store.node(val);
         let mut items = Operands::from_slice(self.store.items(val));
-        let changed = match node.kind {
-            Kind::Op(op) => return self.resolve_operator(op, val, node, &mut items, pass),
+        let items = &mut items[..];
+        let changed = match kind {
+            Kind::Op(op) => return self.resolve_operator(op, val, items, pass),
             Kind::AnonymousName => {
                 return Ok(match pass.renamed {
-                    Some((number, name)) if number == node.extra => name,
-                    _ if pass.mode.is_final => self.anonymous_text(node.extra),
+                    Some((number, name)) if number == extra => name,
+                    _ if pass.mode.is_final => self.anonymous_text(extra),
                     _ => val,
                 });
             }
@@ -248,14 +279,13 @@ impl Evaluator<'_> {
                 let (operator, arguments) = items.split_at_mut(2);
                 self.resolve_each(arguments, pass)? | self.resolve_each(operator, pass)?
             }
-            Kind::Instance => self.resolve_enclosed(&mut items, &[], false, pass)?,
-            _ => self.resolve_each(&mut items, pass)?,
+            Kind::Instance => self.resolve_enclosed(items, &[], false, pass)?,
+            _ => self.resolve_each(items, pass)?,
         };
-        match node.kind {
+        match kind {
             _ if !changed => Ok(val),
-            Kind::Field => self.fold_field(items[0], Sym(node.extra), node.ty),
-            Kind::Instance => self.instance(node.ty, &items, node.extra),
-            kind => Ok(self.store.make(kind, node.ty, &items, node.extra)),
+            Kind::Instance => self.instance(ty, items, extra),
+            kind => Ok(self.store.make(kind, ty, items, extra)),
         }
     }
 
@@ -263,7 +293,6 @@ impl Evaluator<'_> {
         &mut self,
         op: Op,
         val: Val,
-        node: &Node,
         items: &mut [Val],
         pass: &mut Pass<'_>,
     ) -> Result<Val> {
@@ -281,7 +310,7 @@ impl Evaluator<'_> {
                 }
             }
             Op::Foreach | Op::Filter | Op::Foldl => {
-                let binders = node.kind.binders();
+                let binders = Kind::Op(op).binders();
                 let (head, expression) = items.split_at_mut(items.len() - 1);
                 let inputs = if op == Op::Foldl { 0..2 } else { 1..2 };
                 self.resolve_each(&mut head[inputs], pass)?
@@ -290,15 +319,17 @@ impl Evaluator<'_> {
             _ => self.resolve_each(items, pass)?,
         };
         if changed || is_final && matches!(op, Op::Cast | Op::Exists | Op::Instances) {
-            return self.fold(op, node.ty, items, node.extra, is_final);
+            let Node { ty, extra, .. } = *self.store.node(val);
+            return self.fold(op, ty, items, extra, is_final);
         }
         Ok(val)
     }
 
-    fn resolve_bits(&mut self, val: Val, node: &Node, pass: &mut Pass<'_>) -> Result<Val> {
-        let mut bits = BitsBuilder::default();
+    #[inline(never)]
+    fn resolve_bits(&mut self, val: Val, pass: &mut Pass<'_>) -> Result<Val> {
+        let (node, mut bits) = (*self.store.node(val), BitsBuilder::default());
         for index in 0..node.len as usize {
-            let old = self.store.piece(self.store.item(node, index));
+            let old = self.store.piece(self.store.item(&node, index));
             let (whole, start) = match old {
                 Piece::Slice { whole, start, .. } => (whole, start),
                 Piece::Single(bit) => (bit, 0),

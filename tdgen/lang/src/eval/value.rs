@@ -117,7 +117,7 @@ impl Evaluator<'_> {
                 value = match this.peek() {
                     Rule::dot => this.member(value)?,
                     Rule::hash => this.paste(value, want)?,
-                    Rule::slice => this.slice(value)?,
+                    Rule::slice => this.slice(value, first)?,
                     Rule::bit_range if !is_name => this.select_bits(value)?,
                     _ => return this.check_limits().map(|()| value),
                 };
@@ -385,11 +385,11 @@ impl Evaluator<'_> {
     }
 
     /// `[index]`, or `[indices]`.
-    fn slice(&mut self, list: Val) -> Result<Val> {
+    fn slice(&mut self, list: Val, first: Span) -> Result<Val> {
         let span = self.bump().span;
         let ty = self.store.type_of(list);
         let Some((ty, element)) = ty.and_then(|ty| Some((ty, self.store.element_type(ty)?))) else {
-            return Err(mismatch(span, format!("{} is not a list", self.describe(list))));
+            return Err(mismatch(first, format!("{} is not a list", self.describe(list))));
         };
         let int_list = self.store.list_of(Ty::INT);
         let (mut runs, mut singles, mut is_single) = (Operands::new(), Operands::new(), true);

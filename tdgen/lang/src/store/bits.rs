@@ -241,9 +241,6 @@ impl Store {
     }
 
     pub(super) fn bits_to_int(&self, val: Val) -> Option<i64> {
-        if let Some((value, _)) = val.as_known_bits() {
-            return Some(value.cast_signed());
-        }
         let (mut int, mut at) = (0_u64, 0);
         for item in self.items(val) {
             let (value, len) = item.as_known_bits()?;

@@ -214,12 +214,17 @@ impl Store {
     /// The value of an `int`, a `bit`, or `bits` that are all known.
     #[inline]
     pub fn to_int(&self, val: Val) -> Option<i64> {
-        if val.is_open() {
-            return None;
+        match val.tag() {
+            INT | BIT => Some((val.0 << 1).cast_signed() >> 5),
+            BITS => Some((val.0 >> 10).cast_signed()),
+            NODE if !val.is_open() => self.node_to_int(val),
+            _ => None,
         }
+    }
+
+    fn node_to_int(&self, val: Val) -> Option<i64> {
         match self.view(val) {
             View::Int(int) => Some(int),
-            View::Bit(bit) => Some(bit.into()),
             View::Bits => self.bits_to_int(val),
             _ => None,
         }
