@@ -28,11 +28,14 @@ macro_rules! include_target {
         $crate::include_target!(@with Some($encoder));
     };
     (@with $encoder:expr) => {
+        $crate::include_target!(@with $encoder, include!(concat!(env!("OUT_DIR"), "/tables.rs")););
+    };
+    (@with $encoder:expr, $($tables:tt)*) => {
         /// The back end that this crate describes.
         pub static TARGET: $crate::Target = {
             mod generated {
                 use $crate::tables::*;
-                include!(concat!(env!("OUT_DIR"), "/tables.rs"));
+                $($tables)*
             }
             $crate::Target {
                 tables: &generated::TABLES,

@@ -53,5 +53,5 @@ class Target {
 
 // LLVM wants this of every target. Here it does nothing.
 multiclass RemapAllTargetPseudoPointerOperands<RegisterClass pointers> {
-  def : InstrInfo;
+  def : InstrInfo { RegisterClass Pointers = pointers; }
 }

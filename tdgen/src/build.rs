@@ -140,23 +140,29 @@ impl Build {
         for path in outcome.sources().files_read() {
             println!("cargo::rerun-if-changed={}", path.display());
         }
-        let Some(tables) = outcome.tables() else {
+        if outcome.tables().is_none() {
             eprint!("{outcome}");
             process::exit(1);
-        };
+        }
         for line in outcome.to_string().lines() {
             println!("cargo::warning={line}");
         }
-        if let Err(error) = self.write(tables, outcome.sources()) {
+        if let Err(error) = self.write(&outcome) {
             eprintln!("error: cannot write the tables: {error}");
             process::exit(1);
         }
     }
 
-    fn write(&self, tables: &Tables, sources: &Sources) -> Result<(), Box<dyn std::error::Error>> {
+    fn write(&self, outcome: &Outcome) -> Result<(), Box<dyn std::error::Error>> {
         let dir = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set, as it is in a build script")?;
-        let text = print::statics(tables, &self.files(sources)?);
-        Ok(fs::write(Path::new(&dir).join("tables.rs"), text)?)
+        Ok(fs::write(Path::new(&dir).join("tables.rs"), self.rust(outcome)?)?)
+    }
+
+    /// The tables of an outcome as Rust items, or nothing if it has none.
+    #[doc(hidden)]
+    pub fn rust(&self, outcome: &Outcome) -> std::io::Result<String> {
+        let files = self.files(outcome.sources())?;
+        Ok(outcome.tables().map(|tables| print::statics(tables, &files)).unwrap_or_default())
     }
 
     /// The description's files, under the names by which another description includes them.

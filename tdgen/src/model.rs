@@ -18,6 +18,8 @@ use tdgen_lang::{Def, Diagnostic, Records, Span, Value};
 
 pub type Result<T, E = Diagnostic> = std::result::Result<T, E>;
 
+pub(crate) type Samples = std::rc::Rc<[i64]>;
+
 pub struct Model<'r> {
     pub records: &'r Records,
     /// The `Target` record.
@@ -46,6 +48,9 @@ pub struct Model<'r> {
     pub(crate) ids: FxHashMap<Def<'r>, Id>,
     pub(crate) pool: RefCell<Pool<'r>>,
     pub(crate) operators: RefCell<Operators<'r>>,
+    /// Sample constants, by their type and the predicates that they probe.
+    pub(crate) samples: RefCell<FxHashMap<(Ty, Vec<ExprId>), Samples>>,
+    expressions: RefCell<FxHashMap<&'r str, ExprId>>,
     files: RefCell<Vec<&'r str>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
 }
@@ -151,6 +156,8 @@ impl<'r> Model<'r> {
             operators: RefCell::default(),
             ids: FxHashMap::default(),
             pool: RefCell::new(Pool::new()),
+            samples: RefCell::default(),
+            expressions: RefCell::default(),
             files: RefCell::default(),
             diagnostics: RefCell::default(),
         }
@@ -283,7 +290,14 @@ impl<'r> Model<'r> {
     /// Compiles the expression in a field of `def`. `None` if the field is blank or unset.
     pub fn expression(&self, def: Def<'r>, field: &str) -> Result<Option<ExprId>> {
         let text = def.get::<Option<&str>>(field)?.filter(|text| !text.trim().is_empty());
-        let compile = |text| expr::compile(self, text, expr::Scope::Node, field_span(def, field));
+        let compile = |text| {
+            if let Some(&known) = self.expressions.borrow().get(text) {
+                return Ok(known);
+            }
+            let id = expr::compile(self, text, expr::Scope::Node, field_span(def, field))?;
+            self.expressions.borrow_mut().insert(text, id);
+            Ok(id)
+        };
         text.map(compile).transpose()
     }
 

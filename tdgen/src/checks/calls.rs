@@ -3,7 +3,8 @@
 use crate::coverage::{Subtarget, subtargets};
 use crate::model::{Model, Result, field_span, listed};
 use crate::target::calls::MAX_DEPTH;
-use isel_tables::{Abi, ArgumentTest, CallAction, RegId, Tables, Ty};
+use isel_tables::{Abi, ArgumentTest, CallAction, ConditionId, RegId, RegisterClass, Tables, Ty};
+use rustc_hash::FxHashSet;
 use tdgen_lang::{Def, Diagnostic, Span};
 
 /// The tests that hold for each kind of argument that is tried. The first two are ordinary.
@@ -26,7 +27,15 @@ pub(super) fn check(model: &Model<'_>, tables: &'static Tables) {
     let subtargets = if defs.is_empty() { Vec::new() } else { subtargets(model, tables) };
     for abi in tables.abis {
         let Some(&def) = defs.iter().find(|def| def.name() == abi.name) else { continue };
-        let mut users = subtargets.iter().filter(|each| each.legality.holds(abi.condition));
+        let mut conditions = Vec::new();
+        add_conditions(model, &[abi.arguments, abi.returns].concat(), &mut conditions);
+        // Most subtargets differ in nothing that a convention can see.
+        let mut seen = FxHashSet::default();
+        let mut users = subtargets.iter().filter(|Subtarget { legality, architecture, .. }| {
+            let truths: Vec<_> = conditions.iter().map(|&each| legality.holds(each)).collect();
+            legality.holds(abi.condition)
+                && seen.insert((architecture.names, &legality.types, truths))
+        });
         model.check(def, users.try_for_each(|subtarget| check_abi(model, subtarget, def, abi)));
     }
     model.read_all("CCIfType", |def| check_typed_registers(model, def));
@@ -39,6 +48,25 @@ pub(super) fn check(model: &Model<'_>, tables: &'static Tables) {
                 .with_suggestion(name, conventions()))
         }
     });
+}
+
+fn add_conditions(model: &Model<'_>, actions: &[CallAction], conditions: &mut Vec<ConditionId>) {
+    for action in actions {
+        match *action {
+            CallAction::If(test, then) | CallAction::Unless(test, then) => {
+                if let ArgumentTest::Condition(condition) = test {
+                    conditions.push(condition);
+                }
+                add_conditions(model, then, conditions);
+            }
+            CallAction::Register { registers, .. } | CallAction::RegisterBlock(registers) => {
+                conditions.extend(registers.iter().map(|&id| model.register(id).condition));
+            }
+            _ => {}
+        }
+    }
+    conditions.sort();
+    conditions.dedup();
 }
 
 /// The registers under a `CCIfType` must hold its types, whether or not an `Abi` leads there.
@@ -172,6 +200,9 @@ impl Walk<'_, '_> {
         let (model, convention, ty) = (self.model, self.convention, self.ty);
         for (index, &id) in registers.iter().enumerate() {
             let (register, unit) = (model.register(id), model.units(&[id]));
+            let holds_it = |(_, class): &(Def<'_>, RegisterClass)| {
+                class.types.contains(&ty) && class.members.contains(&id)
+            };
             let problem = if registers[..index].contains(&id) {
                 "it is in the list twice".into()
             } else if !self.subtarget.legality.holds(register.condition) {
@@ -180,7 +211,7 @@ impl Walk<'_, '_> {
                 "that is the stack pointer".into()
             } else if self.preserved & unit != 0 {
                 "that is callee-saved".into()
-            } else if register.bit_offset == 0 && !model.register_types(id).contains(&ty) {
+            } else if register.bit_offset == 0 && !model.classes.iter().any(holds_it) {
                 let error = unfit_type(model, model.registers[id.index()].0, ty);
                 return Err(error.at(self.locate(registers, index)));
             } else {

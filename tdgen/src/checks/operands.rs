@@ -3,7 +3,7 @@
 //! Ranges are compared on the constants at which one is likely to begin or end, so a mistake that
 //! is reported is real, and comes with its example.
 
-use crate::model::{Instruction, Kind, Model, Result, Rule, RuleKind, Tree};
+use crate::model::{Instruction, Kind, Model, Result, Rule, RuleKind, Samples, Tree};
 use isel_tables::output::Encoding;
 use isel_tables::{ExprId, Fact, Op, OperandKind, Tables, Ty, evaluate};
 use tdgen_lang::Diagnostic;
@@ -73,7 +73,13 @@ fn check_possible<'r>(model: &Model<'r>, tree: &Tree<'r>) -> Result<()> {
 }
 
 /// Constants of type `ty` near powers of two and near those in `exprs`, the smallest first.
-pub(crate) fn sample_constants(model: &Model<'_>, ty: Ty, exprs: &[ExprId]) -> Vec<i64> {
+pub(crate) fn sample_constants(model: &Model<'_>, ty: Ty, exprs: &[ExprId]) -> Samples {
+    let mut known = model.samples.borrow_mut();
+    let entry = known.entry((ty, exprs.into()));
+    entry.or_insert_with(|| near_edges(model, ty, exprs).into()).clone()
+}
+
+fn near_edges(model: &Model<'_>, ty: Ty, exprs: &[ExprId]) -> Vec<i64> {
     let pool = model.pool.borrow();
     let mentioned = exprs.iter().flat_map(|&expr| pool.constants(expr));
     let patterns = [
@@ -193,14 +199,14 @@ impl<'r> Input<'_, 'r> {
         let bound = inner.referent(&rule.source).unwrap_or(inner);
         let (is_written, ty) = (std::ptr::eq(bound, inner), bound.ty());
         let samples = match bound.kind {
-            Kind::Literal(value) if is_written => vec![value],
-            Kind::Literal(value) => vec![ty.sign_extend(value)],
+            Kind::Literal(value) if is_written => [value].into(),
+            Kind::Literal(value) => [ty.sign_extend(value)].into(),
             _ if bound.op() == Some(Op::CONSTANT) => sample_constants(
                 self.model,
                 ty,
                 &bound.predicates.iter().copied().chain(range).collect::<Vec<_>>(),
             ),
-            _ => Vec::new(),
+            _ => Samples::default(),
         };
         let pool = self.model.pool.borrow();
         let mut exprs = bound.predicates.iter().chain(&transform);
@@ -226,7 +232,7 @@ impl<'r> Input<'_, 'r> {
                 && (range.is_some() || !is_amount || (0..ty.bits().into()).contains(&imm))
         };
         let made = |imm| (imm, transform.map_or(imm, |expr| ty.sign_extend(run(expr, imm))));
-        samples.into_iter().filter(matches).map(made).collect()
+        samples.iter().copied().filter(matches).map(made).collect()
     }
 
     fn check_range(&self, rule: &Rule<'r>, value: &Tree<'r>, range: Option<ExprId>) -> Result<()> {

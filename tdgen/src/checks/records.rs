@@ -50,11 +50,9 @@ fn check_fragment(def: Def<'_>) -> Result<()> {
         let unused = def.dag("Operands")?.args().find(|operand| !names.contains(&operand.name));
         if let Some((name, span)) = unused.and_then(|arg| Some((arg.name?, arg.span))) {
             let message = format!("the fragment `{def}` never uses its operand `${name}`");
-            let known = names.into_iter().flatten().map(|name| format!("${name}"));
             return Err(Diagnostic::error("input-not-bound", message)
                 .at(span)
-                .with_secondary(body.span(), format!("its body is `{body}`"))
-                .with_suggestion(&format!("${name}"), known));
+                .with_secondary(body.span(), format!("its body is `{body}`")));
         }
     }
     Ok(())

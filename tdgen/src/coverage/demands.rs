@@ -70,7 +70,9 @@ pub(super) fn demands(legality: &Legality) -> Vec<Demand> {
                 add(Op::BITCONVERT, float, ty, 0);
             }
         }
-        for memory in narrower(ty).skip(1).chain([ty]).filter(|_| is_legal) {
+        let is_kept_here =
+            |&narrow: &Ty| !legality.is_legal(narrow) && legality.wider_int(narrow) == Some(ty);
+        for memory in narrower(ty).skip(1).filter(is_kept_here).chain([ty]).filter(|_| is_legal) {
             add(Op::ATOMIC_STORE, Ty::VOID, ty, memory.0);
             let updates = ops(Op::ATOMIC_SWAP, Op::ATOMIC_LOAD_UMAX);
             updates.chain([Op::ATOMIC_LOAD]).for_each(|op| add(op, ty, pointer, memory.0));

@@ -40,7 +40,8 @@ pub(super) fn groups(model: &Model<'_>, subtarget: &Subtarget) -> Vec<Group> {
     let mut groups = Vec::new();
     for &(ty, _) in legality.types.iter().filter(|(ty, _)| ty.is_int()) {
         let constant = |imm| Leaf { op: Op::CONSTANT, ty, imm, ..plain };
-        let examples = sample_constants(model, ty, &predicates).into_iter().map(constant).collect();
+        let examples =
+            sample_constants(model, ty, &predicates).iter().copied().map(constant).collect();
         groups.push(Group { name: "imm", is_optional: false, examples });
     }
     groups.push(Group { name: "frameindex", is_optional: false, examples: vec![plain] });

@@ -49,7 +49,7 @@ pub(super) fn members(model: &Model<'_>, class: ClassId) -> Vec<RegId> {
     classes.into_iter().flat_map(|class| model.class(class).members).copied().collect()
 }
 
-/// Constants at which a range is likely to begin or end, the smallest first.
+/// Constants at which a range is likely to begin or end.
 fn corner_values(bits: u32) -> impl Iterator<Item = i64> {
     let around =
         |shift: u32| [0, 1, 2, 4, 8, 16, 4096].map(|less| (1i64 << shift).wrapping_sub(less));
@@ -186,8 +186,9 @@ impl<'r> Reader<'_, 'r> {
             let def = self.def;
             let message =
                 format!("`{def}` encodes `{field}`, which is no operand and has no value");
+            let names = operands.iter().map(|each| each.name.replace('.', "_"));
             let mut error = Diagnostic::error("field-without-operand", message)
-                .with_suggestion(field, operands.iter().map(|each| each.name.replace('.', "_")))
+                .with_suggestion(field, names.filter(|name| def.field(name).is_none()))
                 .with_help(format!("add an operand `${field}`, or write `let {field} = 0;`"));
             if let Some(declared) = def.field(field) {
                 error =
@@ -266,8 +267,9 @@ impl<'r> Reader<'_, 'r> {
             Some(range) => self.model.evaluate(range, value) != 0,
             None => names.is_empty() || (0..names.len() as i64).contains(&value),
         };
-        let values: Vec<i64> =
+        let mut values: Vec<i64> =
             corner_values(if bits == 0 { 64 } else { bits }).filter(accepts).collect();
+        values.sort_by_key(|value| value.unsigned_abs());
         let misfit = |signed| {
             let encoded =
                 |value| field.value.map_or(value, |expr| self.model.evaluate(expr, value));

@@ -185,7 +185,7 @@ impl<'a, 'r> Solver<'a, 'r> {
             let demand = match origin.0 {
                 Why::Name(name) => format!("`${name}` must have one type"),
                 Why::Replacement => "the result must have the type of the source".into(),
-                _ => format!("{} needs two types to be equal", self.subject(origin.0)),
+                _ => format!("{} needs the same type in two places", self.subject(origin.0)),
             };
             return Err(self.clash(demand, origin, [(a, set_b), (b, set_a)]));
         }

@@ -1,6 +1,6 @@
 //! A scratch folder in which to run `isel`, the C compiler and the programs that they make.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{fs, str};
 
@@ -33,11 +33,12 @@ impl Folder {
         names
     }
 
-    /// A command whose words are separated by spaces. `isel` is the one under test.
+    /// A command whose words are separated by spaces. `isel` and `tdgen` are those under test.
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split_whitespace();
         let mut command = Command::new(match words.next().unwrap() {
             "isel" => env!("CARGO_BIN_EXE_isel").into(),
+            "tdgen" => env!("CARGO_BIN_EXE_tdgen").into(),
             local if local.starts_with("./") => self.path(local),
             other => other.into(),
         });
@@ -70,6 +71,10 @@ impl Folder {
         assert_eq!(output.status.code(), Some(status), "`{line}`:\n{errors}");
         errors.to_owned()
     }
+}
+
+pub fn repository() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap()
 }
 
 #[track_caller]

@@ -1,0 +1,3 @@
+include "toy.td"
+
+def NONE : RegisterClass<"Toy", [i32], 32, (sub CCR, FLAGS)>; // error: NONE

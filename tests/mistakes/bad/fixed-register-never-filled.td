@@ -1,0 +1,4 @@
+include "toy.td"
+
+// GETC reads FLAGS, which nothing has set.
+def : Pat<(i32 (setuge GPR:$a, GPR:$b)), (GETC)>; // error: GETC FLAGS

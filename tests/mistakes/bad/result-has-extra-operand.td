@@ -1,0 +1,3 @@
+include "toy.td"
+
+def : Pat<(not GPR:$src), (XORI GPR:$src, -1, 0)>; // error: XORI

@@ -1,0 +1,3 @@
+include "toy.td"
+
+def MULH : AluRR<0x80, "mulh", mulhs> { let AllowedWarnings = ["shadowed-patern"]; } // error: pattern
