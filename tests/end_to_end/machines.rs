@@ -1,9 +1,16 @@
 //! The machines that programs run on, and how to build and run one for each.
 
 use isel_core::{Compiler, Target};
+use std::cell::RefCell;
 use std::ops::Range;
+use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
+
+thread_local! {
+    /// Where to keep each program that this thread runs, with what it printed.
+    pub static KEPT_IN: RefCell<Option<PathBuf>> = const { RefCell::new(None) };
+}
 
 pub struct Machine {
     pub name: &'static str,
@@ -12,7 +19,7 @@ pub struct Machine {
     /// Optional features, which odd seeds turn on.
     pub features: &'static str,
     /// The C compiler, and the emulator if one is needed.
-    tools: &'static [&'static str],
+    pub tools: &'static [&'static str],
     /// The widths of the floats that its run-time library computes with.
     pub floats: &'static [u32],
     pub has_math_library: bool,
@@ -125,7 +132,7 @@ pub struct Settings {
 
 pub struct Run {
     pub output: Vec<u8>,
-    folder: std::cell::RefCell<TempDir>,
+    folder: RefCell<TempDir>,
     settings: String,
 }
 
@@ -164,6 +171,29 @@ impl Machine {
         })
     }
 
+    pub fn label(&self, settings: &Settings) -> String {
+        format!("{} {settings:?}", self.name)
+    }
+
+    /// The code, and the name of a file for it.
+    pub fn compile(
+        &self,
+        target: &Target,
+        ir: &str,
+        settings: &Settings,
+    ) -> (&'static str, Result<Vec<u8>, isel_core::Error>) {
+        let compiler = Compiler::new(target)
+            .triple(self.triple)
+            .features(settings.features)
+            .optimize(settings.optimize)
+            .position_independent(settings.is_pic)
+            .verify(true);
+        match settings.is_object {
+            true => ("program.o", compiler.object(ir)),
+            false => ("program.s", compiler.assembly(ir)),
+        }
+    }
+
     /// Links the IR with the C, and runs the program.
     pub fn run(&self, ir: &str, c: &str, settings: &Settings) -> Run {
         let folder = TempDir::new().unwrap();
@@ -171,16 +201,7 @@ impl Machine {
             |name: &str, bytes: &[u8]| std::fs::write(folder.path().join(name), bytes).unwrap();
         write("program.ll", ir.as_bytes());
         write("driver.c", c.as_bytes());
-        let compiler = Compiler::new(self.target)
-            .triple(self.triple)
-            .features(settings.features)
-            .optimize(settings.optimize)
-            .position_independent(settings.is_pic)
-            .verify(true);
-        let (name, code) = match settings.is_object {
-            true => ("program.o", compiler.object(ir)),
-            false => ("program.s", compiler.assembly(ir)),
-        };
+        let (name, code) = self.compile(self.target, ir, settings);
         write(name, code.as_deref().unwrap_or_default());
 
         let mut run =
@@ -200,6 +221,19 @@ impl Machine {
         ]);
         let program = run.folder.borrow().path().join("program");
         run.execute(&[&self.tools[1..], &[program.to_str().unwrap()]].concat());
+        if let Some(kept) = KEPT_IN.with_borrow(Option::clone) {
+            let kept = kept.join(format!("{:03}", kept.read_dir().map_or(0, Iterator::count)));
+            std::fs::create_dir_all(&kept).unwrap();
+            let label = self.label(settings);
+            let files = [
+                ("settings", label.as_bytes()),
+                ("program.ll", ir.as_bytes()),
+                ("driver.c", c.as_bytes()),
+                (name, code.as_deref().unwrap_or_default()),
+                ("output", &run.output),
+            ];
+            files.iter().for_each(|(name, bytes)| std::fs::write(kept.join(name), bytes).unwrap());
+        }
         run
     }
 }

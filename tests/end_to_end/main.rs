@@ -6,6 +6,7 @@
 mod arithmetic;
 mod encodings;
 mod machines;
+mod mutation;
 mod operations;
 mod programs;
 mod signatures;
