@@ -18,7 +18,7 @@ impl Error {
 
     pub(crate) fn located(error: isel_ir::Error, text: &[u8]) -> Self {
         let line_column = Some(error.line_column(text));
-        Self { message: error.message, offset: Some(error.offset as usize), line_column }
+        Self { message: error.message.clone(), offset: Some(error.offset as usize), line_column }
     }
 
     /// What is wrong.

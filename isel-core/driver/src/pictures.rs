@@ -106,5 +106,6 @@ pub(crate) fn svg(picture: &Picture) -> String {
     }
     let mut writer = SVGWriter::new();
     graph.do_it(false, false, false, &mut writer);
-    writer.finalize()
+    // Black lines need a background, on a dark page.
+    writer.finalize().replacen("<svg ", r#"<svg style="background: white" "#, 1)
 }

@@ -2,17 +2,29 @@
 
 use std::fmt;
 
-/// What is malformed or unsupported, and where.
+/// What is malformed or unsupported, and where. The box lets results travel in registers.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Error {
+pub struct Error(Box<Problem>);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Problem {
     /// A byte offset into the text given to [`Module::parse`](crate::Module::parse).
     pub offset: u32,
     pub message: String,
 }
 
+impl std::ops::Deref for Error {
+    type Target = Problem;
+
+    fn deref(&self) -> &Problem {
+        &self.0
+    }
+}
+
 impl Error {
+    #[cold]
     pub fn new(offset: u32, message: impl Into<String>) -> Self {
-        Self { offset, message: message.into() }
+        Self(Box::new(Problem { offset, message: message.into() }))
     }
 
     /// The line and the column (in bytes) of the error in `text`, both from 1.

@@ -19,7 +19,7 @@ mod types;
 
 pub use attributes::*;
 pub use cfg::Cfg;
-pub use error::Error;
+pub use error::{Error, Problem};
 pub use function::*;
 pub use layout::{Align, DataLayout};
 pub use module::*;

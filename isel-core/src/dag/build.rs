@@ -554,6 +554,7 @@ impl<'a> Builder<'a> {
 
     /// Ends the block with a choice between two others, neither of which has parameters.
     pub fn branch(&mut self, condition: NodeId, to: [Label; 2], probability: f32, weighted: bool) {
+        let condition = self.widen(Op::ZEXT, self.boolean, condition);
         let [taken, otherwise] = to.map(|label| self.branch_target(label));
         self.make(Node::new(Op::BRCOND, Ty::VOID, [condition, taken]));
         self.unary(Op::BR, Ty::VOID, otherwise);

@@ -12,6 +12,7 @@ pub trait Encoder: Send {
     ///
     /// There is one operand for each in the description, tied ones included. A symbol, a label or
     /// an expression is encoded as anything of the field's full width, and gets an entry in `holes`.
+    /// The result may be used again for equal operands, and for any other address in that place.
     fn encode(
         &mut self,
         opcode: InstId,

@@ -6,7 +6,7 @@ use super::matcher::{Matching, Policy, Slots};
 use crate::dag::{Dag, NodeId};
 use crate::subtarget::Subtarget;
 use isel_ir::Error;
-use isel_tables::{NO_MATCH, Op, OpFlags, OperandKind, Rule, Source};
+use isel_tables::{NO_MATCH, Op, OpFlags, Rule, Source};
 
 /// A rule, and the nodes in its slots. The slot of an address holds the number of its own match.
 #[derive(Clone, Copy, Debug)]
@@ -135,6 +135,7 @@ impl Cover {
         self.slots.clear();
         self.count_uses(dag, target);
         self.find_loops(dag);
+        self.explain_ghosts(dag, target);
         for (index, block) in dag.blocks.iter().enumerate().rev() {
             for &argument in dag.arguments(block) {
                 self.states[argument.index()].is_needed = true;
@@ -165,6 +166,21 @@ impl Cover {
             }
         }
         Ok(())
+    }
+
+    /// A node that no pattern covers is replaced before selection, but a rule may have been meant for it.
+    fn explain_ghosts(&mut self, dag: &Dag, target: &Subtarget) {
+        let Some(mut explainer) = self.explainer.take() else { return };
+        for (root, info) in (0..).map(NodeId).zip(&dag.infos).filter(|(_, info)| info.is_ghost) {
+            if explainer.concerns(dag[root].op) {
+                let mut slots = Slots::new();
+                slots.start(&target.tables.selection, dag, root);
+                let at = Position { block: info.block, epoch: info.epoch };
+                let policy = Folding { cover: self, target, root, at, is_address: false };
+                explainer.judge(&mut Matching { dag, target, policy }, root, &slots, None);
+            }
+        }
+        self.explainer = Some(explainer);
     }
 
     fn count_uses(&mut self, dag: &Dag, target: &Subtarget) {
@@ -288,8 +304,7 @@ impl Cover {
         let Some(rule) = rule else { return Ok(None) };
         let chosen = self.record(rule, &slots);
         let found = self.matches[chosen as usize];
-        self.need_inputs(target, found);
-        rule.results.iter().for_each(|&result| self.need(target, found, result, true));
+        self.need_inputs(found);
 
         let mut producers = smallvec::SmallVec::<[NodeId; 2]>::new();
         for &(register, slot) in rule.emits.iter().flat_map(|emit| emit.fixed_inputs) {
@@ -312,34 +327,25 @@ impl Cover {
         Ok(Some(chosen))
     }
 
-    fn need_inputs(&mut self, target: &Subtarget, found: Match) {
-        for emit in found.rule.emits {
-            let instruction = &target.tables.instructions[emit.instruction.index()];
-            let operands = instruction.operands.iter().skip(instruction.outputs.into());
-            for (&source, operand) in emit.inputs.iter().zip(operands) {
-                self.need(
-                    target,
-                    found,
-                    source,
-                    matches!(operand.kind, OperandKind::Register { .. }),
-                );
+    /// Marks what the match leaves outside, apart from its fixed inputs. For a leaf that means nothing.
+    fn need_inputs(&mut self, found: Match) {
+        let mut address = None;
+        let mut need = |sources: &[Source]| {
+            for source in sources {
+                match *source {
+                    Source::Slot(slot) => {
+                        let id = self.slot(found, slot);
+                        self.states[id.index()].is_needed = true;
+                    }
+                    Source::Address { slot, .. } if address.replace(slot) != Some(slot) => {
+                        self.need_inputs(self.matches[self.slot(found, slot).index()]);
+                    }
+                    _ => {}
+                }
             }
-        }
-    }
-
-    fn need(&mut self, target: &Subtarget, found: Match, source: Source, in_register: bool) {
-        match source {
-            Source::Slot(slot) if in_register => {
-                let id = self.slot(found, slot);
-                self.states[id.index()].is_needed = true;
-            }
-            Source::Address { slot, part } => {
-                let address = self.matches[self.slot(found, slot).index()];
-                self.need_inputs(target, address);
-                self.need(target, address, address.rule.results[usize::from(part)], in_register);
-            }
-            _ => {}
-        }
+        };
+        found.rule.emits.iter().for_each(|emit| need(emit.inputs));
+        need(found.rule.results);
     }
 }
 

@@ -13,11 +13,13 @@ use isel_tables::{
     ClassId, Emit, InstFlags, InstId, Instruction, ModifierId, Op, OpFlags, OperandKind, RegId,
     Source, Ty, UpperBits, evaluate,
 };
-use smallvec::SmallVec;
+use std::ops::Range;
 
 /// A leaf is used again only for this many instructions, to keep its register's life short.
 const LEAF_REACH: u32 = 24;
 const NO_VREG: VReg = VReg(u32::MAX);
+/// When a value that is no leaf counts as made: it never goes stale.
+const ALWAYS: u32 = u32::MAX;
 
 /// Reused from one function to the next.
 #[derive(Debug, Default)]
@@ -25,13 +27,14 @@ pub(super) struct Scratch {
     /// For each node, its register; for a leaf, also when that was made.
     values: Vec<(VReg, u32)>,
     upper_bits: Vec<UpperBits>,
-    /// The inputs of the instructions being put together.
+    /// The inputs of the instructions being put together, and what their rules have defined so far.
     inputs: Vec<Operand>,
+    defined: Vec<(Source, VReg)>,
     /// The copies to registers that wait for their call or return.
     waiting: Vec<Operand>,
     function_constants: Vec<(InstId, VReg)>,
     /// For `-debug-only=isel`: each match that was emitted, its root, and its instructions.
-    pub log: Option<Vec<(NodeId, Match, std::ops::Range<u32>)>>,
+    pub log: Option<Vec<(NodeId, Match, Range<u32>)>>,
 }
 
 pub(super) struct Emitter<'a> {
@@ -48,10 +51,9 @@ pub(super) struct Emitter<'a> {
     flags_node: NodeId,
 }
 
-/// An instruction's outputs, then the physical registers that it defines for its rule.
-type Defs = SmallVec<[(Option<RegId>, VReg); 2]>;
-/// Those of each instruction of a rule.
-type Defined = SmallVec<[Defs; 2]>;
+/// Where one rule's entries start in [`Scratch::defined`].
+#[derive(Clone, Copy)]
+struct Defined(usize);
 
 impl<'a> Emitter<'a> {
     pub fn run(
@@ -65,6 +67,7 @@ impl<'a> Emitter<'a> {
         scratch.values.resize(dag.nodes.len(), (NO_VREG, 0));
         scratch.upper_bits.clear();
         scratch.inputs.clear();
+        scratch.defined.clear();
         scratch.waiting.clear();
         scratch.function_constants.clear();
         let flags_node = NodeId::NONE;
@@ -111,7 +114,7 @@ impl<'a> Emitter<'a> {
             let op = dag[id].op;
             if op == Op::PARAMETER {
                 let vreg = self.home_vreg(dag[id].ty);
-                self.scratch.values[id.index()].0 = vreg;
+                self.scratch.values[id.index()] = (vreg, ALWAYS);
                 self.out.block_values.push(vreg);
                 parameters.end += 1;
                 continue;
@@ -151,7 +154,7 @@ impl<'a> Emitter<'a> {
         Ok(())
     }
 
-    fn arguments(&mut self, block: &Block) -> Result<std::ops::Range<u32>, Error> {
+    fn arguments(&mut self, block: &Block) -> Result<Range<u32>, Error> {
         let start = self.out.block_values.len() as u32;
         for &argument in self.dag.arguments(block) {
             let (ty, value) = (self.dag[argument].ty, self.value(argument)?);
@@ -199,6 +202,7 @@ impl<'a> Emitter<'a> {
         self.new_vreg(class.bank.unwrap_or(0), class.widest)
     }
 
+    #[inline]
     fn in_bank(&mut self, vreg: VReg, bank: Option<u8>, ty: Ty) -> VReg {
         let Some(bank) = bank.filter(|&bank| bank != self.out.vregs[vreg.index()].bank) else {
             return vreg;
@@ -218,7 +222,7 @@ impl<'a> Emitter<'a> {
             if state.is_needed && state.chosen == UNMATCHED {
                 let register = RegId(dag[id].detail as u16);
                 let vreg = self.fixed_vreg(register, dag[id].ty);
-                self.scratch.values[id.index()].0 = vreg;
+                self.scratch.values[id.index()] = (vreg, ALWAYS);
                 self.append(Operand::FixedDef(vreg, register));
             }
         }
@@ -235,7 +239,7 @@ impl<'a> Emitter<'a> {
             }
             Op::READ_REGISTER => {
                 let vreg = self.home_vreg(node.ty);
-                self.scratch.values[id.index()].0 = vreg;
+                self.scratch.values[id.index()] = (vreg, ALWAYS);
                 self.push(InstId::COPY, &[Operand::Def(vreg), Operand::Register(register)]);
             }
             Op::WRITE_REGISTER => {
@@ -259,20 +263,14 @@ impl<'a> Emitter<'a> {
     #[inline]
     fn value(&mut self, id: NodeId) -> Result<VReg, Error> {
         let (vreg, made) = self.scratch.values[id.index()];
-        if !self.target.op_flags[self.dag[id].op.index()].any(OpFlags::LEAF) {
-            return if vreg == NO_VREG {
-                Err(cannot_select(self.dag, self.target, id))
-            } else {
-                Ok(vreg)
-            };
-        }
-        if vreg != NO_VREG && made > self.leaves_since && self.now() - made < LEAF_REACH {
-            return Ok(vreg);
-        }
-        self.make_leaf(id)
+        let is_fresh = made == ALWAYS || made > self.leaves_since && self.now() - made < LEAF_REACH;
+        if is_fresh { Ok(vreg) } else { self.make_leaf(id) }
     }
 
     fn make_leaf(&mut self, id: NodeId) -> Result<VReg, Error> {
+        if !self.target.op_flags[self.dag[id].op.index()].any(OpFlags::LEAF) {
+            return Err(cannot_select(self.dag, self.target, id));
+        }
         if self.dag[id].op == Op::UNDEF {
             let vreg = self.home_vreg(self.dag[id].ty);
             self.push(InstId::IMPLICIT_DEF, &[Operand::Def(vreg)]);
@@ -287,81 +285,97 @@ impl<'a> Emitter<'a> {
     fn select(&mut self, root: NodeId, found: Match) -> Result<(), Error> {
         let defined = self.emit_rule(root, found, false)?;
         for (index, &source) in found.rule.results.iter().enumerate() {
-            let (id, ty) = (root.result(index), self.dag[root.result(index)].ty);
-            let vreg = match self.register_source(found, source, &defined)? {
+            let id = root.result(index);
+            let vreg = match self.register_source(found, source, defined)? {
                 Operand::Use(vreg) => vreg,
                 Operand::Register(register) if !self.target.holds_flags(register) => {
-                    let vreg = self.home_vreg(ty);
+                    let vreg = self.home_vreg(self.dag[id].ty);
                     self.push(InstId::COPY, &[Operand::Def(vreg), Operand::Register(register)]);
                     vreg
                 }
-                _ => NO_VREG,
+                _ => continue,
             };
-            self.scratch.values[id.index()].0 = vreg;
+            self.scratch.values[id.index()] = (vreg, ALWAYS);
         }
+        self.scratch.defined.truncate(defined.0);
         Ok(())
     }
 
-    /// With `for_flags`, only the flags that the rule leaves matter.
+    /// With `for_flags`, only the flags that the rule leaves matter. The caller drops what the
+    /// rule has defined.
     fn emit_rule(&mut self, root: NodeId, found: Match, for_flags: bool) -> Result<Defined, Error> {
-        let base = self.scratch.inputs.len();
-        for emit in found.rule.emits {
+        let (base, emits) = (self.scratch.inputs.len(), found.rule.emits);
+        for emit in emits {
             self.gather_inputs(root, found, emit)?;
         }
+        let defined = Defined(self.scratch.defined.len());
         let (mut next_input, mut next_flags) = (base, found.flags as usize);
-        let mut defined = Defined::new();
         let mut start = None;
-        for (index, emit) in found.rule.emits.iter().enumerate() {
-            let info = self.instruction(emit.instruction);
-            let mut operands = SmallVec::<[Operand; 8]>::new();
-            for (&source, described) in
-                emit.inputs.iter().zip(&info.operands[info.outputs.into()..])
-            {
-                let mut operand = self.scratch.inputs[next_input];
-                next_input += 1;
-                if matches!(source, Source::Output { .. } | Source::Defined { .. }) {
-                    operand = self.register_source(found, source, &defined)?;
-                }
-                if let (Operand::Use(vreg), OperandKind::Register { class, .. }) =
-                    (operand, described.kind)
-                {
-                    let class = &self.target.classes[class.index()];
-                    operand = Operand::Use(self.in_bank(vreg, class.bank, class.widest));
-                }
-                operands.push(operand);
+        for (index, emit) in emits.iter().enumerate() {
+            let first_input = next_input;
+            if index > 0 {
+                self.take_earlier_results(found, emit, first_input, defined)?;
             }
+            next_input += emit.inputs.len();
             for &(register, slot) in emit.fixed_inputs {
                 if self.target.holds_flags(register) {
                     let producer = self.cover.matches[self.cover.slots[next_flags].index()];
                     next_flags += 1;
                     self.produce_flags(self.cover.slot(found, slot), producer)?;
                 } else {
-                    operands.push(self.scratch.inputs[next_input]);
                     next_input += 1;
                 }
             }
+            let inputs = first_input..next_input;
             if for_flags
-                && found.rule.emits.len() == 1
-                && self.repeats_flags_writer(emit.instruction, &operands)
+                && emits.len() == 1
+                && self.repeats_flags_writer(emit.instruction, &self.scratch.inputs[inputs.clone()])
             {
                 break;
             }
             start.get_or_insert(self.now());
-            defined.push(self.emit_instruction(root, found, index, &operands));
+            self.emit_instruction(root, found, index, inputs, defined);
         }
         self.scratch.inputs.truncate(base);
-        if let (Some(log), Some(start)) = (
-            &mut self.scratch.log,
-            start.or(found.rule.emits.is_empty().then_some(self.out.insts.len() as u32)),
-        ) {
-            log.push((root, found, start..self.out.insts.len() as u32));
+        if let Some(log) = &mut self.scratch.log {
+            let end = self.out.insts.len() as u32;
+            log.push((root, found, start.unwrap_or(end)..end));
         }
         Ok(defined)
     }
 
+    /// Fills in the inputs, from `first` on, that earlier instructions of the same rule define.
+    fn take_earlier_results(
+        &mut self,
+        found: Match,
+        emit: &Emit,
+        first: usize,
+        defined: Defined,
+    ) -> Result<(), Error> {
+        let info = self.instruction(emit.instruction);
+        let inputs = emit.inputs.iter().zip(&info.operands[info.outputs.into()..]);
+        for (at, (&source, described)) in (first..).zip(inputs) {
+            if matches!(source, Source::Output { .. } | Source::Defined { .. }) {
+                let operand = self.register_source(found, source, defined)?;
+                self.scratch.inputs[at] = self.in_class(operand, described.kind);
+            }
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn in_class(&mut self, operand: Operand, kind: OperandKind) -> Operand {
+        let (Operand::Use(vreg), OperandKind::Register { class, .. }) = (operand, kind) else {
+            return operand;
+        };
+        let class = &self.target.classes[class.index()];
+        Operand::Use(self.in_bank(vreg, class.bank, class.widest))
+    }
+
     fn produce_flags(&mut self, node: NodeId, producer: Match) -> Result<(), Error> {
         if self.flags_node != node {
-            self.emit_rule(self.cover.slot(producer, 0), producer, true)?;
+            let defined = self.emit_rule(self.cover.slot(producer, 0), producer, true)?;
+            self.scratch.defined.truncate(defined.0);
             self.flags_node = node;
         }
         Ok(())
@@ -378,36 +392,31 @@ impl<'a> Emitter<'a> {
     /// Works out those of an instruction's inputs that come from outside its rule.
     fn gather_inputs(&mut self, root: NodeId, found: Match, emit: &Emit) -> Result<(), Error> {
         let info = self.instruction(emit.instruction);
+        let outside = Defined(self.scratch.defined.len());
         // An address's own instructions run once, however many of its parts use them.
-        let mut address: Option<(u8, Match, Defined)> = None;
+        let mut address: Option<(u8, Match)> = None;
         for (&source, described) in emit.inputs.iter().zip(&info.operands[info.outputs.into()..]) {
-            let operand = match source {
-                Source::Output { .. } | Source::Defined { .. } => Operand::NoRegister,
-                Source::Address { slot, part } => {
-                    let (_, shape, defined) = match &mut address {
-                        Some(known) if known.0 == slot => known,
-                        unknown => {
-                            let shape = self.cover.matches[self.cover.slot(found, slot).index()];
-                            let has_code = !shape.rule.emits.is_empty();
-                            let defined = if has_code {
-                                self.emit_rule(root, shape, false)?
-                            } else {
-                                Defined::new()
-                            };
-                            unknown.insert((slot, shape, defined))
-                        }
-                    };
-                    self.operand(
-                        *shape,
-                        shape.rule.results[usize::from(part)],
-                        described.kind,
-                        defined,
-                    )?
+            let (found, source) = match (source, address) {
+                (Source::Output { .. } | Source::Defined { .. }, _) => (found, Source::NoRegister),
+                (Source::Address { slot, part }, Some((known, shape))) if known == slot => {
+                    (shape, shape.rule.results[usize::from(part)])
                 }
-                _ => self.operand(found, source, described.kind, &Defined::new())?,
+                (Source::Address { slot, part }, _) => {
+                    let shape = self.cover.matches[self.cover.slot(found, slot).index()];
+                    self.scratch.defined.truncate(outside.0);
+                    if !shape.rule.emits.is_empty() {
+                        self.emit_rule(root, shape, false)?;
+                    }
+                    address = Some((slot, shape));
+                    (shape, shape.rule.results[usize::from(part)])
+                }
+                _ => (found, source),
             };
+            let operand = self.operand(found, source, described.kind, outside)?;
+            let operand = self.in_class(operand, described.kind);
             self.scratch.inputs.push(operand);
         }
+        self.scratch.defined.truncate(outside.0);
         for &(register, slot) in emit.fixed_inputs {
             if !self.target.holds_flags(register) {
                 let operand = self.fixed_use(self.cover.slot(found, slot), register)?;
@@ -417,13 +426,13 @@ impl<'a> Emitter<'a> {
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn operand(
         &mut self,
         found: Match,
         source: Source,
         kind: OperandKind,
-        defined: &Defined,
+        defined: Defined,
     ) -> Result<Operand, Error> {
         let dag = self.dag;
         match (source, kind) {
@@ -479,20 +488,21 @@ impl<'a> Emitter<'a> {
         })
     }
 
+    #[inline(always)]
     fn register_source(
         &mut self,
         found: Match,
         source: Source,
-        defined: &Defined,
+        defined: Defined,
     ) -> Result<Operand, Error> {
         Ok(match source {
             Source::Slot(slot) => Operand::Use(self.value(self.cover.slot(found, slot))?),
-            Source::Output { emit, output } => {
-                Operand::Use(defined[usize::from(emit)][usize::from(output)].1)
-            }
-            Source::Defined { emit, register } => {
-                let def = defined[usize::from(emit)].iter().find(|def| def.0 == Some(register));
-                def.map_or(Operand::Register(register), |def| Operand::Use(def.1))
+            Source::Output { .. } | Source::Defined { .. } => {
+                match (self.definition(source, defined), source) {
+                    (Some(vreg), _) => Operand::Use(vreg),
+                    (None, Source::Defined { register, .. }) => Operand::Register(register),
+                    (None, _) => Operand::NoRegister,
+                }
             }
             Source::Register(register) => Operand::Register(register),
             _ => Operand::NoRegister,
@@ -511,51 +521,75 @@ impl<'a> Emitter<'a> {
         is_extended.then_some(input)
     }
 
+    #[inline]
+    fn definition(&self, source: Source, defined: Defined) -> Option<VReg> {
+        self.scratch.defined[defined.0..].iter().find(|def| def.0 == source).map(|def| def.1)
+    }
+
+    /// The result of an instruction that need not stand here, or that is generic.
+    fn stand_in(&mut self, root: NodeId, found: Match, index: usize, inputs: Range<usize>) -> Option<VReg> {
+        let opcode = found.rule.emits[index].instruction;
+        let info = self.instruction(opcode);
+        if opcode == InstId::IMPLICIT_DEF {
+            let vreg = self.undefined_input(root, found, index);
+            self.push(opcode, &[Operand::Def(vreg)]);
+            return Some(vreg);
+        }
+        if info.flags.any(InstFlags::EXTENDING_MOVE) {
+            let input = self.extended_input(info, &self.scratch.inputs[inputs])?;
+            // A spill must keep the bits that are now relied on.
+            let vreg = &mut self.out.vregs[input.index()];
+            vreg.ty = self.target.widest_in_bank[usize::from(vreg.bank)];
+            return Some(input);
+        }
+        if let Some(known) = self.scratch.function_constants.iter().find(|known| known.0 == opcode) {
+            return Some(known.1);
+        }
+        let OperandKind::Register { class, .. } = info.operands.first()?.kind else { return None };
+        let vreg = self.class_vreg(class);
+        self.scratch.upper_bits[vreg.index()] = info.upper_bits;
+        self.scratch.function_constants.push((opcode, vreg));
+        Some(vreg)
+    }
+
+    #[inline]
     fn emit_instruction(
         &mut self,
         root: NodeId,
         found: Match,
         index: usize,
-        inputs: &[Operand],
-    ) -> Defs {
-        let opcode = found.rule.emits[index].instruction;
+        inputs: Range<usize>,
+        defined: Defined,
+    ) {
+        let (opcode, emit) = (found.rule.emits[index].instruction, index as u8);
         let info = self.instruction(opcode);
-        let mut defs = Defs::new();
-        if opcode == InstId::IMPLICIT_DEF {
-            defs.push((None, self.undefined_input(root, found, index)));
-            self.push(opcode, &[Operand::Def(defs[0].1)]);
-            return defs;
+        let is_special = opcode == InstId::IMPLICIT_DEF
+            || info.flags.any(InstFlags::EXTENDING_MOVE.with(InstFlags::FUNCTION_CONSTANT));
+        if is_special && let Some(vreg) = self.stand_in(root, found, index, inputs.clone()) {
+            return self.scratch.defined.push((Source::Output { emit, output: 0 }, vreg));
         }
-        if info.flags.any(InstFlags::EXTENDING_MOVE)
-            && let Some(input) = self.extended_input(info, inputs)
-        {
-            // A spill must keep the bits that are now relied on.
-            let vreg = &mut self.out.vregs[input.index()];
-            vreg.ty = self.target.widest_in_bank[usize::from(vreg.bank)];
-            defs.push((None, input));
-            return defs;
-        }
-        let known = self.scratch.function_constants.iter().find(|known| known.0 == opcode);
-        if let Some(&(_, vreg)) = known {
-            defs.push((None, vreg));
-            return defs;
-        }
-        for output in &info.operands[..info.outputs.into()] {
-            if let OperandKind::Register { class, .. } = output.kind {
-                defs.push((None, self.class_vreg(class)));
+        let first_operand = self.out.operands.len() as u32;
+        for (output, described) in (0..info.outputs).zip(info.operands) {
+            if let OperandKind::Register { class, .. } = described.kind {
+                let vreg = self.class_vreg(class);
+                if output == 0 {
+                    self.scratch.upper_bits[vreg.index()] = info.upper_bits;
+                }
+                self.scratch.defined.push((Source::Output { emit, output }, vreg));
+                self.out.operands.push(Operand::Def(vreg));
             }
         }
-        if let Some(&(_, first)) = defs.first() {
-            self.scratch.upper_bits[first.index()] = info.upper_bits;
-            if info.flags.any(InstFlags::FUNCTION_CONSTANT) {
-                self.scratch.function_constants.push((opcode, first));
-                return defs;
-            }
+        self.out.operands.extend_from_slice(&self.scratch.inputs[inputs]);
+        let operand_count = (self.out.operands.len() as u32 - first_operand) as u16;
+        self.out.insts.push(Inst { opcode, operand_count, first_operand });
+        if !info.defs.is_empty() || info.flags.any(InstFlags::CALL.with(InstFlags::RETURN)) {
+            self.add_fixed_registers(root, found, index, defined);
         }
-        self.push(opcode, &[]);
-        defs.iter().for_each(|&(_, vreg)| self.append(Operand::Def(vreg)));
-        inputs.iter().for_each(|&operand| self.append(operand));
+    }
 
+    /// Tells the last instruction of the physical registers that it reads and writes.
+    fn add_fixed_registers(&mut self, root: NodeId, found: Match, index: usize, defined: Defined) {
+        let info = self.instruction(found.rule.emits[index].instruction);
         let node = self.dag[root];
         let is_call = info.flags.any(InstFlags::CALL) && matches!(node.op, Op::CALL | Op::TAILCALL)
             || info.flags.any(InstFlags::CALL)
@@ -566,8 +600,9 @@ impl<'a> Emitter<'a> {
             waiting.drain(..).for_each(|operand| self.append(operand));
             self.scratch.waiting = waiting;
         }
-        if !info.defs.is_empty() {
-            self.define_fixed(root, found, index, &mut defs);
+        let is_flags = |&register: &RegId| self.target.holds_flags(register);
+        if !info.defs.iter().all(is_flags) {
+            self.define_fixed(root, found, index, defined);
         }
         if is_call {
             self.define_registers(NodeId(root.0 + 1), Op::CALL_RESULT);
@@ -584,7 +619,6 @@ impl<'a> Emitter<'a> {
             self.flags_writer = self.out.insts.last().copied().filter(|_| is_repeatable);
             self.flags_node = NodeId::NONE;
         }
-        defs
     }
 
     /// A register for an `IMPLICIT_DEF`, in the class of the operand that it is for.
@@ -605,17 +639,17 @@ impl<'a> Emitter<'a> {
     }
 
     /// Gives a value to each register in the last instruction's `Defs` that the rule goes on to use.
-    fn define_fixed(&mut self, root: NodeId, found: Match, index: usize, defs: &mut Defs) {
+    fn define_fixed(&mut self, root: NodeId, found: Match, index: usize, defined: Defined) {
         let rule = found.rule;
         let later_inputs = rule.emits[index + 1..].iter().flat_map(|emit| emit.inputs);
         for &source in rule.results.iter().chain(later_inputs) {
             let Source::Defined { emit, register } = source else { continue };
-            let is_new = defs.iter().all(|def| def.0 != Some(register));
+            let is_new = self.definition(source, defined).is_none();
             if usize::from(emit) == index && is_new && !self.target.holds_flags(register) {
                 let ty = self.target.widest_in(register).unwrap_or(self.dag[root].ty);
                 let vreg = self.fixed_vreg(register, ty);
                 self.append(Operand::FixedDef(vreg, register));
-                defs.push((Some(register), vreg));
+                self.scratch.defined.push((source, vreg));
             }
         }
     }

@@ -96,6 +96,10 @@ impl Explainer {
                             [rule, winner].map(|rule| place(tables, rule.name, rule.place));
                         format!("{rule} matches, but {winner} ranks higher")
                     }
+                    (Some((None, rule)), None) => format!(
+                        "{} matches, but the node was rewritten before selection",
+                        place(tables, rule.name, rule.place)
+                    ),
                     _ => return,
                 }
             }
@@ -104,7 +108,7 @@ impl Explainer {
     }
 }
 
-/// How many tests held, and why the next did not.
+/// How near the form came, and why it came no nearer.
 fn first_failure<P: Policy>(
     matching: &mut Matching<'_, P>,
     mut slots: Slots,
@@ -148,7 +152,9 @@ fn first_failure<P: Policy>(
                     .policy
                     .fold(dag, nodes[usize::from(slot)], slots.is_repeated(slot))
                     .err();
-                format!("{} cannot be folded in, as {}", name(slot), why.unwrap_or_default())
+                let why = why.unwrap_or_default();
+                // The node is of the right kind, which is half of the test.
+                return Some((2 * passed + 1, format!("{} cannot be folded in, as {why}", name(slot))));
             }
             Test::ConstantIn { slot, min, max } if min == max => {
                 format!("{} is not the constant {min}", name(slot))
@@ -177,7 +183,7 @@ fn first_failure<P: Policy>(
             }
             _ => "it is for another kind of type".into(),
         };
-        return Some((passed, reason));
+        return Some((2 * passed, reason));
     }
     None
 }

@@ -164,10 +164,13 @@ impl Printer<'_> {
             _ = writeln!(self.text, "\nSelected selection DAG: %bb.{index} '{name}'");
             let mut chain = String::from("EntryToken");
             let end = out.blocks.get(index).map_or(0, |block| block.insts.end);
-            while let Some((root, found, _)) =
+            while let Some((root, found, insts)) =
                 log.next_if(|entry| entry.2.end <= end && entry.2.start < end)
             {
                 self.selected(&mut chain, cover, *root, *found);
+                if insts.is_empty() && !found.rule.emits.is_empty() {
+                    self.text.insert_str(self.text.len() - 1, ", left out: its result is at hand");
+                }
             }
             self.text.push('\n');
         }

@@ -52,7 +52,7 @@ fn nesting_is_limited() {
             chain(depth).concat() + &last,
             last.clone() + &chain(depth).into_iter().rev().collect::<String>(),
         ] {
-            let message = error(text.as_bytes()).map(|error| error.message);
+            let message = error(text.as_bytes()).map(|error| error.message.clone());
             let refusal =
                 message.as_ref().map(|text| text.ends_with("deeper than the limit of 128"));
             assert_eq!(refusal, is_refused.then_some(true), "{message:?}");

@@ -414,8 +414,8 @@ impl Writer<'_> {
             true => self.template(spill.store, &[from, to]),
             false => self.template(spill.reload, &[to, from]),
         });
-        let register = self.spell(if is_store { from } else { to });
         is_written.then_some(()).ok_or_else(|| {
+            let register = self.spell(if is_store { from } else { to });
             format!("no Spill of {} bits takes {register} and reaches its slot", width.bits)
         })
     }

@@ -1,6 +1,7 @@
 //! Encodes one function. What it refers to outside itself is left as relocations.
 
 use super::pad_code;
+use super::recent::{Key, RecentEncodings};
 use super::relocation::{self, Relocation, Slot};
 use crate::driver::{Emitter, Finished, Unit};
 use crate::machine::code::{Cfi, Code, Expression, Item, Operand};
@@ -49,6 +50,7 @@ struct Site {
 struct Instructions {
     tables: &'static Tables,
     external: Option<Box<dyn Encoder>>,
+    recent: RecentEncodings,
     holes: Vec<Hole>,
     sites: Vec<Site>,
     /// Indexed by [`InstId`]: what is known of the external encoder's branches.
@@ -72,6 +74,7 @@ impl<'a> Assembler<'a> {
         let instructions = Instructions {
             tables,
             external,
+            recent: RecentEncodings::default(),
             holes: Vec::new(),
             sites: Vec::new(),
             forms: Vec::new(),
@@ -330,10 +333,15 @@ impl Instructions {
                 };
                 let start = code.len();
                 self.holes.clear();
-                if let Err(problem) =
-                    encoder.encode(opcode, output.text(form), operands, code, &mut self.holes)
-                {
-                    return Err(self.fault(opcode, &problem));
+                let key = Key::new(opcode, operands);
+                if !key.is_some_and(|key| self.recent.recall(key, code, &mut self.holes)) {
+                    let form = output.text(form);
+                    if let Err(problem) = encoder.encode(opcode, form, operands, code, &mut self.holes) {
+                        return Err(self.fault(opcode, &problem));
+                    }
+                    if let Some(key) = key {
+                        self.recent.remember(key, &code[start..], &self.holes);
+                    }
                 }
                 for hole in &self.holes {
                     self.sites.push(Site {

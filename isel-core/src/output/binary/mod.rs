@@ -5,6 +5,7 @@ mod assemble;
 mod elf;
 mod image;
 mod jit;
+mod recent;
 mod relocation;
 
 pub use jit::Executable;

@@ -2,6 +2,7 @@
 
 mod command;
 mod diagnostics;
+mod inspection;
 mod library;
 mod linking;
 mod mistakes;
