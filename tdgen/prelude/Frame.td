@@ -120,6 +120,7 @@ class FrameLowering {
 
   // Registers stay virtual, and only Jump and Copy are needed. The frame is a block of memory at
   // the stack pointer, which Prologue sets up in functions that have one, given its $bytes.
+  // A bank needs one Register, whose name starts those of its virtual registers.
   bit VirtualRegisters = false;
   list<dag> Prologue = [];
 }

@@ -180,6 +180,10 @@ def bitconvert : SDNode<"bitconvert", SDTypeProfile<1, 1, [SDTCisSameSizeAs<0, 1
 def sext_inreg : SDNode<"sext_inreg", SDTypeProfile<1, 2, [
   SDTCisInt<0>, SDTCisSameAs<1, 0>, SDTCisVTSmallerThanOp<2, 1>]>>;
 
+// (addrspacecast pointer, from, to), with the numbers of two address spaces, of which one is 0.
+def addrspacecast : SDNode<"addrspacecast", SDTypeProfile<1, 3, [
+  SDTCisInt<0>, SDTCisInt<1>, SDTCisVT<2, i32>, SDTCisVT<3, i32>]>>;
+
 // Conditions. On vectors, a true lane has every bit set.
 def setcc : SDNode<"setcc", SDTypeProfile<1, 3, [SDTCisBoolean<0>, SDTCisSameAs<2, 1>]>>;
 def select : SDNode<"select", SDTypeProfile<1, 3, [

@@ -12,6 +12,7 @@ include "tdgen/Patterns.td"
 include "tdgen/Intrinsics.td"
 include "tdgen/CallingConv.td"
 include "tdgen/Frame.td"
+include "tdgen/Modules.td"
 include "tdgen/Combines.td"
 include "tdgen/Expansions.td"
 include "tdgen/LibCalls.td"
@@ -46,6 +47,8 @@ class Target {
   // When a load or a store may be less aligned than its size. Left unset, it never may, and such
   // accesses are done in smaller pieces.
   list<Predicate> UnalignedAccess = ?;
+  // The C library has memcpy, memmove and memset. If not, they become loops.
+  bit HasMemoryFunctions = true;
   AsmSyntax Syntax = ?;
   // The name of the external encoder that reads each EncoderForm. The target's crate supplies it.
   string Encoder = "";

@@ -16,11 +16,8 @@ pub struct Build {
     builtins: Vec<(&'static str, &'static str)>,
     pub(crate) audits: Vec<fn(&Model<'_>)>,
     pub(crate) allow_holes: bool,
-<<<<<<< HEAD
     pub(crate) reports_coverage: bool,
-=======
     pub(crate) simulator: bool,
->>>>>>> a102d1b (Check each rule against what its parts mean)
 }
 
 #[derive(Clone, Debug)]
@@ -48,11 +45,8 @@ impl Build {
             builtins: Vec::new(),
             audits: Vec::new(),
             allow_holes: false,
-<<<<<<< HEAD
             reports_coverage: false,
-=======
             simulator: true,
->>>>>>> a102d1b (Check each rule against what its parts mean)
         }
     }
 

@@ -22,6 +22,7 @@ const FILES: &[(&str, &str)] = &files! {
     "Instructions.td"
     "Intrinsics.td"
     "LibCalls.td"
+    "Modules.td"
     "Nodes.td"
     "Patterns.td"
     "Registers.td"

@@ -157,9 +157,17 @@ impl<T: Print> Print for &[T] {
 }
 
 impl<T: Print, const N: usize> Print for [T; N] {
-    fn print(&self) -> TokenStream {
-        let items = self.iter().map(Print::print);
-        quote!([#(#items),*])
+    fn ty() -> String {
+        format!("[{}; {N}]", T::ty())
+    }
+
+    fn print(&self, out: &mut Printer) {
+        out.put("[");
+        for item in self {
+            item.print(out);
+            out.put(",");
+        }
+        out.put("]");
     }
 }
 
@@ -268,7 +276,7 @@ printable! {
 
     struct Tables {
         name, files, architectures, features, processors, exprs, conditions, boolean,
-        unaligned_access, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
+        unaligned_access, has_memory_functions, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
         selection, rules, address_modes, combining, combines, covers, expansions, lib_calls,
         overrides
     };
@@ -304,7 +312,7 @@ printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
         pops_arguments, extends_to, sign_extends_library_i32, saved_arguments, save_area_adjoins,
-        va_list, count_register
+        va_list, count_register, declared
     };
     enum ArgumentTest [
         Type(types), Condition(id), ByVal, SRet, InReg, Nest, VarArg, Unnamed, Split,
@@ -360,7 +368,7 @@ printable! {
 printable! {
     struct Output {
         text, pieces, variants, variant_flag, comment, type_prefix, data_directives,
-        has_call_frame_info, modifiers, fixups, relocations, encoder, encodings, relaxations,
+        has_call_frame_info, module, modifiers, fixups, relocations, encoder, encodings, relaxations,
         architectures, sections
     };
     struct output::Text(start, length);
@@ -368,7 +376,11 @@ printable! {
         End, Text(text), Operand(a, b), Name(a, b), Format(a, b), Unless(a, b, c), Skip(count),
         Symbol { with_offset, with_label }, Offset, Label, BitNames(a, b)
     ];
-    enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits)];
+    enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits), Call(text)];
+    enum module_syntax::CallText [Variables, Arguments, Parameters, Result];
+    struct module_syntax::ModuleSyntax { local_prefix, headers, spaces, attributes, forms };
+    struct module_syntax::VariableSpace { number, name, has_initializers };
+    struct module_syntax::DeclaredAbi { address_space, is_entry, annotation };
     enum output::Test [Present, IsSymbol, IsNegative];
     struct output::Variant {
         name, register_prefix, reserved_words, directives, instructions, modifiers

@@ -13,7 +13,7 @@ impl CallConv {
     pub const FAST: Self = Self::named(b"fastcc").unwrap();
     pub const COLD: Self = Self::named(b"coldcc").unwrap();
 
-    pub(crate) const fn named(name: &[u8]) -> Option<Self> {
+    pub const fn named(name: &[u8]) -> Option<Self> {
         let mut bytes = [0; 32];
         let Some((start, _)) = bytes.split_at_mut_checked(name.len()) else { return None };
         start.copy_from_slice(name);

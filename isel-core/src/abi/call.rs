@@ -24,6 +24,7 @@ impl Builder<'_> {
             || entry.signature.results.is_empty()
                 && signature.results.iter().all(|result| result.ty.is_int());
         signature.abi == entry.signature.abi
+            && layout.abi.declared.is_none()
             && same_results
             && layout.results.is_some()
             && has_sret == entry.result_address.is_some()
@@ -48,6 +49,9 @@ impl Builder<'_> {
         let Some(layout) = self.lay_out(signature) else {
             return signature.results.iter().map(|result| self.undef(result.ty)).collect();
         };
+        if layout.abi.declared.is_some() {
+            return self.call_declared(signature, callee, values);
+        }
         let mut values: SmallVec<[NodeId; 8]> = values.into();
         let memory = layout.results.is_none().then(|| self.room_for(&signature.results));
         if let Some((address, _)) = memory {

@@ -28,6 +28,11 @@ impl Builder<'_> {
     pub fn enter(&mut self, signature: Signature) -> Option<(Entry, Nodes)> {
         let layout = self.lay_out(&signature)?;
         self.out.abi = signature.abi;
+        if layout.abi.declared.is_some() {
+            self.error.is_none().then_some(())?;
+            let values = self.read_arguments(&signature);
+            return Some((Entry { signature, layout, result_address: None, va_list: Vec::new() }, values));
+        }
         let mut registers = Nodes::new();
         for piece in layout.assigned.pieces() {
             if let Place::Register(register) = piece.place {
@@ -261,6 +266,10 @@ impl Builder<'_> {
     /// Returns, with a value for each of the signature's results.
     pub fn leave(&mut self, entry: &Entry, values: &[NodeId]) {
         let Entry { signature, layout, result_address, .. } = entry;
+        if layout.abi.declared.is_some() {
+            self.write_result(signature, values);
+            return self.end_function(0);
+        }
         let mut copies = Vec::new();
         let mut place = |this: &mut Self, value, extension, passing: &Passing| {
             copies.extend(
@@ -301,7 +310,11 @@ impl Builder<'_> {
                 self.copy_to(Op::RETURN_VALUE, register, value);
             }
         }
-        let popped = self.constant(self.pointer, layout.popped.into());
+        self.end_function(layout.popped);
+    }
+
+    fn end_function(&mut self, popped: u32) {
+        let popped = self.constant(self.pointer, popped.into());
         self.unary(Op::RET, Ty::VOID, popped);
         self.end_block(&[], false);
     }

@@ -4,8 +4,10 @@
 
 mod assign;
 mod call;
+mod declared;
 mod entry;
 
+pub(crate) use declared::VariableNames;
 pub(crate) use entry::Entry;
 
 use crate::dag::{Builder, Node, NodeId, Nodes};
@@ -33,6 +35,7 @@ pub(crate) struct Argument {
     pub byval_size: u32,
     pub is_unnamed: bool,
     pub in_array: bool,
+    pub in_aggregate: bool,
 }
 
 impl Argument {
@@ -47,6 +50,7 @@ impl Argument {
             byval_size: 0,
             is_unnamed: false,
             in_array: false,
+            in_aggregate: false,
         }
     }
 }
@@ -82,19 +86,23 @@ struct Layout {
 impl Builder<'_> {
     pub fn find_abi(&mut self, convention: &str) -> Option<u8> {
         let tables = self.target.tables;
-        let serves =
-            |abi: &Abi| abi.conventions.contains(&convention) && self.target.holds(abi.condition);
-        let found = tables.abis.iter().position(serves);
+        let found = self.target.abi_for(convention);
         if found.is_none() {
             let message =
                 format!("the target {} has no calling convention `{convention}`", tables.name);
             self.refuse(Ty::VOID, message);
         }
-        found.map(|index| index as u8)
+        found
     }
 
     fn lay_out(&mut self, signature: &Signature) -> Option<Layout> {
         let abi = &self.target.tables.abis[usize::from(signature.abi)];
+        if abi.declared.is_some() {
+            self.check_declared(signature);
+            let nothing = || Assignment::new(self, &[], &[], false);
+            let (assigned, results) = (nothing()?, nothing());
+            return Some(Layout { abi, arguments: SmallVec::new(), assigned, results, popped: 0 });
+        }
         let in_registers = |results: &Assignment| {
             results.stack_bytes == 0
                 && results.arguments.iter().all(|result| matches!(result.mode, Mode::Direct(_)))

@@ -7,7 +7,7 @@ use crate::select::matcher::has_pattern;
 use crate::subtarget::Subtarget;
 use isel_ir::Error;
 use isel_tables::legality::{Action, Key, Solver};
-use isel_tables::{Cond, Op, OpFlags, Place, TlsModel, Ty};
+use isel_tables::{Cond, Op, OpFlags, Place, Ty};
 use rustc_hash::FxHashMap;
 
 const RECENT_NODES: usize = 512;
@@ -475,7 +475,7 @@ impl<'a> Builder<'a> {
         });
         let is_local = is_function && !self.target.pic;
         let facts =
-            SymbolFacts { is_local, is_function, tls: TlsModel::NotThreadLocal, align_log2: 0 };
+            SymbolFacts { is_local, is_function, ..SymbolFacts::local_data(0) };
         self.leaf(Node::symbol(self.pointer, mir::Symbol::External(index as u32), facts, 0))
     }
 

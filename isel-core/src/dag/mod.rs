@@ -82,7 +82,7 @@ impl Node {
             mir::Symbol::BlockAddress(index) => (4, index),
         };
         // A leaf has no operands, so their room is free.
-        let operands = [NodeId(kind), NodeId(facts.pack()), NodeId(0)];
+        let operands = [NodeId(kind), NodeId(facts.pack()), NodeId(facts.address_space)];
         Self { operands, detail: index, ..Self::leaf(Op::SYMBOL, ty, offset) }
     }
 
@@ -98,7 +98,7 @@ impl Node {
     }
 
     pub fn symbol_facts(&self) -> SymbolFacts {
-        SymbolFacts::unpack(self.operands[1].0)
+        SymbolFacts::unpack(self.operands[1].0, self.operands[2].0)
     }
 
     pub const fn access(&self) -> Access {
@@ -117,23 +117,24 @@ pub(crate) struct SymbolFacts {
     pub is_function: bool,
     pub tls: TlsModel,
     pub align_log2: u8,
+    pub address_space: u32,
 }
 
 impl SymbolFacts {
     pub const fn local_data(align_log2: u8) -> Self {
-        Self { is_local: true, is_function: false, tls: TlsModel::NotThreadLocal, align_log2 }
+        Self { is_local: true, is_function: false, tls: TlsModel::NotThreadLocal, align_log2, address_space: 0 }
     }
 
     fn pack(self) -> u32 {
-        let Self { is_local, is_function, tls, align_log2 } = self;
+        let Self { is_local, is_function, tls, align_log2, .. } = self;
         u32::from_le_bytes([is_local.into(), is_function.into(), tls as u8, align_log2])
     }
 
-    fn unpack(packed: u32) -> Self {
+    fn unpack(packed: u32, address_space: u32) -> Self {
         use TlsModel::*;
         let [is_local, is_function, tls, align_log2] = packed.to_le_bytes();
         let tls = [NotThreadLocal, GeneralDynamic, InitialExec, LocalExec][usize::from(tls)];
-        Self { is_local: is_local != 0, is_function: is_function != 0, tls, align_log2 }
+        Self { is_local: is_local != 0, is_function: is_function != 0, tls, align_log2, address_space }
     }
 }
 

@@ -26,6 +26,7 @@ pub(crate) struct Finished<'a> {
     pub subtarget: &'a Subtarget,
     pub code: &'a Code,
     pub constants: &'a [mir::Constant],
+    pub call_sites: &'a [mir::CallSite],
     pub align: u64,
     pub needs_unwind_info: bool,
 }
@@ -202,6 +203,7 @@ impl Worker {
                     subtarget,
                     code,
                     constants: &self.selected.constants,
+ call_sites: &self.selected.call_sites,
                     align: declared
                         .align
                         .bytes()

@@ -131,6 +131,20 @@ fn prepare_for_memory(module: &mut Module<'_>) -> Result<(), isel_ir::Error> {
     Ok(())
 }
 
+/// Gives each annotated function the convention that its annotation stands for.
+fn apply_annotations(module: &mut Module<'_>, tables: &Tables) {
+    for annotation in module.annotations.iter().filter(|annotation| annotation.value != 0) {
+        let abi = (tables.abis.iter())
+            .find(|abi| abi.declared.is_some_and(|declared| declared.annotation == annotation.key));
+        if let Some(name) = abi.and_then(|abi| abi.conventions.first())
+            && let Some(convention) = isel_ir::CallConv::named(name.as_bytes())
+            && let isel_ir::SymbolKind::Function(header) = &mut module.symbols[annotation.symbol.index()].kind
+        {
+            header.signature.conv = convention;
+        }
+    }
+}
+
 fn variant(compiler: &Compiler) -> Result<usize, Error> {
     let Some(wanted) = &compiler.syntax else { return Ok(0) };
     let names: Vec<&str> =
@@ -159,6 +173,7 @@ impl<'a> Unit<'a> {
         if linker == Linker::InMemory {
             prepare_for_memory(&mut module).map_err(located)?;
         }
+        apply_annotations(&mut module, tables);
         let shape = |layout: &DataLayout| {
             let order = if layout.big_endian { "big" } else { "little" };
             format!("{order}-endian with {}-bit pointers", layout.pointer_bits(0))
@@ -192,6 +207,10 @@ impl<'a> Unit<'a> {
     /// The subtarget of the module's data.
     pub fn subtarget(&self) -> &Subtarget {
         &self.subtargets.all[0]
+    }
+
+    pub fn subtarget_of(&self, function: SymbolId) -> &Subtarget {
+        self.subtargets.of(&self.module, function)
     }
 
     pub fn pointer_bytes(&self) -> u8 {

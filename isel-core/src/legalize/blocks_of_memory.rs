@@ -83,7 +83,10 @@ impl Builder<'_> {
             return self.copy_inline(addresses, accesses, size, function == "memmove");
         }
         let size = self.resize(Op::ZEXT, self.pointer, size);
-        self.call_on_memory(function, [addresses[0], addresses[1], size], &accesses);
+        if !self.library_reaches(&accesses) {
+            return self.copy_by_loop(addresses, accesses, size, function == "memmove");
+        }
+        self.call_library(function, "", &[], &[addresses[0], addresses[1], size], true);
     }
 
     pub fn fill_inline(&mut self, address: NodeId, access: Access, byte: NodeId, size: u64) {
@@ -106,15 +109,11 @@ impl Builder<'_> {
         if let Some(size) = self.is_small(size, access.align()) {
             return self.fill_inline(address, access, byte, size);
         }
-        let (byte, size) =
-            (self.resize(Op::ZEXT, Ty::I32, byte), self.resize(Op::ZEXT, self.pointer, size));
-        self.call_on_memory("memset", [address, byte, size], &[access]);
-    }
-
-    fn call_on_memory(&mut self, function: &str, arguments: [NodeId; 3], accesses: &[Access]) {
-        if accesses.iter().any(|access| access.address_space != 0) {
-            self.refuse(Ty::VOID, format!("`{function}` cannot reach another address space"));
+        let size = self.resize(Op::ZEXT, self.pointer, size);
+        if !self.library_reaches(&[access]) {
+            return self.fill_by_loop(address, access, byte, size);
         }
-        self.call_library(function, "", &[], &arguments, true);
+        let byte = self.resize(Op::ZEXT, Ty::I32, byte);
+        self.call_library("memset", "", &[], &[address, byte, size], true);
     }
 }

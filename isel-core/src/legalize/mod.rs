@@ -7,6 +7,7 @@
 mod blocks_of_memory;
 mod divide;
 mod floats;
+mod loops_over_memory;
 mod memory;
 mod promote;
 mod registers;

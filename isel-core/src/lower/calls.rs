@@ -62,9 +62,25 @@ fn describe<A: Array<Item = Argument>>(
     is_unnamed: bool,
     leaves: &mut SmallVec<A>,
 ) {
+    check_parameter(b, ty, attrs);
+    append_leaves(types, (ty, attrs), is_unnamed, leaves);
+}
+
+fn check_parameter(b: &mut Builder<'_>, ty: Type, attrs: ParamAttrs) {
     if let Some(name) = attrs.flags.unsupported() {
         b.refuse(Ty::VOID, format!("the parameter attribute `{name}` is not supported"));
     }
+    if attrs.flags.contains(ParamFlags::BYVAL) && ty.address_space().is_some_and(|space| space != 0) {
+        b.refuse(Ty::VOID, "`byval` is supported only in address space 0");
+    }
+}
+
+fn append_leaves<A: Array<Item = Argument>>(
+    types: Types<'_>,
+    (ty, attrs): (Type, ParamAttrs),
+    is_unnamed: bool,
+    leaves: &mut SmallVec<A>,
+) {
     let extension = match attrs.flags {
         flags if flags.contains(ParamFlags::SIGNEXT) => Op::SEXT,
         flags if flags.contains(ParamFlags::ZEROEXT) => Op::ZEXT,
@@ -87,8 +103,19 @@ fn describe<A: Array<Item = Argument>>(
             byval_size: attrs.byval_size,
             is_unnamed,
             in_array: types.array(ty).is_some(),
+ in_aggregate: ty.is_aggregate(),
         });
     });
+}
+
+/// The signature of any function of the module, whether or not it can be compiled.
+pub(crate) fn declared_signature(types: Types<'_>, header: &isel_ir::Signature, abi: u8) -> Signature {
+    let mut signature = Signature { is_variadic: header.variadic, ..Signature::new(abi) };
+    for parameter in &header.params {
+        append_leaves(types, (parameter.ty, parameter.attrs), false, &mut signature.arguments);
+    }
+    append_leaves(types, (header.result, header.result_attrs), false, &mut signature.results);
+    signature
 }
 
 pub(super) fn signature_of_definition(
@@ -96,15 +123,9 @@ pub(super) fn signature_of_definition(
     types: Types<'_>,
     header: &isel_ir::Signature,
 ) -> Option<Signature> {
-    let mut signature = Signature {
-        is_variadic: header.variadic,
-        ..Signature::new(b.find_abi(header.conv.name())?)
-    };
-    for parameter in &header.params {
-        describe(b, types, (parameter.ty, parameter.attrs), false, &mut signature.arguments);
-    }
-    describe(b, types, (header.result, header.result_attrs), false, &mut signature.results);
-    Some(signature)
+    header.params.iter().for_each(|parameter| check_parameter(b, parameter.ty, parameter.attrs));
+    check_parameter(b, header.result, header.result_attrs);
+    Some(declared_signature(types, header, b.find_abi(header.conv.name())?))
 }
 
 impl Lowering<'_> {

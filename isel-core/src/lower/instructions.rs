@@ -81,7 +81,7 @@ impl Lowering<'_> {
             }
             IrOp::Alloca { size, count, align, .. } => self.alloca(size, count, align.bytes()),
             IrOp::Load { address, access } => {
-                let (access, address) = (self.access(address, access), self.value(address));
+                let (access, address) = self.accessed(address, access);
                 if !inst.ty.is_aggregate() {
                     return self.b.load(ty, address, access);
                 }
@@ -92,7 +92,7 @@ impl Lowering<'_> {
                 self.b.parts(Ty::VOID, &leaves)
             }
             IrOp::Store { value, address, access } => {
-                let (access, address) = (self.access(address, access), self.value(address));
+                let (access, address) = self.accessed(address, access);
                 let mut leaves = Nodes::new();
                 self.flatten(value, &mut leaves);
                 let mut leaves = leaves.iter();
@@ -176,18 +176,16 @@ impl Lowering<'_> {
             CastOp::UiToFp if !inst.flags.contains(Flags::NNEG) => Op::UINT_TO_FP,
             CastOp::UiToFp | CastOp::SiToFp => Op::SINT_TO_FP,
             CastOp::Bitcast => Op::BITCONVERT,
-            CastOp::AddrSpaceCast => {
-                return self.b.refuse(ty, "`addrspacecast` is not supported on this target");
-            }
+            CastOp::AddrSpaceCast => return self.address_space_cast(inst, value),
         };
         self.unary(op, ty, value)
     }
 
     /// Builds `(base + index * scale) + offset`, with all constants gathered in the offset.
-    fn element_address(
+    pub(super) fn offset_by_indices(
         &mut self,
         inst: &Inst,
-        base: Value,
+        base: (NodeId, bool),
         mut offset: i64,
         indices: &[GepIndex],
     ) -> NodeId {
@@ -201,7 +199,8 @@ impl Lowering<'_> {
         let (mut address, inner) = self.summand(ty, base);
         offset = offset.wrapping_add(inner);
         for index in indices {
-            let (value, inner) = self.summand(ty, index.value);
+            let term = (self.value(index.value), self.scratch.feeds_phi[index.value.index()]);
+            let (value, inner) = self.summand(ty, term);
             offset = offset.wrapping_add(inner.wrapping_mul(index.scale as i64));
             let scaled = if index.scale == 1 {
                 value
@@ -214,14 +213,13 @@ impl Lowering<'_> {
     }
 
     /// A base or an index in the type of the address, and a constant that was taken out of it.
-    fn summand(&mut self, ty: Ty, value: Value) -> (NodeId, i64) {
-        let mut node = self.value(value);
+    fn summand(&mut self, ty: Ty, (mut node, feeds_phi): (NodeId, bool)) -> (NodeId, i64) {
         if ty.is_vector() && !self.b.ty(node).is_vector() {
             let lane = self.b.resize(Op::SEXT, ty.element(), node);
             node = self.b.unary(Op::SPLAT_VECTOR, ty, lane);
         }
         let node = self.b.resize(Op::SEXT, ty, node);
         // Looking behind the next value of a loop's variable would keep the old one alive too.
-        if self.scratch.feeds_phi[value.index()] { (node, 0) } else { self.b.without_offset(node) }
+        if feeds_phi { (node, 0) } else { self.b.without_offset(node) }
     }
 }

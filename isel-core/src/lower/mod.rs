@@ -3,6 +3,7 @@
 //! Blocks are taken in reverse post-order, so a value is lowered before its uses. Pointers become
 //! integers, and an aggregate becomes a list of its scalars and vectors.
 
+mod address_spaces;
 mod atomics;
 mod calls;
 mod control;
@@ -15,6 +16,7 @@ mod symbols;
 mod values;
 mod vectors;
 
+pub(crate) use calls::declared_signature;
 pub use symbols::Symbols;
 
 use crate::abi::Entry;
@@ -37,6 +39,8 @@ pub(crate) struct Scratch {
     edge_blocks: Vec<(Label, usize)>,
     /// For each block of the IR, its place among the current block's successors.
     successor_index: Vec<u32>,
+    /// For a pointer that comes from a cast to address space 0: the uncast one, and its space.
+    uncast: rustc_hash::FxHashMap<NodeId, (NodeId, u32)>,
 }
 
 struct Lowering<'a> {
@@ -82,6 +86,7 @@ pub(crate) fn function<'a>(
     scratch.is_reached.resize(body.blocks.len(), false);
     scratch.successor_index.resize(body.blocks.len(), 0);
     scratch.edge_blocks.clear();
+    scratch.uncast.clear();
     b.dag.labels.resize(body.blocks.len(), u32::MAX);
     b.start_block(Label(0), &[]);
 

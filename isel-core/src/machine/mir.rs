@@ -140,6 +140,41 @@ pub struct Constant {
     pub align: u32,
 }
 
+/// An argument or a result, in a convention that declares them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Variable {
+    Number { bits: u32 },
+    Bytes { size: u64, align: u32 },
+}
+
+impl Variable {
+    pub fn size(self) -> u64 {
+        match self {
+            Self::Number { bits } => (bits / 8).into(),
+            Self::Bytes { size, .. } => size,
+        }
+    }
+
+    pub fn align(self) -> u64 {
+        match self {
+            Self::Number { .. } => self.size(),
+            Self::Bytes { align, .. } => align.into(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Prototype {
+    pub parameters: Vec<Variable>,
+    pub result: Option<Variable>,
+}
+
+#[derive(Clone, Debug)]
+pub struct CallSite {
+    pub callee: Option<Symbol>,
+    pub prototype: Prototype,
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Function {
     pub blocks: Vec<Block>,
@@ -154,6 +189,8 @@ pub struct Function {
     /// Library functions and data that the IR need not have declared.
     pub externals: Vec<String>,
     pub constants: Vec<Constant>,
+    /// The calls whose arguments are declared.
+    pub call_sites: Vec<CallSite>,
     /// Each entry is 32 bits: the block's address minus the table's.
     pub jump_tables: Vec<Vec<BlockId>>,
     /// The block that each `blockaddress` of this function names. The label of one that is missing
@@ -173,6 +210,7 @@ impl Function {
         self.frame = Frame::default();
         self.externals.clear();
         self.constants.clear();
+        self.call_sites.clear();
         self.jump_tables.clear();
         self.block_addresses.clear();
     }

@@ -61,6 +61,8 @@ pub(super) fn prepare(
     }
     if !model.has_virtual_registers() {
         choose_pointers(subtarget, model, function, fixed, &mut survey)?;
+    } else if function.frame.is_dynamic {
+        return Err("the target has no stack for a dynamic `alloca`".into());
     }
     if has_unallocatable || fixed & !survey.allocatable != 0 {
         Rewriter { subtarget, model, function, allocatable: survey.allocatable }.run()?;

@@ -186,7 +186,10 @@ pub(crate) fn node_fact(dag: &Dag, target: &Subtarget, id: NodeId, fact: Fact) -
                 .or(access().map(|a| a.align_log2))
                 .unwrap_or(0)
         }
-        Fact::AddrSpace => access().map_or(0, |access| access.address_space.into()),
+        Fact::AddrSpace => {
+let space = symbol().map(|facts| facts.address_space);
+space.or(access().map(|access| access.address_space)).unwrap_or(0).into()
+}
         Fact::IsVolatile => access().is_some_and(|access| access.is_volatile).into(),
         Fact::Ordering => access().map_or(0, |access| access.ordering as i64),
         Fact::IsLocal => symbol().is_some_and(|facts| facts.is_local).into(),

@@ -108,4 +108,6 @@ pub struct Abi {
     pub va_list: &'static [VaField],
     /// A variadic call puts in this register how many of these registers it uses.
     pub count_register: Option<(RegId, &'static [RegId])>,
+    /// Arguments are variables, and `arguments` and `returns` do not apply.
+    pub declared: Option<crate::module_syntax::DeclaredAbi>,
 }

@@ -14,6 +14,7 @@ pub mod frame;
 pub mod instructions;
 pub mod legality;
 pub mod meaning;
+pub mod module_syntax;
 pub mod ops;
 pub mod output;
 pub mod registers;

@@ -43,6 +43,8 @@ pub enum Style {
     /// So many low bits.
     Unsigned(u8),
     Hex(u8),
+    /// The operand is the number of a call.
+    Call(crate::module_syntax::CallText),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -233,6 +235,7 @@ pub struct Output {
     /// For 1, 2, 4 and 8 bytes.
     pub data_directives: &'static [&'static str],
     pub has_call_frame_info: bool,
+    pub module: Option<crate::module_syntax::ModuleSyntax>,
 
     /// Indexed by [`ModifierId`]: the `SymbolModifier` records, in order of definition.
     pub modifiers: &'static [Modifier],

@@ -58,6 +58,7 @@ pub struct Tables {
     pub boolean: Ty,
     /// Loads and stores may be less aligned than their size.
     pub unaligned_access: ConditionId,
+    pub has_memory_functions: bool,
 
     pub registers: &'static [Register],
     /// In order of definition. A type's home is the bank of the first class that holds it.
@@ -88,6 +89,18 @@ pub struct Tables {
 }
 
 impl Tables {
+    /// One of the prelude's nodes that only some targets have, if a rule uses it.
+    pub fn op_named(&self, name: &str) -> Option<Op> {
+        let index = self.ops.iter().position(|info| info.name == name)?;
+        Some(Op((GENERIC_OPS.len() + index) as u16))
+    }
+
+    /// What starts the names of a class's virtual registers.
+    pub fn virtual_name(&self, class: crate::ClassId) -> &'static str {
+        let class = &self.classes[class.index()];
+        class.members.first().map_or(class.name, |first| self.registers[first.index()].asm_name)
+    }
+
     pub fn op(&self, op: Op) -> &OpInfo {
         GENERIC_OPS.get(op.index()).unwrap_or_else(|| &self.ops[op.index() - GENERIC_OPS.len()])
     }

@@ -3,6 +3,7 @@
 mod ambiguity;
 mod elf;
 mod encoding;
+mod module_syntax;
 mod template;
 mod text;
 
@@ -36,6 +37,8 @@ fn read<'r>(model: &Model<'r>, syntax: Def<'r>) -> Result<Output> {
         .map(|index| text::variant(model, &mut pool, &variant_defs, index))
         .collect::<Result<Vec<_>>>()?;
 
+    let module = module_syntax::read(model, &mut pool, syntax)?;
+
     let fixups = elf::Fixups::read(model);
     let mut encodings = vec![Encoding::None; GENERIC_INSTRUCTIONS.len()];
     for instruction in &model.instructions {
@@ -57,6 +60,7 @@ fn read<'r>(model: &Model<'r>, syntax: Def<'r>) -> Result<Output> {
         type_prefix: leak_str(syntax.string("TypePrefix")?),
         data_directives: leak(data_directives.into_iter().map(leak_str)),
         has_call_frame_info: syntax.bit("HasCallFrameInfo")?,
+        module,
         modifiers: leak(model.modifiers.iter().filter_map(modifier)),
         relocations: elf::relocations(model, &fixups),
         fixups: leak(fixups.table),

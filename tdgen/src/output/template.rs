@@ -1,5 +1,6 @@
 //! Splits the text of a template into tokens, for one variant.
 
+use isel_tables::module_syntax::CallText;
 use isel_tables::output::{Style, Test};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -11,7 +12,7 @@ pub(super) enum Token<'t> {
     End,
 }
 
-const STYLES: [(&str, Style); 11] = [
+const STYLES: [(&str, Style); 15] = [
     ("bare", Style::Bare),
     ("addend", Style::Addend),
     ("magnitude", Style::Magnitude),
@@ -23,6 +24,10 @@ const STYLES: [(&str, Style); 11] = [
     ("x16", Style::Hex(16)),
     ("x32", Style::Hex(32)),
     ("x64", Style::Hex(64)),
+    ("variables", Style::Call(CallText::Variables)),
+    ("arguments", Style::Call(CallText::Arguments)),
+    ("parameters", Style::Call(CallText::Parameters)),
+    ("result", Style::Call(CallText::Result)),
 ];
 
 /// The tokens of variant number `variant`, out of `variants`. Each `If` has its `End`.

@@ -3,7 +3,7 @@
 use super::template::{self, Token};
 use super::{is_pseudo, needless_operands};
 use crate::model::{Instruction, Model, Result, field_span, leak, leak_str};
-use isel_tables::output::{Directive, NO_TEMPLATE, Piece, Style, Template, Text, Variant};
+use isel_tables::output::{Directive, NO_TEMPLATE, Piece, Style, Template, Test, Text, Variant};
 use isel_tables::{GENERIC_INSTRUCTIONS, OperandKind};
 use rustc_hash::FxHashMap;
 use tdgen_lang::{Def, Diagnostic};
@@ -110,6 +110,29 @@ pub(super) fn variant<'r>(
         instructions: leak(instructions),
         modifiers,
     })
+}
+
+/// A template whose operands, `names`, are all text.
+pub(super) fn form<'r>(
+    model: &Model<'r>,
+    pool: &mut Pool,
+    def: Def<'r>,
+    field: &str,
+    names: &[&str],
+) -> Result<Template> {
+    let mut compiler = Compiler { model, pool, variants: &[], index: 0, formats: FxHashMap::default() };
+    let binding = |(operand, name): (usize, &&str)| Binding { name: (*name).into(), operand, plain: Compiled::bare(), parts: 1 };
+    let bindings: Vec<_> = names.iter().enumerate().map(binding).collect();
+    let pieces = compiler.compile(def, field, &bindings)?.pieces;
+    let needs_numbers = |piece: &Piece| match *piece {
+        Piece::Operand(_, style) => style != Style::Bare,
+        Piece::Unless(test, ..) => test != Test::Present,
+        _ => false,
+    };
+    if pieces.iter().any(needs_numbers) {
+        return Err(malformed(def, field, "operands are text, and have no styles".into()));
+    }
+    Ok(pool.template(pieces))
 }
 
 fn malformed(def: Def<'_>, field: &str, message: String) -> Diagnostic {

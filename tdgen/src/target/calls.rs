@@ -1,6 +1,7 @@
 //! Calling conventions.
 
 use crate::model::{Model, Result, field_span, leak, leak_str, listed};
+use isel_tables::module_syntax::DeclaredAbi;
 use isel_tables::{Abi, ArgumentTest, CallAction, RegId, SavedArguments, VaField};
 use tdgen_lang::{Def, Diagnostic};
 
@@ -56,6 +57,15 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
             listed(def, "VaList")?.into_iter().map(va_field).collect::<Result<Vec<_>>>()?,
         ),
         count_register: model.register_field(def, "CountRegister")?.map(|id| (id, counted)),
+        declared: def.is_subclass_of("DeclaredAbi").then(|| declared(def)).transpose()?,
+    })
+}
+
+fn declared(def: Def<'_>) -> Result<DeclaredAbi> {
+    Ok(DeclaredAbi {
+        address_space: def.get("ParameterSpace")?,
+        is_entry: def.bit("isEntry")?,
+        annotation: leak_str(def.string("Annotation")?),
     })
 }
 

@@ -7,11 +7,7 @@ mod instructions;
 mod registers;
 
 use crate::model::{Id, Model, leak, leak_str};
-<<<<<<< HEAD
-use crate::{Build, checks, coverage, matcher, pattern};
-=======
-use crate::{Build, matcher, meaning, pattern};
->>>>>>> a102d1b (Check each rule against what its parts mean)
+use crate::{Build, checks, coverage, matcher, meaning, pattern};
 use isel_tables::{ConditionId, ModifierId, Tables};
 use rustc_hash::FxHashMap;
 use tdgen_lang::{Def, Diagnostic, Records};
@@ -40,7 +36,6 @@ pub(crate) fn compile(
     records: &Records,
     options: &Build,
     diagnostics: &mut Vec<Diagnostic>,
-<<<<<<< HEAD
 ) -> Products {
     let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
     let target = match only_target(records) {
@@ -50,18 +45,13 @@ pub(crate) fn compile(
             return Products::default();
         }
     };
-    let model = read(records, target);
-    let selections = matcher::selections(&model);
-    let tables = tables(&model, &selections).map(|tables| &*Box::leak(Box::new(tables)));
-    checks::run(&model, &selections, tables);
-=======
-) -> Option<&'static Tables> {
-    let target = only_target(records).map_err(|error| diagnostics.push(error)).ok()?;
     let mut model = read(records, target);
     let meanings;
     (model.rule_check, meanings) = meaning::check(&model, options.simulator);
-    let tables = tables(&model).map(|tables| Tables { meanings, ..tables });
->>>>>>> a102d1b (Check each rule against what its parts mean)
+    let selections = matcher::selections(&model);
+    let tables = tables(&model, &selections)
+        .map(|tables| &*Box::leak(Box::new(Tables { meanings, ..tables })));
+    checks::run(&model, &selections, tables);
     for audit in &options.audits {
         audit(&model);
     }
@@ -147,6 +137,7 @@ fn tables<'r>(model: &Model<'r>, selections: &[matcher::Selection<'_, 'r>]) -> O
         processors: leak(model.processors.iter().copied()),
         boolean: model.boolean,
         unaligned_access,
+        has_memory_functions: model.check(target, target.bit("HasMemoryFunctions"))?,
         registers: leak(model.registers.iter().map(|&(_, register)| register)),
         classes: leak(model.classes.iter().map(|&(_, class)| class)),
         instructions: instructions::table(model),

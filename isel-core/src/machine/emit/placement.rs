@@ -100,7 +100,8 @@ impl Graph {
     pub fn place(&mut self, context: &Context, pieces: &[Item], code: &mut Code) {
         self.bypass_empty(code);
         let optimize = context.options.optimize;
-        let repeats = optimize && !context.options.optimize_size;
+        // Another compiler lays out code with virtual registers, and its barriers must stay single.
+        let repeats = optimize && !context.options.optimize_size && !context.model.has_virtual_registers();
         if repeats {
             self.repeat_indirect(pieces);
         }

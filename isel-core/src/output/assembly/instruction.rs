@@ -1,9 +1,10 @@
 //! Prints instructions and their operands, by running the pieces of their templates.
 
+use super::declared::Forms;
 use super::{Dialect, Offset, put};
 use crate::driver::Finished;
 use crate::machine::code::{Code, Expression, Label, Operand};
-use crate::machine::mir::Symbol;
+use crate::machine::mir::{CallSite, Symbol};
 use isel_ir::SymbolId;
 use isel_tables::output::{NO_TEMPLATE, Piece, Style, Template, Test};
 use isel_tables::{InstId, Tables};
@@ -14,6 +15,7 @@ pub(super) struct Context<'a> {
     dialect: &'a Dialect<'a>,
     tables: &'static Tables,
     code: &'a Code,
+    call_sites: &'a [CallSite],
     function: u32,
     /// What each of the function's labels starts with.
     label_prefix: Vec<u8>,
@@ -28,6 +30,7 @@ impl<'a> Context<'a> {
             dialect,
             tables: dialect.unit.tables,
             code: function.code,
+            call_sites: function.call_sites,
             function: number,
             label_prefix,
         }
@@ -49,7 +52,7 @@ impl<'a> Context<'a> {
         }
         out.push(b'\t');
         self.run(template, operands, out)
-            .ok_or_else(|| format!("an operand of `{}` is beyond its PrintNames", name()))?;
+            .ok_or_else(|| format!("an operand of `{}` is beyond its PrintNames, or is not the number of a call", name()))?;
         out.push(b'\n');
         Ok(())
     }
@@ -62,6 +65,11 @@ impl<'a> Context<'a> {
             at += 1;
             match piece {
                 Piece::Text(text) => put!(out, output.text(text)),
+                Piece::Operand(index, Style::Call(text)) => {
+                    let Operand::Immediate(site) = operands[usize::from(index)] else { return None };
+                    let site = self.call_sites.get(usize::try_from(site).ok()?)?;
+                    out.extend(Forms { output, syntax: output.module.as_ref()? }.call(&site.prototype, text));
+                }
                 Piece::Operand(index, style) => {
                     self.operand(operands[usize::from(index)], style, out)
                 }
@@ -111,7 +119,7 @@ impl<'a> Context<'a> {
                 put!(out, prefix, self.tables.registers[register.index()].asm_name)
             }
             Operand::Virtual { class, number } => {
-                put!(out, prefix, self.tables.classes[class.index()].name, "_", number)
+                put!(out, prefix, self.tables.virtual_name(class), number)
             }
             Operand::NoRegister => {}
             Operand::Immediate(value) => number(value, style, out),
@@ -203,7 +211,7 @@ fn passes(test: Test, operand: Operand) -> bool {
 fn number(value: i64, style: Style, out: &mut Vec<u8>) {
     let low = |bits: u8| value as u64 & u64::MAX >> (64 - bits);
     match style {
-        Style::Bare => put!(out, value),
+        Style::Bare | Style::Call(_) => put!(out, value),
         Style::Addend if value == 0 => {}
         Style::Addend => put!(out, if value < 0 { " - " } else { " + " }, value.unsigned_abs()),
         Style::Magnitude => put!(out, value.unsigned_abs()),

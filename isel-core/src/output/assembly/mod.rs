@@ -1,6 +1,7 @@
 //! Prints a module as text for the GNU assembler.
 
 mod data;
+mod declared;
 mod function;
 mod instruction;
 mod names;
@@ -82,6 +83,9 @@ pub(crate) fn module(
     report: &mut Report,
 ) -> Result<Vec<Vec<u8>>, Error> {
     let variant = &unit.tables.output.variants[variant];
+    if let Some(syntax) = &unit.tables.output.module {
+        return declared::module(unit, (variant, syntax), inspection, report);
+    }
     let switch = |section: &Section| {
         switch(unit, section).map_err(|message| Error::new(section.offset, message))
     };

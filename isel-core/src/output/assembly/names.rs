@@ -64,6 +64,31 @@ impl Names {
         Ok(names)
     }
 
+    /// For a `ModuleSyntax`, which has neither quotes nor aliases.
+    pub fn declared(unit: &Unit<'_>, variant: &Variant, prefix: &str) -> Result<Self, Error> {
+        let (text, places, awkward) = Default::default();
+        let mut names = Self { local_prefix: prefix.into(), text, places, awkward };
+        for (id, symbol) in unit.module.symbol_ids().zip(&unit.module.symbols) {
+            let (name, start) = (symbols::name(symbol), names.text.len());
+            let is_spelled = is_plain(&name)
+                && !name.contains(&b'.')
+                && *name != *b"_"
+                && !name.starts_with(prefix.as_bytes())
+                && !is_reserved(&name, variant);
+            if is_spelled || symbol.function().is_some_and(|header| header.intrinsic.is_some()) {
+                names.text.extend_from_slice(&name);
+            } else if symbol.linkage.is_local() {
+                names.make_up(id);
+            } else {
+                let (target, name) = (unit.tables.name, name.escape_ascii());
+                let message = format!("the target {target} cannot spell the name \"{name}\"");
+                return Err(Error::new(symbol.offset, message));
+            }
+            names.places.push([start, names.text.len(), names.text.len()]);
+        }
+        Ok(names)
+    }
+
     fn make_up(&mut self, id: SymbolId) {
         self.text.extend_from_slice(&self.local_prefix);
         self.text.extend_from_slice(b"sym");
