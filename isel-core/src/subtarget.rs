@@ -105,7 +105,8 @@ impl Subtarget {
     /// The index of the `Abi` that serves a calling convention of the IR.
     pub fn abi_for(&self, convention: &str) -> Option<u8> {
         let mut abis = self.tables.abis.iter();
-        let found = abis.position(|abi| abi.conventions.contains(&convention) && self.holds(abi.condition));
+        let found =
+            abis.position(|abi| abi.conventions.contains(&convention) && self.holds(abi.condition));
         found.map(|index| index as u8)
     }
 

@@ -75,7 +75,12 @@ impl Builder<'_> {
     }
 
     /// Where a variable is, and what it holds.
-    fn place_of(&mut self, abi: &Abi, name: &str, leaves: &[Argument]) -> (NodeId, Access, Variable) {
+    fn place_of(
+        &mut self,
+        abi: &Abi,
+        name: &str,
+        leaves: &[Argument],
+    ) -> (NodeId, Access, Variable) {
         let variable = variable(abi, leaves);
         let address_space = abi.declared.map_or(0, |declared| declared.address_space);
         let access = Access { address_space, ..Access::aligned(variable.align()) };
@@ -101,8 +106,9 @@ impl Builder<'_> {
                 let whole = self.load(Ty::int(bits), address, access);
                 values.push(self.resize(Op::TRUNC, first.ty, whole));
             }
-            _ => values
-                .extend(leaves.iter().map(|leaf| self.load_at(leaf.ty, address, leaf.offset, access))),
+            _ => values.extend(
+                leaves.iter().map(|leaf| self.load_at(leaf.ty, address, leaf.offset, access)),
+            ),
         }
     }
 
@@ -150,11 +156,16 @@ impl Builder<'_> {
     ) -> Nodes {
         let (abi, names) = (self.abi_of(signature), VariableNames::OF_CALL);
         if abi.declared.is_some_and(|declared| declared.is_entry) {
-            self.refuse(Ty::VOID, format!("a function of the convention {} cannot be called", abi.name));
+            self.refuse(
+                Ty::VOID,
+                format!("a function of the convention {} cannot be called", abi.name),
+            );
         }
         let symbol = (self.dag[callee].op == Op::SYMBOL).then(|| self.dag[callee].as_symbol());
         let site = self.constant(Ty::I32, self.out.call_sites.len() as i64);
-        self.out.call_sites.push(mir::CallSite { callee: symbol, prototype: signature.prototype(abi) });
+        self.out
+            .call_sites
+            .push(mir::CallSite { callee: symbol, prototype: signature.prototype(abi) });
 
         self.step_of_call("open_call", signature, &[site]);
         for (index, leaves) in wholes(&signature.arguments).enumerate() {
@@ -175,7 +186,10 @@ impl Builder<'_> {
     fn step_of_call(&mut self, name: &str, signature: &Signature, operands: &[NodeId]) {
         let tables = self.target.tables;
         let Some(op) = tables.op_named(name) else {
-            self.refuse(Ty::VOID, format!("the target {} has no pattern for `{name}`", tables.name));
+            self.refuse(
+                Ty::VOID,
+                format!("the target {} has no pattern for `{name}`", tables.name),
+            );
             return;
         };
         let node = self.node(op, Ty::VOID, operands);

@@ -31,7 +31,10 @@ impl Builder<'_> {
         if layout.abi.declared.is_some() {
             self.error.is_none().then_some(())?;
             let values = self.read_arguments(&signature);
-            return Some((Entry { signature, layout, result_address: None, va_list: Vec::new() }, values));
+            return Some((
+                Entry { signature, layout, result_address: None, va_list: Vec::new() },
+                values,
+            ));
         }
         let mut registers = Nodes::new();
         for piece in layout.assigned.pieces() {

@@ -122,7 +122,13 @@ pub(crate) struct SymbolFacts {
 
 impl SymbolFacts {
     pub const fn local_data(align_log2: u8) -> Self {
-        Self { is_local: true, is_function: false, tls: TlsModel::NotThreadLocal, align_log2, address_space: 0 }
+        Self {
+            is_local: true,
+            is_function: false,
+            tls: TlsModel::NotThreadLocal,
+            align_log2,
+            address_space: 0,
+        }
     }
 
     fn pack(self) -> u32 {
@@ -134,7 +140,13 @@ impl SymbolFacts {
         use TlsModel::*;
         let [is_local, is_function, tls, align_log2] = packed.to_le_bytes();
         let tls = [NotThreadLocal, GeneralDynamic, InitialExec, LocalExec][usize::from(tls)];
-        Self { is_local: is_local != 0, is_function: is_function != 0, tls, align_log2, address_space }
+        Self {
+            is_local: is_local != 0,
+            is_function: is_function != 0,
+            tls,
+            align_log2,
+            address_space,
+        }
     }
 }
 

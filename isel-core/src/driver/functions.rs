@@ -203,7 +203,7 @@ impl Worker {
                     subtarget,
                     code,
                     constants: &self.selected.constants,
- call_sites: &self.selected.call_sites,
+                    call_sites: &self.selected.call_sites,
                     align: declared
                         .align
                         .bytes()

@@ -138,7 +138,8 @@ fn apply_annotations(module: &mut Module<'_>, tables: &Tables) {
             .find(|abi| abi.declared.is_some_and(|declared| declared.annotation == annotation.key));
         if let Some(name) = abi.and_then(|abi| abi.conventions.first())
             && let Some(convention) = isel_ir::CallConv::named(name.as_bytes())
-            && let isel_ir::SymbolKind::Function(header) = &mut module.symbols[annotation.symbol.index()].kind
+            && let isel_ir::SymbolKind::Function(header) =
+                &mut module.symbols[annotation.symbol.index()].kind
         {
             header.signature.conv = convention;
         }

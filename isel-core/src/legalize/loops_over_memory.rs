@@ -66,7 +66,9 @@ impl Builder<'_> {
         }
         let [to, from] = [0, 1].map(|side| match writing.address_space == reading.address_space {
             true => addresses[side],
-            false => self.cast_pointer(self.pointer, addresses[side], [accesses[side].address_space, 0]),
+            false => {
+                self.cast_pointer(self.pointer, addresses[side], [accesses[side].address_space, 0])
+            }
         });
         let [down, up, done] = [(); 3].map(|()| self.new_label());
         let is_above = self.compare(Cond::UGT, to, from);
@@ -79,7 +81,13 @@ impl Builder<'_> {
         self.start_block(done, &[]);
     }
 
-    pub(super) fn fill_by_loop(&mut self, address: NodeId, access: Access, byte: NodeId, size: NodeId) {
+    pub(super) fn fill_by_loop(
+        &mut self,
+        address: NodeId,
+        access: Access,
+        byte: NodeId,
+        size: NodeId,
+    ) {
         let ty = self.step_type(size, &[access]);
         let wide = self.resize(Op::ZEXT, ty, byte);
         let pattern = self.binary_imm(Op::MUL, wide, 0x0101_0101_0101_0101);

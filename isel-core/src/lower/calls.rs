@@ -70,7 +70,8 @@ fn check_parameter(b: &mut Builder<'_>, ty: Type, attrs: ParamAttrs) {
     if let Some(name) = attrs.flags.unsupported() {
         b.refuse(Ty::VOID, format!("the parameter attribute `{name}` is not supported"));
     }
-    if attrs.flags.contains(ParamFlags::BYVAL) && ty.address_space().is_some_and(|space| space != 0) {
+    if attrs.flags.contains(ParamFlags::BYVAL) && ty.address_space().is_some_and(|space| space != 0)
+    {
         b.refuse(Ty::VOID, "`byval` is supported only in address space 0");
     }
 }
@@ -103,13 +104,17 @@ fn append_leaves<A: Array<Item = Argument>>(
             byval_size: attrs.byval_size,
             is_unnamed,
             in_array: types.array(ty).is_some(),
- in_aggregate: ty.is_aggregate(),
+            in_aggregate: ty.is_aggregate(),
         });
     });
 }
 
 /// The signature of any function of the module, whether or not it can be compiled.
-pub(crate) fn declared_signature(types: Types<'_>, header: &isel_ir::Signature, abi: u8) -> Signature {
+pub(crate) fn declared_signature(
+    types: Types<'_>,
+    header: &isel_ir::Signature,
+    abi: u8,
+) -> Signature {
     let mut signature = Signature { is_variadic: header.variadic, ..Signature::new(abi) };
     for parameter in &header.params {
         append_leaves(types, (parameter.ty, parameter.attrs), false, &mut signature.arguments);

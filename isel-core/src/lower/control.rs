@@ -30,8 +30,8 @@ impl Lowering<'_> {
                 let total = weights[0] as f32 + weights[1] as f32;
                 let known = (total > 0.0).then(|| weights[0] as f32 / total);
                 // Where registers hold conditions, combining them is cheaper than branching.
-let splits = self.job.optimize && !self.b.is_legal(Ty::I1);
-let depth = if splits { MAX_SHORT_CIRCUIT_DEPTH } else { 0 };
+                let splits = self.job.optimize && !self.b.is_legal(Ty::I1);
+                let depth = if splits { MAX_SHORT_CIRCUIT_DEPTH } else { 0 };
                 self.branch(condition, to, known, depth);
             }
             IrOp::Switch { value, default, default_weight, cases } => {

@@ -37,7 +37,7 @@ impl Symbols {
                 is_function: target.function().is_some(),
                 tls,
                 align_log2: symbol.align.log2,
- address_space: symbol.address_space,
+                address_space: symbol.address_space,
             }
         };
         let intrinsic = |symbol: &Symbol<'_>| {

@@ -527,7 +527,13 @@ impl<'a> Emitter<'a> {
     }
 
     /// The result of an instruction that need not stand here, or that is generic.
-    fn stand_in(&mut self, root: NodeId, found: Match, index: usize, inputs: Range<usize>) -> Option<VReg> {
+    fn stand_in(
+        &mut self,
+        root: NodeId,
+        found: Match,
+        index: usize,
+        inputs: Range<usize>,
+    ) -> Option<VReg> {
         let opcode = found.rule.emits[index].instruction;
         let info = self.instruction(opcode);
         if opcode == InstId::IMPLICIT_DEF {
@@ -542,7 +548,8 @@ impl<'a> Emitter<'a> {
             vreg.ty = self.target.widest_in_bank[usize::from(vreg.bank)];
             return Some(input);
         }
-        if let Some(known) = self.scratch.function_constants.iter().find(|known| known.0 == opcode) {
+        if let Some(known) = self.scratch.function_constants.iter().find(|known| known.0 == opcode)
+        {
             return Some(known.1);
         }
         let OperandKind::Register { class, .. } = info.operands.first()?.kind else { return None };

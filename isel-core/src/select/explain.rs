@@ -154,7 +154,10 @@ fn first_failure<P: Policy>(
                     .err();
                 let why = why.unwrap_or_default();
                 // The node is of the right kind, which is half of the test.
-                return Some((2 * passed + 1, format!("{} cannot be folded in, as {why}", name(slot))));
+                return Some((
+                    2 * passed + 1,
+                    format!("{} cannot be folded in, as {why}", name(slot)),
+                ));
             }
             Test::ConstantIn { slot, min, max } if min == max => {
                 format!("{} is not the constant {min}", name(slot))

@@ -187,9 +187,9 @@ pub(crate) fn node_fact(dag: &Dag, target: &Subtarget, id: NodeId, fact: Fact) -
                 .unwrap_or(0)
         }
         Fact::AddrSpace => {
-let space = symbol().map(|facts| facts.address_space);
-space.or(access().map(|access| access.address_space)).unwrap_or(0).into()
-}
+            let space = symbol().map(|facts| facts.address_space);
+            space.or(access().map(|access| access.address_space)).unwrap_or(0).into()
+        }
         Fact::IsVolatile => access().is_some_and(|access| access.is_volatile).into(),
         Fact::Ordering => access().map_or(0, |access| access.ordering as i64),
         Fact::IsLocal => symbol().is_some_and(|facts| facts.is_local).into(),

@@ -47,7 +47,8 @@ impl New {
         let title = name[..1].to_uppercase() + &name[1..];
         // One pass, since the new name may contain the old one.
         let renamed = |text: &str| {
-            let pieces: Vec<_> = text.split("toy").map(|piece| piece.replace("Toy", &title)).collect();
+            let pieces: Vec<_> =
+                text.split("toy").map(|piece| piece.replace("Toy", &title)).collect();
             pieces.join(name)
         };
         let sources = CRATES.map(|(_, folder)| self.source(folder));
@@ -56,7 +57,9 @@ impl New {
         fs::create_dir(&self.name).map_err(cannot)?;
         for (path, text) in FILES {
             let path = self.name.join(renamed(path));
-            let fill = |text: String, ((mark, _), source): (_, &String)| text.replace::<&str>(mark, source);
+            let fill = |text: String, ((mark, _), source): (_, &String)| {
+                text.replace::<&str>(mark, source)
+            };
             let text = CRATES.into_iter().zip(&sources).fold(renamed(text), fill);
             fs::create_dir_all(path.parent().unwrap_or(&self.name)).map_err(cannot)?;
             fs::write(path, text).map_err(cannot)?;
@@ -73,7 +76,10 @@ impl New {
             && name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'_'));
         if !is_word {
             let rule = "a lower-case letter, then more of them, digits or `_`";
-            return Err(format!("`{}` cannot name a machine: it must be {rule}", self.name.display()));
+            return Err(format!(
+                "`{}` cannot name a machine: it must be {rule}",
+                self.name.display()
+            ));
         }
         // The crate would be one of ours, or the Target record a register.
         let is_register = (0..12).any(|number| name == format!("r{number}"));

@@ -3,8 +3,13 @@
 use isel_core::Target;
 use tdgen::Build;
 
-pub static TARGETS: &[&Target] =
-    &[&isel_x86::TARGET, &isel_arm::TARGET, &isel_riscv::TARGET, &isel_dsp::TARGET];
+pub static TARGETS: &[&Target] = &[
+    &isel_x86::TARGET,
+    &isel_arm::TARGET,
+    &isel_riscv::TARGET,
+    &isel_dsp::TARGET,
+    &isel_ptx::TARGET,
+];
 
 /// Adds the checks that the shipped targets bring. Each leaves other targets' records alone.
 pub fn with_audits(build: Build) -> Build {

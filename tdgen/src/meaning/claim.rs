@@ -155,9 +155,9 @@ impl<'r> Scope<'r> for Bindings<'_, '_, 'r> {
             return;
         }
         self.values.extend(tree.names.iter().map(|&name| (name, step)));
-        let has_own_value = tree.node().is_none_or(|info| {
-            info.op != Op::VECTOR_SHUFFLE && !info.flags.any(OpFlags::LEAF)
-        });
+        let has_own_value = tree
+            .node()
+            .is_none_or(|info| info.op != Op::VECTOR_SHUFFLE && !info.flags.any(OpFlags::LEAF));
         for expr in self.conditions(tree).into_iter().filter(|_| has_own_value) {
             let holds = program.add(Action::Computed(expr), Ty::I64, &[step]);
             program.add(Action::Assume, Ty::VOID, &[holds]);
@@ -166,7 +166,8 @@ impl<'r> Scope<'r> for Bindings<'_, '_, 'r> {
 
     fn shuffle_lanes(&mut self, program: &mut Program, tree: &Tree<'r>) -> Option<StepId> {
         let domain = Domain::Lanes(tree.ty().lanes(), self.conditions(tree));
-        let lanes = self.is_source.then(|| self.input(program, "the lanes".into(), Ty::I64, domain))?;
+        let lanes =
+            self.is_source.then(|| self.input(program, "the lanes".into(), Ty::I64, domain))?;
         self.immediates.extend(tree.names.iter().map(|&name| (name, lanes)));
         Some(lanes)
     }
@@ -190,7 +191,8 @@ impl<'r> Bindings<'_, '_, 'r> {
     /// A condition is 0 or 1, a mask has whole lanes, and an atomic access is aligned.
     fn restrict_operands(&mut self, program: &mut Program, source: &Tree<'r>) {
         for index in 0..program.steps.len() {
-            let Step { action: Action::Node(op, detail), operands, .. } = program.steps[index] else {
+            let Step { action: Action::Node(op, detail), operands, .. } = program.steps[index]
+            else {
                 continue;
             };
             let (operand, domain) = match op {
@@ -234,7 +236,12 @@ impl<'r> Bindings<'_, '_, 'r> {
                 _ => Domain::Any,
             };
             let name = format!("{name}.{}", own.part.unwrap_or("value"));
-            parts.push(self.input(program, name, fits(widest(&types).unwrap_or(Ty::VOID))?, domain));
+            parts.push(self.input(
+                program,
+                name,
+                fits(widest(&types).unwrap_or(Ty::VOID))?,
+                domain,
+            ));
         }
         self.parts.extend(tree.names.iter().map(|&name| (name, parts.clone())));
         let address = self.sum_of_parts(program, mode, &parts)?;
@@ -283,7 +290,12 @@ impl<'r> Bindings<'_, '_, 'r> {
     }
 
     /// The results of a tree of instructions that stand for those of the source.
-    fn picked(&mut self, program: &mut Program, tree: &Tree<'r>, picks: &[u8]) -> Lowered<Vec<StepId>> {
+    fn picked(
+        &mut self,
+        program: &mut Program,
+        tree: &Tree<'r>,
+        picks: &[u8],
+    ) -> Lowered<Vec<StepId>> {
         match tree.kind {
             Kind::Instruction(id) => {
                 let results = self.execute(program, id, tree, false)?;
@@ -386,7 +398,12 @@ impl<'r> Bindings<'_, '_, 'r> {
         Ok(results)
     }
 
-    fn extended_as_stated(&self, program: &mut Program, tree: &Tree<'r>, value: StepId) -> Vec<StepId> {
+    fn extended_as_stated(
+        &self,
+        program: &mut Program,
+        tree: &Tree<'r>,
+        value: StepId,
+    ) -> Vec<StepId> {
         let Kind::Instruction(id) = tree.kind else { return Vec::new() };
         let upper_bits = self.library.model.instruction(id).upper_bits;
         extended(program, upper_bits, value, program.ty(value)).into_iter().collect()

@@ -44,17 +44,22 @@ pub(super) fn instances(rule: &Rule<'_>, boolean: Ty) -> Vec<Instance> {
         let conditions: Vec<_> = match compared.map(|tree| type_of(tree, typing).element()) {
             None => vec![None],
             Some(ty) if ty.is_float() => (Cond::OEQ.0..=Cond::UNE.0).map(Some).collect(),
-            Some(_) => (Cond::UGT.0..=Cond::ULE.0).chain(Cond::EQ.0..=Cond::NE.0).map(Some).collect(),
+            Some(_) => {
+                (Cond::UGT.0..=Cond::ULE.0).chain(Cond::EQ.0..=Cond::NE.0).map(Some).collect()
+            }
         };
         let typing = typing.clone();
-        conditions.into_iter().map(move |cond| Instance { condition: cond.map(Cond), ..typing.clone() })
+        conditions
+            .into_iter()
+            .map(move |cond| Instance { condition: cond.map(Cond), ..typing.clone() })
     };
     typings.flat_map(with_conditions).collect()
 }
 
 fn is_condition(source: &Tree<'_>, ty: Type) -> bool {
     source.walk().any(|tree| {
-        let types = tree.types.iter().chain(tree.children.iter().filter_map(|child| child.types.first()));
+        let types =
+            tree.types.iter().chain(tree.children.iter().filter_map(|child| child.types.first()));
         let is_boolean = |position| tree.node().is_some_and(|info| info.is_boolean(position));
         types.enumerate().any(|(position, &own)| own == ty && is_boolean(position))
     })
@@ -78,7 +83,9 @@ fn can_occur(tree: &Tree<'_>, typing: &Instance) -> bool {
         (Some(Op::BITCONVERT), _) => from == to,
         (Some(Op::EXTLOAD | Op::ZEXTLOAD | Op::SEXTLOAD), Detail::Memory(Some(narrow)))
         | (_, Detail::Type(narrow)) => narrow.bits() < to,
-        (_, Detail::Memory(Some(memory))) => memory.bits() <= if ty == Ty::VOID { from } else { to },
+        (_, Detail::Memory(Some(memory))) => {
+            memory.bits() <= if ty == Ty::VOID { from } else { to }
+        }
         _ => true,
     }
 }

@@ -33,7 +33,8 @@ impl<'m, 'r> Library<'m, 'r> {
     pub fn new(model: &'m Model<'r>, pointer: Ty) -> Self {
         let mut patterns = FxHashMap::<_, Vec<&Rule<'r>>>::default();
         let mut addressed = vec![None; model.address_modes.len()];
-        for rule in model.rules.iter().filter(|rule| rule.pointer.is_none_or(|own| own == pointer)) {
+        for rule in model.rules.iter().filter(|rule| rule.pointer.is_none_or(|own| own == pointer))
+        {
             if rule.kind == RuleKind::Instruction {
                 let known = patterns.entry(rule.def).or_default();
                 if known.iter().all(|other| other.picks != rule.picks) {
@@ -107,7 +108,8 @@ impl<'m, 'r> Library<'m, 'r> {
         results: &[Ty],
         operands: &[StepId],
     ) -> Lowered<Vec<StepId>> {
-        let is_paired = info.intrinsic.as_ref().is_some_and(|form| form.pairs != Default::default());
+        let is_paired =
+            info.intrinsic.as_ref().is_some_and(|form| form.pairs != Default::default());
         if is_paired || !info.def.is_subclass_of("Means") {
             let all = self.opaque(program, info.def, info.flags, Ty::I128, operands);
             let result = |(index, &ty)| {
@@ -189,7 +191,8 @@ impl<'m, 'r> Library<'m, 'r> {
     ) -> Lowered<StepId> {
         let (def, ty) = (operand.def, self.compound_type(instruction, operand));
         let parts = operand.parts.clone().map(|index| {
-            let (own, types) = (&instruction.operands[index], self.operand_types(instruction, index));
+            let (own, types) =
+                (&instruction.operands[index], self.operand_types(instruction, index));
             let is_register = matches!(own.kind, OperandKind::Register { .. });
             (own.part.unwrap_or_default(), widest(&types).unwrap_or(ty), is_register)
         });
@@ -197,7 +200,8 @@ impl<'m, 'r> Library<'m, 'r> {
         let first = operand.parts.start;
         let Some(dag) = def.get::<Option<Dag<'r>>>("Semantics")? else {
             let is_sum = parts.len() == 2 && !def.string("FrameAddress")?.is_empty();
-            let mut read = |(index, &(_, own, _))| part(program, index, if is_sum { ty } else { own });
+            let mut read =
+                |(index, &(_, own, _))| part(program, index, if is_sum { ty } else { own });
             let values: Vec<_> = (first..).zip(&parts).map(&mut read).collect();
             return Ok(match is_sum {
                 true => program.node(isel_tables::Op::ADD, ty, &values),
@@ -223,8 +227,9 @@ impl<'m, 'r> Library<'m, 'r> {
     /// A pointer is as wide as the registers that it is made of.
     fn compound_type(&self, instruction: &Instruction<'r>, operand: &WrittenOperand<'r>) -> Ty {
         let own = self.model.type_field(operand.def, "Type").ok().flatten();
-        let is_register =
-            |&index: &usize| matches!(instruction.operands[index].kind, OperandKind::Register { .. });
+        let is_register = |&index: &usize| {
+            matches!(instruction.operands[index].kind, OperandKind::Register { .. })
+        };
         let base = operand.parts.clone().find(is_register);
         own.filter(|&ty| ty != Ty::POINTER && ty != Ty::VOID)
             .or_else(|| widest(&self.operand_types(instruction, base?)))
@@ -255,7 +260,8 @@ impl<'m, 'r> Library<'m, 'r> {
                 Some(defined) => self.model.register_types(instruction.defs[defined]),
                 None => self.operand_types(instruction, pick.into()),
             };
-            let values = lowering.values(&tree, picks.first().and_then(|pick| only(&types(pick))))?;
+            let values =
+                lowering.values(&tree, picks.first().and_then(|pick| only(&types(pick))))?;
             if values.len() < picks.len() {
                 let (given, set) = (count(values.len(), "value"), picks.len());
                 let message = format!("`{tree}` gives {given}, but this sets {set}");
@@ -298,7 +304,8 @@ pub(super) fn node_meaning<'r>(
         return Err(Diagnostic::error("operand-count", message).at(operands.span()));
     }
     if dags.len() < info.results {
-        let message = format!("`{def}` gives {}, and each needs a dag", count(info.results, "value"));
+        let message =
+            format!("`{def}` gives {}, and each needs a dag", count(info.results, "value"));
         return Err(Diagnostic::error("result-count", message).at(field_span(def, "Semantics")));
     }
     Ok((names, dags))
@@ -325,7 +332,11 @@ fn find_addressed<'m, 'r>(
 }
 
 /// A pattern says nothing of operands that it leaves out, unless they have their defaults.
-fn assume_defaults(program: &mut Program, instruction: &Instruction<'_>, rule: &Rule<'_>) -> Lowered<()> {
+fn assume_defaults(
+    program: &mut Program,
+    instruction: &Instruction<'_>,
+    rule: &Rule<'_>,
+) -> Lowered<()> {
     let inputs = rule.results.iter().flat_map(|result| &result.children);
     for (index, input) in (instruction.outputs..).zip(inputs) {
         match input.kind {
@@ -335,7 +346,9 @@ fn assume_defaults(program: &mut Program, instruction: &Instruction<'_>, rule: &
             }
             Kind::Computed(_) => {
                 let (def, name) = (instruction.def, &instruction.operands[index].name);
-                return Err(Gap::Unknown(format!("`{def}` has no `Semantics` to read `${name}` by")));
+                return Err(Gap::Unknown(format!(
+                    "`{def}` has no `Semantics` to read `${name}` by"
+                )));
             }
             _ => {}
         }
@@ -353,7 +366,8 @@ fn only(types: &[Ty]) -> Option<Ty> {
 
 fn unbound<'a>(tree: &Tree<'_>, known: impl Iterator<Item = &'a str>) -> Gap {
     let known: Vec<_> = known.map(|name| format!("${name}")).collect();
-    let name = tree.names.first().map_or_else(|| tree.to_string(), |name| format!("${}", name.text));
+    let name =
+        tree.names.first().map_or_else(|| tree.to_string(), |name| format!("${}", name.text));
     let error = Diagnostic::error("unknown-operand", format!("there is no input called `{name}`"));
     Gap::Mistake(error.at(tree.span).with_suggestion(&name, known))
 }
@@ -389,11 +403,14 @@ struct Operands<'a, 'm, 'r> {
 impl<'a, 'r> Operands<'a, '_, 'r> {
     fn written(&self, tree: &Tree<'r>) -> Lowered<&'a WrittenOperand<'r>> {
         let inputs = &self.instruction.written[self.instruction.outputs..];
-        let is_named =
-            |operand: &&WrittenOperand<'r>| tree.names.iter().any(|name| name.text == operand.name && name.scope == 0);
+        let is_named = |operand: &&WrittenOperand<'r>| {
+            tree.names.iter().any(|name| name.text == operand.name && name.scope == 0)
+        };
         inputs.iter().find(is_named).ok_or_else(|| match tree.types.is_empty() {
             true => unbound(tree, inputs.iter().map(|operand| operand.name)),
-            false => Gap::Unknown(format!("`{}` has no operand for `{tree}`", self.instruction.def)),
+            false => {
+                Gap::Unknown(format!("`{}` has no operand for `{tree}`", self.instruction.def))
+            }
         })
     }
 
@@ -406,8 +423,10 @@ impl<'r> Scope<'r> for Operands<'_, '_, 'r> {
     fn leaf(&mut self, program: &mut Program, tree: &Tree<'r>, ty: Ty) -> Lowered<StepId> {
         let (model, instruction) = (self.library.model, self.instruction);
         if let Kind::Register(id) = tree.kind {
-            if model.units(&[id]) & model.units(&instruction.uses) == 0 && model.is_allocatable(id) {
-                let message = format!("`{}` reads `{tree}`, which its `Uses` does not list", instruction.def);
+            if model.units(&[id]) & model.units(&instruction.uses) == 0 && model.is_allocatable(id)
+            {
+                let message =
+                    format!("`{}` reads `{tree}`, which its `Uses` does not list", instruction.def);
                 return Err(mistake("undeclared-register", message, tree));
             }
             return Ok(program.add(Action::Register(id), ty, &[]));
@@ -434,7 +453,10 @@ impl<'r> Scope<'r> for Operands<'_, '_, 'r> {
                 operand => {
                     let index = operand.parts.start;
                     let kind = instruction.operands[index].kind;
-                    (library.operand_types(instruction, index), matches!(kind, OperandKind::Register { .. }))
+                    (
+                        library.operand_types(instruction, index),
+                        matches!(kind, OperandKind::Register { .. }),
+                    )
                 }
             },
         };

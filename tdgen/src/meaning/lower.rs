@@ -216,7 +216,8 @@ impl<'r, S: Scope<'r>> Lowering<'_, '_, 'r, S> {
             }
             operands.push(id);
         }
-        let results = types[..info.results].iter().map(|ty| fits(ty.ok_or_else(|| ambiguous(tree))?));
+        let results =
+            types[..info.results].iter().map(|ty| fits(ty.ok_or_else(|| ambiguous(tree))?));
         let results = results.collect::<Lowered<Vec<_>>>()?;
         if !info.op.is_generic() {
             return self.library.own_node(self.program, info, &results, &operands);
@@ -266,8 +267,11 @@ impl<'r, S: Scope<'r>> Lowering<'_, '_, 'r, S> {
         }
         let is_known = match tree.detail {
             Detail::Memory(Some(memory)) if memory.is_vector() && op != Op::LOAD => false,
-            _ => has_effect(op) || !info.flags.any(OpFlags::EFFECTS)
-                && has_meaning(op, ty, source, detail, operands.len()),
+            _ => {
+                has_effect(op)
+                    || !info.flags.any(OpFlags::EFFECTS)
+                        && has_meaning(op, ty, source, detail, operands.len())
+            }
         };
         if is_known {
             return Ok(program.add(Action::Node(op, detail), ty, &operands));
@@ -279,7 +283,13 @@ impl<'r, S: Scope<'r>> Lowering<'_, '_, 'r, S> {
 
 impl Library<'_, '_> {
     /// An expression of a value, if that is all that it asks about.
-    pub fn computed(&self, program: &mut Program, expr: ExprId, of: StepId, ty: Ty) -> Lowered<StepId> {
+    pub fn computed(
+        &self,
+        program: &mut Program,
+        expr: ExprId,
+        of: StepId,
+        ty: Ty,
+    ) -> Lowered<StepId> {
         if !self.is_about_value(expr) {
             return Err(Gap::Unknown("a transform asks about more than a value".into()));
         }
@@ -303,7 +313,11 @@ pub(super) fn expect_type(tree: &Tree<'_>, found: Ty, wanted: Ty) -> Lowered<()>
     if found == wanted {
         return Ok(());
     }
-    Err(mistake("type-conflict", format!("`{tree}` is `{found}`, where `{wanted}` is needed"), tree))
+    Err(mistake(
+        "type-conflict",
+        format!("`{tree}` is `{found}`, where `{wanted}` is needed"),
+        tree,
+    ))
 }
 
 fn ambiguous(tree: &Tree<'_>) -> Gap {

@@ -56,11 +56,18 @@ pub struct RuleCheck<'r> {
 }
 
 /// Reports the rules that are wrong. With `simulator`, gives each instruction's meaning too.
-pub(crate) fn check<'r>(model: &Model<'r>, simulator: bool) -> (RuleCheck<'r>, &'static [Meanings]) {
-    let start = std::time::Instant::now();
+pub(crate) fn check<'r>(
+    model: &Model<'r>,
+    simulator: bool,
+) -> (RuleCheck<'r>, &'static [Meanings]) {
     let libraries: Vec<_> =
         model.pointer_types().into_iter().map(|pointer| Library::new(model, pointer)).collect();
-    let mut checker = Checker { model, libraries: &libraries, samples: Samples::new(0), homes: FxHashMap::default() };
+    let mut checker = Checker {
+        model,
+        libraries: &libraries,
+        samples: Samples::new(0),
+        homes: FxHashMap::default(),
+    };
     checker.read_meanings();
     let mut outcome = RuleCheck::default();
     for rules in model.rules.chunk_by(|a, b| a.def == b.def) {
@@ -71,11 +78,12 @@ pub(crate) fn check<'r>(model: &Model<'r>, simulator: bool) -> (RuleCheck<'r>, &
         });
         match gap {
             Some((_, Gap::Mistake(error))) => model.report(def, error),
-            Some((rule, Gap::Unknown(why))) => outcome.unchecked.push((def, rule.source.to_string(), why)),
+            Some((rule, Gap::Unknown(why))) => {
+                outcome.unchecked.push((def, rule.source.to_string(), why))
+            }
             None => outcome.checked.extend(is_claim.then_some(def)),
         }
     }
-    if std::env::var_os("RULES_DEBUG").is_some() { eprintln!("{} checked, {} not, {:?}", outcome.checked.len(), outcome.unchecked.len(), start.elapsed()); for u in &outcome.unchecked { eprintln!("{} {}", u.1, u.2); } }
     (outcome, leak(libraries.iter().filter(|_| simulator).map(table)))
 }
 
@@ -102,7 +110,8 @@ impl<'a, 'm, 'r> Checker<'a, 'm, 'r> {
                 model.check(def, library::node_meaning(&info));
             }
         }
-        for instruction in model.instructions.iter().filter(|each| library::has_semantics(each.def)) {
+        for instruction in model.instructions.iter().filter(|each| library::has_semantics(each.def))
+        {
             if let Some(library) = self.library(instruction.condition) {
                 drop(library.instruction(instruction.id));
             }
@@ -122,7 +131,8 @@ impl<'a, 'm, 'r> Checker<'a, 'm, 'r> {
             && instruction.outputs > 0
             && let UpperBits::ZeroAbove(bit) | UpperBits::SignAbove(bit) = instruction.upper_bits
             && u32::from(bit) < rule.source.ty().bits()
-            && let Err(wrong @ Gap::Mistake(_)) = self.try_goal(library, rule, &Instance::default(), Goal::UpperBits)
+            && let Err(wrong @ Gap::Mistake(_)) =
+                self.try_goal(library, rule, &Instance::default(), Goal::UpperBits)
         {
             return Err(wrong);
         }
@@ -130,7 +140,9 @@ impl<'a, 'm, 'r> Checker<'a, 'm, 'r> {
             return Ok(false);
         }
         let instances = instances::instances(rule, model.boolean);
-        instances.iter().try_for_each(|instance| self.try_goal(library, rule, instance, Goal::Result))?;
+        instances
+            .iter()
+            .try_for_each(|instance| self.try_goal(library, rule, instance, Goal::Result))?;
         Ok(!instances.is_empty())
     }
 
@@ -148,7 +160,8 @@ impl<'a, 'm, 'r> Checker<'a, 'm, 'r> {
         })?;
         // The verdict on a rule must not depend on what else the description has.
         let seed = claim.steps.len() as u64;
-        let verdict = trial::try_claim(&claim, self.model.pool.borrow().exprs(), &mut self.samples, seed);
+        let verdict =
+            trial::try_claim(&claim, self.model.pool.borrow().exprs(), &mut self.samples, seed);
         let opaque = claim.steps.iter().find_map(|step| match step.action {
             Action::Opaque(number) | Action::OpaqueEffect(number) => {
                 Some(library.opaque.borrow()[usize::from(number)])
@@ -157,8 +170,12 @@ impl<'a, 'm, 'r> Checker<'a, 'm, 'r> {
         });
         match (verdict, opaque) {
             (Verdict::Holds, _) => Ok(()),
-            (Verdict::Untried, _) => Err(Gap::Unknown("no input was found that it applies to".into())),
-            (Verdict::Differs(_), Some(def)) => Err(Gap::Unknown(format!("`{def}` has no meaning"))),
+            (Verdict::Untried, _) => {
+                Err(Gap::Unknown("no input was found that it applies to".into()))
+            }
+            (Verdict::Differs(_), Some(def)) => {
+                Err(Gap::Unknown(format!("`{def}` has no meaning")))
+            }
             (Verdict::Differs(difference), None) => Err(Gap::Mistake(match goal {
                 Goal::Result => wrong_rule(self.model, rule, instance, &difference),
                 Goal::UpperBits => wrong_extension(rule, &difference),

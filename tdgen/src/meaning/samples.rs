@@ -64,11 +64,15 @@ impl Samples {
         let mut value = 0;
         for lane in 0..ty.lanes() {
             let earlier = match self.below(4) {
-                0 if !self.recent.is_empty() => Some(self.recent[self.random.usize(..self.recent.len())]),
+                0 if !self.recent.is_empty() => {
+                    Some(self.recent[self.random.usize(..self.recent.len())])
+                }
                 _ => None,
             };
             let bits = match earlier {
-                Some((other, bits)) if other.lanes() == ty.lanes() && other.element() == element => {
+                Some((other, bits))
+                    if other.lanes() == ty.lanes() && other.element() == element =>
+                {
                     self.close_to(element, bits >> (lane * width))
                 }
                 Some((other, bits)) if other.is_int() && ty.is_int() => self.close_to(ty, bits),
@@ -131,7 +135,8 @@ impl Samples {
         let value = match domain {
             Domain::Any => return Some(self.value(ty)),
             Domain::Condition if ty.is_vector() => (0..ty.lanes()).fold(0, |all, lane| {
-                all | (mask(ty.element_bits()) * u128::from(self.below(2))) << (lane * ty.element_bits())
+                all | (mask(ty.element_bits()) * u128::from(self.below(2)))
+                    << (lane * ty.element_bits())
             }),
             Domain::Condition => self.below(2).into(),
             // Code models keep these well within 31 bits.
@@ -193,7 +198,11 @@ impl Samples {
             }
         }
         // Each distinct value is as likely as another, and the extremes more so.
-        let extremes = [found.iter().min_by_key(|&&bits| signed(bits, ty.bits())), found.iter().max_by_key(|&&bits| signed(bits, ty.bits())), found.iter().min()];
+        let extremes = [
+            found.iter().min_by_key(|&&bits| signed(bits, ty.bits())),
+            found.iter().max_by_key(|&&bits| signed(bits, ty.bits())),
+            found.iter().min(),
+        ];
         let extremes: Vec<_> = extremes.into_iter().flatten().copied().collect();
         found.sort_unstable();
         found.dedup();

@@ -69,7 +69,11 @@ struct Trial<'a> {
 impl Trial<'_> {
     /// The source may not depend on undefined bits for what it does.
     fn defined(&self, value: Value) -> Result<u64, Stop> {
-        if self.is_source && value.undefined != 0 { Err(Stop::Unspecified) } else { Ok(value.bits as u64) }
+        if self.is_source && value.undefined != 0 {
+            Err(Stop::Unspecified)
+        } else {
+            Ok(value.bits as u64)
+        }
     }
 
     fn byte(&self, effects: &Effects, address: u64) -> Option<Value> {
@@ -94,7 +98,11 @@ impl Machine for Trial<'_> {
         access.value = match (&self.initial[..], &self.effects.stores[..]) {
             ([only], []) => only.value,
             _ => (0..).zip(access.addresses()).fold(access.value, |value, (index, address)| {
-                value.with_field(8 * index, 8, self.byte(&self.effects, address).unwrap_or_default())
+                value.with_field(
+                    8 * index,
+                    8,
+                    self.byte(&self.effects, address).unwrap_or_default(),
+                )
             }),
         }
         .low(ty.bits());
@@ -125,7 +133,9 @@ impl Machine for Trial<'_> {
             return Err(Stop::Unspecified);
         };
         let mix = |hash: u128, bits: u128| (hash.rotate_left(61) ^ bits).wrapping_mul(NOISE);
-        let hash = operands.iter().fold(mix(NOISE, number.into()), |hash, operand| mix(hash, operand.bits));
+        let hash = operands
+            .iter()
+            .fold(mix(NOISE, number.into()), |hash, operand| mix(hash, operand.bits));
         let value = Value::new(mix(hash, 0).rotate_left(64));
         if let Action::OpaqueEffect(_) = action {
             self.effects.events.push((action, value));
@@ -136,14 +146,20 @@ impl Machine for Trial<'_> {
 
 const NOISE: u128 = 0x9e37_79b9_7f4a_7c15_f39c_c060_5ced_c835;
 
-pub(super) fn try_claim(claim: &Claim, exprs: &[Expr], samples: &mut Samples, seed: u64) -> Verdict {
+pub(super) fn try_claim(
+    claim: &Claim,
+    exprs: &[Expr],
+    samples: &mut Samples,
+    seed: u64,
+) -> Verdict {
     samples.reseed(seed);
     let (inputs, initial, effects, expected) = Default::default();
     let noise = samples.bits();
     let mut trial = Trial { samples, inputs, initial, effects, expected, is_source: true, noise };
     let (mut values, mut tried) = (Vec::with_capacity(claim.steps.len()), 0);
     // If the result adds no step, only its effects could differ, and one trial shows that.
-    let is_same = claim.split == claim.steps.len() && claim.values.iter().all(|(old, new)| old == new);
+    let is_same =
+        claim.split == claim.steps.len() && claim.values.iter().all(|(old, new)| old == new);
     for attempt in 0..MAX_ATTEMPTS {
         if !trial.start(claim, exprs, attempt == 0) || tried == if is_same { 8 } else { TRIALS } {
             break;
@@ -163,7 +179,9 @@ pub(super) fn try_claim(claim: &Claim, exprs: &[Expr], samples: &mut Samples, se
         let difference = match run(&claim.steps, exprs, &mut trial, &mut values) {
             Ok(()) => trial.compare(claim, &values),
             Err(Stop::Unspecified) => continue,
-            Err(_) => Some(trial.difference(claim, "is defined".into(), "traps in a division".into())),
+            Err(_) => {
+                Some(trial.difference(claim, "is defined".into(), "traps in a division".into()))
+            }
         };
         match difference {
             Some(difference) => return Verdict::Differs(difference),
@@ -188,7 +206,10 @@ impl Trial<'_> {
         for input in &claim.inputs {
             let plain = is_plain && input.domain == Domain::Any && input.ty.is_int();
             let small = (3 + 2 * self.inputs.len() as u128) & mask(input.ty.bits());
-            match plain.then_some(small).or_else(|| self.samples.draw(input.ty, &input.domain, exprs)) {
+            match plain
+                .then_some(small)
+                .or_else(|| self.samples.draw(input.ty, &input.domain, exprs))
+            {
                 Some(value) => self.inputs.push(value),
                 None => return false,
             }
@@ -201,14 +222,19 @@ impl Trial<'_> {
             let ty = claim.steps[usize::from(old)].ty;
             let (old, new) = (values[usize::from(old)], values[usize::from(new)]);
             if !old.allows(new) {
-                let [source, result] = [old, new].map(|value| format!("gives {}", spell(ty, value)));
+                let [source, result] =
+                    [old, new].map(|value| format!("gives {}", spell(ty, value)));
                 let is_undefined = (old.bits ^ new.bits) & !old.undefined & !new.undefined == 0;
                 return Some(Difference { is_undefined, ..self.difference(claim, source, result) });
             }
         }
         let (old, new) = (&self.expected, &self.effects);
         let is_same = old.events.len() == new.events.len()
-            && old.events.iter().zip(&new.events).all(|(old, new)| old.0 == new.0 && old.1.allows(new.1))
+            && old
+                .events
+                .iter()
+                .zip(&new.events)
+                .all(|(old, new)| old.0 == new.0 && old.1.allows(new.1))
             && self.leaves_the_same_memory()
             && self.stays_within_the_source(claim);
         (!is_same).then(|| self.difference(claim, describe(old), describe(new)))
@@ -223,7 +249,9 @@ impl Trial<'_> {
         }
         let mut written = old.stores.iter().chain(&new.stores).flat_map(Access::addresses);
         written.all(|address| {
-            self.byte(old, address).zip(self.byte(new, address)).is_some_and(|(old, new)| old.allows(new))
+            self.byte(old, address)
+                .zip(self.byte(new, address))
+                .is_some_and(|(old, new)| old.allows(new))
         })
     }
 
@@ -232,8 +260,11 @@ impl Trial<'_> {
         let (old, new) = (&self.expected, &self.effects);
         let is_allowed = |access: &Access| {
             let touched = || old.loads.iter().chain(&old.stores);
-            touched().any(|own| own.address == access.address && own.ty.bytes() >= access.ty.bytes())
-                || access.addresses().all(|address| touched().any(|own| own.byte(address).is_some()))
+            touched()
+                .any(|own| own.address == access.address && own.ty.bytes() >= access.ty.bytes())
+                || access
+                    .addresses()
+                    .all(|address| touched().any(|own| own.byte(address).is_some()))
         };
         new.loads.iter().chain(&new.stores).all(is_allowed)
             || claim.inputs.iter().any(|input| matches!(input.domain, Domain::Aligned(_)))
@@ -241,9 +272,16 @@ impl Trial<'_> {
 
     fn difference(&self, claim: &Claim, source: String, result: String) -> Difference {
         let named = claim.inputs.iter().zip(&self.inputs);
-        let named = named.map(|(input, &bits)| format!("{} = {}", input.name, spell(input.ty, Value::new(bits))));
+        let named = named.map(|(input, &bits)| {
+            format!("{} = {}", input.name, spell(input.ty, Value::new(bits)))
+        });
         let memory = self.initial.iter().map(|access| {
-            format!("the {} at {:#x} = {}", access.ty, access.address, spell(access.ty, access.value))
+            format!(
+                "the {} at {:#x} = {}",
+                access.ty,
+                access.address,
+                spell(access.ty, access.value)
+            )
         });
         let inputs = named.chain(memory).collect::<Vec<_>>().join(", ");
         Difference { inputs, source, result, is_undefined: false }
@@ -251,7 +289,8 @@ impl Trial<'_> {
 }
 
 fn describe(effects: &Effects) -> String {
-    let loads = effects.loads.iter().map(|load| format!("loads {} from {:#x}", load.ty, load.address));
+    let loads =
+        effects.loads.iter().map(|load| format!("loads {} from {:#x}", load.ty, load.address));
     let stores = effects.stores.iter().map(|Access { address, ty, value }| {
         format!("stores the {ty} {} at {address:#x}", spell(*ty, *value))
     });
@@ -271,7 +310,8 @@ fn describe(effects: &Effects) -> String {
 fn spell(ty: Ty, value: Value) -> String {
     let width = ty.element_bits();
     if ty.is_vector() {
-        let lanes = (0..ty.lanes()).map(|lane| spell(ty.element(), value.field(lane * width, width)));
+        let lanes =
+            (0..ty.lanes()).map(|lane| spell(ty.element(), value.field(lane * width, width)));
         return format!("<{}>", lanes.collect::<Vec<_>>().join(", "));
     }
     let digit = |index: u32| match value.field(4 * index, 4) {

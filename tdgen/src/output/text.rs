@@ -120,8 +120,14 @@ pub(super) fn form<'r>(
     field: &str,
     names: &[&str],
 ) -> Result<Template> {
-    let mut compiler = Compiler { model, pool, variants: &[], index: 0, formats: FxHashMap::default() };
-    let binding = |(operand, name): (usize, &&str)| Binding { name: (*name).into(), operand, plain: Compiled::bare(), parts: 1 };
+    let mut compiler =
+        Compiler { model, pool, variants: &[], index: 0, formats: FxHashMap::default() };
+    let binding = |(operand, name): (usize, &&str)| Binding {
+        name: (*name).into(),
+        operand,
+        plain: Compiled::bare(),
+        parts: 1,
+    };
     let bindings: Vec<_> = names.iter().enumerate().map(binding).collect();
     let pieces = compiler.compile(def, field, &bindings)?.pieces;
     let needs_numbers = |piece: &Piece| match *piece {

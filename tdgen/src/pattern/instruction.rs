@@ -170,7 +170,11 @@ fn position(
 }
 
 /// Which of the instruction's results an output of `set` is.
-pub(super) fn pick<'r>(model: &Model<'r>, instruction: &Instruction<'r>, arg: DagArg<'r>) -> Result<u8> {
+pub(super) fn pick<'r>(
+    model: &Model<'r>,
+    instruction: &Instruction<'r>,
+    arg: DagArg<'r>,
+) -> Result<u8> {
     let index = if let Some(id) = arg.value.as_def().and_then(|def| model.register_id(def)) {
         instruction.outputs + position(model, instruction, "Defs", id, arg.span)?
     } else if let Some(name) = arg.name {

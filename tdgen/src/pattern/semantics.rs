@@ -31,8 +31,10 @@ pub(crate) fn statement<'r>(
             let tree = Parser::new(model, Side::Nodes).trees(Arg::of(*value))?.pop();
             Ok(tree.map(|tree| (picks, tree)))
         }
-        _ => Err(Diagnostic::error("bad-pattern", "`set` takes outputs and then a node")
-            .at(dag.span())),
+        _ => {
+            Err(Diagnostic::error("bad-pattern", "`set` takes outputs and then a node")
+                .at(dag.span()))
+        }
     }
 }
 
@@ -59,6 +61,8 @@ impl NodeInfo<'_> {
 
     /// Whether a result or an operand is a condition.
     pub(crate) fn is_boolean(&self, position: usize) -> bool {
-        self.constraints.iter().any(|&(at, rule)| at == position && matches!(rule, Constraint::Boolean))
+        self.constraints
+            .iter()
+            .any(|&(at, rule)| at == position && matches!(rule, Constraint::Boolean))
     }
 }

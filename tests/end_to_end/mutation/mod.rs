@@ -50,7 +50,8 @@ fn few_mutants_escape() {
 
     let sources = isel_x86::TARGET.sources;
     let records = description(folder.path()).into_loader().load_file(sources[0].0).unwrap();
-    let in_file = |&(name, text)| sites::find(text, &records).into_iter().map(move |site| (name, text, site));
+    let in_file =
+        |&(name, text)| sites::find(text, &records).into_iter().map(move |site| (name, text, site));
     let mut sites: Vec<_> = sources.iter().flat_map(in_file).collect();
     let setting = |name, usual| env::var(name).map_or(usual, |value| value.parse().unwrap());
     let mut rng = Rng::with_seed(setting("MUTATION_SEED", 0));
@@ -115,7 +116,8 @@ fn behaves(target: &Target, kept: &Path) -> Result<(), Box<dyn std::error::Error
     let choices = MACHINES.map(|it| [0, 1].map(|seed| it.settings(seed).map(|each| (it, each))));
     let mut choices = choices.into_iter().flatten().flatten();
     let (machine, settings) = choices.find(|(it, each)| it.label(each) == label).unwrap();
-    let (name, code) = machine.compile(target, &fs::read_to_string(kept.join("program.ll"))?, &settings);
+    let (name, code) =
+        machine.compile(target, &fs::read_to_string(kept.join("program.ll"))?, &settings);
     let code = code.map_err(|error| format!("did not compile: {error}"))?;
     if code == fs::read(kept.join(name))? {
         return Ok(());
@@ -133,9 +135,12 @@ fn behaves(target: &Target, kept: &Path) -> Result<(), Box<dyn std::error::Error
     let arguments = ["-static", driver.to_str().unwrap(), name, "-o", "program", "-lm", "-pthread"];
     let linked = compile(&arguments, folder.path())?;
     if !linked.status.success() {
-        return Err(format!("did not link: {:.150}", String::from_utf8_lossy(&linked.stderr)).into());
+        return Err(
+            format!("did not link: {:.150}", String::from_utf8_lossy(&linked.stderr)).into()
+        );
     }
-    let (mut program, printed) = (limited(&folder.path().join("program"), 2), folder.path().join("output"));
+    let (mut program, printed) =
+        (limited(&folder.path().join("program"), 2), folder.path().join("output"));
     let status = program.stdout(fs::File::create(&printed)?).output()?.status;
     if !status.success() || fs::read(printed)? != fs::read(kept.join("output"))? {
         return Err(format!("ran wrongly on {}: {status}", machine.name).into());

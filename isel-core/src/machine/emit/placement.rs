@@ -101,7 +101,8 @@ impl Graph {
         self.bypass_empty(code);
         let optimize = context.options.optimize;
         // Another compiler lays out code with virtual registers, and its barriers must stay single.
-        let repeats = optimize && !context.options.optimize_size && !context.model.has_virtual_registers();
+        let repeats =
+            optimize && !context.options.optimize_size && !context.model.has_virtual_registers();
         if repeats {
             self.repeat_indirect(pieces);
         }

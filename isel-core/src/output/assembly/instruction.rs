@@ -51,8 +51,12 @@ impl<'a> Context<'a> {
             ));
         }
         out.push(b'\t');
-        self.run(template, operands, out)
-            .ok_or_else(|| format!("an operand of `{}` is beyond its PrintNames, or is not the number of a call", name()))?;
+        self.run(template, operands, out).ok_or_else(|| {
+            format!(
+                "an operand of `{}` is beyond its PrintNames, or is not the number of a call",
+                name()
+            )
+        })?;
         out.push(b'\n');
         Ok(())
     }
@@ -66,9 +70,14 @@ impl<'a> Context<'a> {
             match piece {
                 Piece::Text(text) => put!(out, output.text(text)),
                 Piece::Operand(index, Style::Call(text)) => {
-                    let Operand::Immediate(site) = operands[usize::from(index)] else { return None };
+                    let Operand::Immediate(site) = operands[usize::from(index)] else {
+                        return None;
+                    };
                     let site = self.call_sites.get(usize::try_from(site).ok()?)?;
-                    out.extend(Forms { output, syntax: output.module.as_ref()? }.call(&site.prototype, text));
+                    out.extend(
+                        Forms { output, syntax: output.module.as_ref()? }
+                            .call(&site.prototype, text),
+                    );
                 }
                 Piece::Operand(index, style) => {
                     self.operand(operands[usize::from(index)], style, out)

@@ -336,7 +336,9 @@ impl Instructions {
                 let key = Key::new(opcode, operands);
                 if !key.is_some_and(|key| self.recent.recall(key, code, &mut self.holes)) {
                     let form = output.text(form);
-                    if let Err(problem) = encoder.encode(opcode, form, operands, code, &mut self.holes) {
+                    if let Err(problem) =
+                        encoder.encode(opcode, form, operands, code, &mut self.holes)
+                    {
                         return Err(self.fault(opcode, &problem));
                     }
                     if let Some(key) = key {

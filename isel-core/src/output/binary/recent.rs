@@ -35,11 +35,15 @@ impl Key {
             small = small << 10 | code;
         }
         // The top bit tells a key from an empty entry.
-        Some(Self([small, 1 << 63 | u64::from(opcode.0) << 32 | u64::from(large.unwrap_or(0) as u32)]))
+        Some(Self([
+            small,
+            1 << 63 | u64::from(opcode.0) << 32 | u64::from(large.unwrap_or(0) as u32),
+        ]))
     }
 
     fn index(self) -> usize {
-        let mixed = (self.0[0] ^ self.0[1].wrapping_mul(0xff51_afd7_ed55_8ccd)).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+        let mixed = (self.0[0] ^ self.0[1].wrapping_mul(0xff51_afd7_ed55_8ccd))
+            .wrapping_mul(0x9e37_79b9_7f4a_7c15);
         (mixed >> (u64::BITS - ENTRIES.ilog2())) as usize
     }
 }

@@ -68,7 +68,10 @@ pub(super) fn splat(ty: Ty, lane: Value) -> Value {
 }
 
 pub(super) fn sign_extended(value: Value, bits: u32) -> Value {
-    Value { bits: signed(value.bits, bits) as u128, undefined: signed(value.undefined, bits) as u128 }
+    Value {
+        bits: signed(value.bits, bits) as u128,
+        undefined: signed(value.undefined, bits) as u128,
+    }
 }
 
 fn lane_by_lane(
@@ -136,7 +139,9 @@ fn scalar(
         (Op::SEXT | Op::SEXT_INREG | Op::BSWAP | Op::BITREVERSE, _) => {
             eval::integer(op, ty, source, detail, &[undefined]).unwrap_or(u128::MAX)
         }
-        (Op::SHL | Op::SRL | Op::SRA | Op::ROTL | Op::ROTR, [_, amount]) if amount.undefined == 0 => {
+        (Op::SHL | Op::SRL | Op::SRA | Op::ROTL | Op::ROTR, [_, amount])
+            if amount.undefined == 0 =>
+        {
             eval::integer(op, ty, source, detail, &[undefined, amount.bits]).unwrap_or(u128::MAX)
         }
         _ => u128::MAX,

@@ -1,5 +1,7 @@
 //! Evaluates TableGen files, and checks descriptions of machines.
 
+#[path = "../new.rs"]
+mod new;
 #[path = "../shipped.rs"]
 mod shipped;
 
@@ -25,6 +27,8 @@ enum Command {
     /// that is not is a hole, unless a target may go without it. The exit status is 1 if there is a
     /// hole or any other error.
     Coverage(Description),
+    /// Write a small, complete target crate to start from
+    New(new::New),
 }
 
 #[derive(Args)]
@@ -59,6 +63,16 @@ fn main() -> ExitCode {
     let succeeded = match Command::try_parse_from(args) {
         Ok(Command::Check(input)) => input.show(&input.build().allow_holes(true).compile()),
         Ok(Command::Coverage(input)) => input.show(&input.build().report_coverage().compile()),
+        Ok(Command::New(new)) => match new.run() {
+            Ok(advice) => {
+                _ = io::stdout().write_all(advice.as_bytes());
+                true
+            }
+            Err(message) => {
+                _ = writeln!(io::stderr(), "error: {message}");
+                false
+            }
+        },
         Err(message) => {
             _ = message.print();
             !message.use_stderr()

@@ -41,7 +41,8 @@ declare i64 @llvm.ctpop.i64(i64)";
 #[test]
 fn the_trace_shows_three_stages_and_each_rule() {
     let folder = Folder::with(&[("a.ll", LOADS)]);
-    let trace = folder.messages(0, "isel -march=x86-64 -debug-only=isel -filter-print-funcs=twice a.ll");
+    let trace =
+        folder.messages(0, "isel -march=x86-64 -debug-only=isel -filter-print-funcs=twice a.ll");
     for stage in ["Initial", "Legalized", "Selected"] {
         assert_eq!(trace.matches(&format!("{stage} selection DAG: %bb.0 'twice'")).count(), 1);
     }
@@ -62,7 +63,8 @@ fn explain_names_the_first_test_that_failed() {
         ("AND64ri", "constants", "is not a constant from -2147483648 to 2147483647"),
         ("POPCNT64rr", "wide", "+popcnt"),
     ] {
-        let line = format!("isel -march=x86-64 --explain {rule} -filter-print-funcs={function} a.ll");
+        let line =
+            format!("isel -march=x86-64 --explain {rule} -filter-print-funcs={function} a.ll");
         assert_has(&folder.messages(0, &line), verdict);
     }
     assert_has(&folder.messages(1, "isel -march=x86-64 --explain ADD33rr a.ll"), "`ADD33rr`");
@@ -102,7 +104,8 @@ fn odd_names_stay_text_in_pictures() {
     let names = folder.names();
     assert_eq!(names.len(), 3, "{names:?}");
     let text = |end| {
-        String::from_utf8(folder.read(names.iter().find(|name| name.ends_with(end)).unwrap())).unwrap()
+        String::from_utf8(folder.read(names.iter().find(|name| name.ends_with(end)).unwrap()))
+            .unwrap()
     };
     assert_has(&text("dot"), "a\\\"\\<b\\>&\\{\\|\\}\u{fffd}/../é");
     assert_has(&text("svg"), "a&quot;&lt;b&gt;&amp;{|}\u{fffd}/../é");

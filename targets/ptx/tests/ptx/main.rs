@@ -32,7 +32,9 @@ fn kernel(name: &str, optimize: bool) -> String {
 fn assert_has(ptx: &str, pieces: &[&str]) {
     let mut rest = ptx;
     for piece in pieces {
-        let (_, after) = rest.split_once(piece).unwrap_or_else(|| panic!("no `{piece}` in its place in:\n{ptx}"));
+        let (_, after) = rest
+            .split_once(piece)
+            .unwrap_or_else(|| panic!("no `{piece}` in its place in:\n{ptx}"));
         rest = after;
     }
 }
@@ -71,7 +73,18 @@ fn conditions_stay_in_predicates() {
       ret i32 0
     }";
     let ptx = assembly(&compiler(), ir);
-    assert_has(&ptx, &["setp.eq.s32", "setp.lt.u64", "setp.gtu.f32", "0f3F800000", "and.pred", "or.pred", "%p4 bra"]);
+    assert_has(
+        &ptx,
+        &[
+            "setp.eq.s32",
+            "setp.lt.u64",
+            "setp.gtu.f32",
+            "0f3F800000",
+            "and.pred",
+            "or.pred",
+            "%p4 bra",
+        ],
+    );
     assert_has(&ptx, &["xor.pred %p5, %p0, %p2;", "selp.b32"]);
     assert_eq!(ptx.matches("setp").count(), 3);
 }
@@ -87,7 +100,10 @@ fn the_header_names_the_latest_processor() {
 #[test]
 fn shared_memory_is_reached_directly_only_when_optimizing() {
     let direct = kernel("matmul", true);
-    assert_has(&direct, &[".shared .align 4", "st.shared.b32", "bar.sync 0;", "ld.shared.b32", "fma.rn.f32"]);
+    assert_has(
+        &direct,
+        &[".shared .align 4", "st.shared.b32", "bar.sync 0;", "ld.shared.b32", "fma.rn.f32"],
+    );
     assert!(!direct.contains("cvta.shared"));
     assert_has(&kernel("matmul", false), &["cvta.shared.u64"]);
 }
@@ -112,7 +128,8 @@ fn no_barrier_is_repeated() {
 
 #[test]
 fn a_module_has_what_its_comments_expect() {
-    let expected: Vec<_> = MODULE.lines().filter_map(|line| line.strip_prefix("; EXPECT: ")).collect();
+    let expected: Vec<_> =
+        MODULE.lines().filter_map(|line| line.strip_prefix("; EXPECT: ")).collect();
     assert_has(&assembly(&compiler(), MODULE), &expected);
 }
 

@@ -8,8 +8,14 @@ const CASES: [(&str, &str); 14] = [
     ("define ptx_kernel void @k() { call ptx_kernel void @k() ret void }", "cannot be called"),
     ("define ptr @f(i32 %n) { %p = alloca i8, i32 %n ret ptr %p }", "dynamic `alloca`"),
     ("define void @f(ptr byval([99999 x i8]) %p) { ret void }", "more than 65536 bytes"),
-    ("define void @f(ptr addrspace(4) %p) { store i32 0, ptr addrspace(4) %p ret void }", "in address space 4"),
-    ("define ptr @f(ptr addrspace(9) %p) { %q = addrspacecast ptr addrspace(9) %p to ptr ret ptr %q }", "addrspacecast"),
+    (
+        "define void @f(ptr addrspace(4) %p) { store i32 0, ptr addrspace(4) %p ret void }",
+        "in address space 4",
+    ),
+    (
+        "define ptr @f(ptr addrspace(9) %p) { %q = addrspacecast ptr addrspace(9) %p to ptr ret ptr %q }",
+        "addrspacecast",
+    ),
     ("@s = addrspace(3) global i32 1", "cannot be initialized"),
     ("@s = addrspace(9) global i32 0", "no variables in address space 9"),
     ("@t = thread_local global i32 0", "thread-local"),

@@ -250,7 +250,8 @@ impl Evaluator<'_> {
 }
 
 fn too_many_turns() -> Diagnostic {
-    let message = format!("this statement loops more than the limit of {} times", limits::ITERATIONS);
+    let message =
+        format!("this statement loops more than the limit of {} times", limits::ITERATIONS);
     Diagnostic::error("limit-exceeded", message)
 }
 

@@ -19,7 +19,9 @@ impl Evaluator<'_> {
             let regex =
                 translate(source).and_then(|text| Regex::new(&text).ok()).ok_or_else(|| {
                     let pattern = self.store.brief(pattern);
-                    let message = format!("{pattern} is not a POSIX extended regular expression, or is too large");
+                    let message = format!(
+                        "{pattern} is not a POSIX extended regular expression, or is too large"
+                    );
                     Diagnostic::error("bad-regex", message)
                 })?;
             self.regexes.insert(source.to_vec(), regex);

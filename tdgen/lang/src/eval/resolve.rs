@@ -191,7 +191,13 @@ impl Evaluator<'_> {
     }
 
     #[inline(never)]
-    fn look_up_open(&mut self, var: Val, pass: &mut Pass<'_>, index: usize, val: Val) -> Result<Val> {
+    fn look_up_open(
+        &mut self,
+        var: Val,
+        pass: &mut Pass<'_>,
+        index: usize,
+        val: Val,
+    ) -> Result<Val> {
         if pass.states.len() <= index {
             pass.states.resize(index + 1, State::Untouched);
         }

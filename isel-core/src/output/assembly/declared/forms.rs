@@ -70,9 +70,14 @@ impl Forms {
         self.fill(Form::Parameter, &[name, &bits, &size, &align])
     }
 
-    fn parameters(self, prototype: &Prototype, names: VariableNames) -> impl Iterator<Item = Vec<u8>> {
+    fn parameters(
+        self,
+        prototype: &Prototype,
+        names: VariableNames,
+    ) -> impl Iterator<Item = Vec<u8>> {
         let parameters = prototype.parameters.iter().enumerate();
-        parameters.map(move |(index, &each)| self.parameter(&self.argument_name(names, index), each))
+        parameters
+            .map(move |(index, &each)| self.parameter(&self.argument_name(names, index), each))
     }
 
     fn result(self, prototype: &Prototype, names: VariableNames) -> Option<Vec<u8>> {
@@ -95,14 +100,16 @@ impl Forms {
 
     pub fn call(self, prototype: &Prototype, text: CallText) -> Vec<u8> {
         let names = VariableNames::OF_CALL;
-        let (parameters, result) = (self.parameters(prototype, names), self.result(prototype, names));
+        let (parameters, result) =
+            (self.parameters(prototype, names), self.result(prototype, names));
         match text {
-            CallText::Variables => {
-                parameters.chain(result).flat_map(|each| self.fill(Form::CallVariable, &[&each])).collect()
-            }
-            CallText::Arguments => {
-                with_commas((0..prototype.parameters.len()).map(|index| self.argument_name(names, index)))
-            }
+            CallText::Variables => parameters
+                .chain(result)
+                .flat_map(|each| self.fill(Form::CallVariable, &[&each]))
+                .collect(),
+            CallText::Arguments => with_commas(
+                (0..prototype.parameters.len()).map(|index| self.argument_name(names, index)),
+            ),
             CallText::Parameters => with_commas(parameters),
             CallText::Result => result.unwrap_or_default(),
         }

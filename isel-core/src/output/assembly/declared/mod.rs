@@ -62,7 +62,9 @@ fn refuse_undeclarable(unit: &Unit<'_>) -> Result<(), Error> {
     module.symbols.iter().try_for_each(|symbol| match symbol.kind {
         SymbolKind::Alias(_) => refuse(symbol.offset, "aliases"),
         _ if symbol.tls.is_some() => refuse(symbol.offset, "thread-local variables"),
-        _ if symbol.section.is_some() && symbol.is_definition() => refuse(symbol.offset, "sections"),
+        _ if symbol.section.is_some() && symbol.is_definition() => {
+            refuse(symbol.offset, "sections")
+        }
         _ => Ok(()),
     })
 }
@@ -95,7 +97,8 @@ impl Printer<'_> {
         let subtarget = unit.subtarget_of(id);
         let index = subtarget.abi_for(header.signature.conv.name())?;
         let abi = &unit.tables.abis[usize::from(index)];
-        let prototype = declared_signature(unit.module.types(), &header.signature, index).prototype(abi);
+        let prototype =
+            declared_signature(unit.module.types(), &header.signature, index).prototype(abi);
         let is_entry = abi.declared.is_some_and(|declared| declared.is_entry);
         let (name, linkage) = (self.dialect.names.own(id), linkage(&unit.module[id]));
         let text = self.forms.signature(name, &prototype, is_entry, linkage);
@@ -115,12 +118,19 @@ impl Printer<'_> {
         let mut registers = Vec::new();
         for &(class, count) in &code.virtual_registers {
             let bits = unit.tables.classes[class.index()].types.iter().map(|ty| ty.bits()).max();
-            let name = [self.dialect.variant.register_prefix, unit.tables.virtual_name(class)].concat();
-            let [bits, boolean, count] = [bits.unwrap_or(0), (bits == Some(1)).into(), count].map(number);
-            registers.extend(forms.fill(Form::Registers, &[name.as_bytes(), &bits, &boolean, &count]));
+            let name =
+                [self.dialect.variant.register_prefix, unit.tables.virtual_name(class)].concat();
+            let [bits, boolean, count] =
+                [bits.unwrap_or(0), (bits == Some(1)).into(), count].map(number);
+            registers
+                .extend(forms.fill(Form::Registers, &[name.as_bytes(), &bits, &boolean, &count]));
         }
-        let [entry, size, align] = [is_entry.into(), code.frame_bytes, code.frame_align.into()].map(number);
-        forms.fill(Form::FunctionStart, &[&signature, &attributes, &entry, &registers, &size, &align])
+        let [entry, size, align] =
+            [is_entry.into(), code.frame_bytes, code.frame_align.into()].map(number);
+        forms.fill(
+            Form::FunctionStart,
+            &[&signature, &attributes, &entry, &registers, &size, &align],
+        )
     }
 }
 
@@ -142,9 +152,11 @@ impl Emitter for Printer<'_> {
         text.extend(self.start(function));
         for item in &code.items {
             match *item {
-                Item::Inst { opcode, operand_count, first_operand } => {
-                    context.instruction(opcode, code.operands(first_operand, operand_count), &mut text)?
-                }
+                Item::Inst { opcode, operand_count, first_operand } => context.instruction(
+                    opcode,
+                    code.operands(first_operand, operand_count),
+                    &mut text,
+                )?,
                 Item::Label(label) => {
                     context.label(label, &mut text);
                     put!(&mut text, ":\n");
@@ -154,7 +166,9 @@ impl Emitter for Printer<'_> {
         }
         text.extend(self.forms.fill(Form::FunctionEnd, &[]));
         let library = function.call_sites.iter().filter_map(|site| match site.callee? {
-            Symbol::External(index) => Some((code.externals[index as usize].clone(), site.prototype.clone())),
+            Symbol::External(index) => {
+                Some((code.externals[index as usize].clone(), site.prototype.clone()))
+            }
             _ => None,
         });
         Ok(FunctionText { text, library: library.collect() })

@@ -26,7 +26,10 @@ impl Array<'_> {
         let [align, bits, count] = [align, 8 * self.element_bytes, self.count].map(number);
         let (space, values) = (self.space.name.as_bytes(), with_commas(self.values));
         let [external, weak, public] = self.linkage.flags();
-        forms.fill(Form::Variable, &[self.name, space, &align, &bits, &count, &values, &external, &weak, &public])
+        forms.fill(
+            Form::Variable,
+            &[self.name, space, &align, &bits, &count, &values, &external, &weak, &public],
+        )
     }
 }
 
@@ -77,7 +80,8 @@ fn in_order(module: &Module<'_>) -> Result<Vec<SymbolId>, Error> {
             Address::Block(_) => None,
         })
     };
-    let state = |id: SymbolId| if module[id].function().is_some() { State::Done } else { State::Waiting };
+    let state =
+        |id: SymbolId| if module[id].function().is_some() { State::Done } else { State::Waiting };
     let mut states: Vec<State> = module.symbol_ids().map(state).collect();
     let (mut order, mut path) = (Vec::new(), Vec::new());
     for root in module.symbol_ids() {
@@ -143,7 +147,9 @@ fn values(
                 return Err(format!("the initializer is longer than {MAX_SPELLED_BYTES} bytes"));
             }
             Piece::Zeros(count) => bytes.resize(bytes.len() + count as usize, 0),
-            Piece::Relocation(relocation) => bytes.resize(bytes.len() + usize::from(relocation.size), 0),
+            Piece::Relocation(relocation) => {
+                bytes.resize(bytes.len() + usize::from(relocation.size), 0)
+            }
         }
     }
     bytes.resize(bytes.len().next_multiple_of(element_bytes.into()), 0);
