@@ -1,6 +1,7 @@
 //! The library's way in: options, and the forms that a module can be compiled to.
 
 use crate::driver::{self, Format, Inspection, Report};
+use crate::simulate::{self, Job, Simulation};
 use crate::{Error, Executable, Target};
 
 /// Compiles textual LLVM IR for a [`Target`]. One compiler serves any number of modules.
@@ -105,6 +106,22 @@ impl Compiler {
     /// process exports. The code must be for the host, and use no thread-local variable.
     pub fn load(&self, ir: impl AsRef<[u8]>) -> Result<Executable, Error> {
         driver::load(self, ir.as_ref(), &Inspection::default(), &mut Report::default())
+    }
+
+    /// Calls one of the module's functions on a simulation of the target, which follows the meanings
+    /// in its description. The function takes and returns integers, and has 100 million steps.
+    pub fn simulate(
+        &self,
+        ir: impl AsRef<[u8]>,
+        function: &str,
+        arguments: &[i64],
+    ) -> Result<Simulation, Error> {
+        let job = Job { entry: function, arguments, step_limit: Job::STEP_LIMIT, trace: None };
+        let (mut output, inspection, report) =
+            (Vec::new(), Inspection::default(), &mut Report::default());
+        let (result, steps) =
+            simulate::run(self, ir.as_ref(), &job, &mut output, &inspection, report)?;
+        Ok(Simulation { result, output, steps })
     }
 
     fn bytes(&self, ir: &[u8], format: Format) -> Result<Vec<u8>, Error> {

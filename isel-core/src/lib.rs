@@ -15,12 +15,15 @@ pub mod output;
 #[doc(hidden)]
 pub mod select;
 #[doc(hidden)]
+pub mod simulate;
+#[doc(hidden)]
 pub mod subtarget;
 mod target;
 
 pub use compiler::Compiler;
 pub use error::Error;
 pub use output::binary::Executable;
+pub use simulate::Simulation;
 pub use target::Target;
 
 #[doc(hidden)]

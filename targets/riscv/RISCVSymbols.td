@@ -2,6 +2,8 @@
 
 def AUIPC : RVInstU<0b0010111, "auipc">;
 
+def hi : SymbolModifier<"%hi($sym)"> { let Value = "((Imm + 0x800) >> 12) & 0xfffff"; }
+def lo : SymbolModifier<"%lo($sym)"> { let Value = "(Imm << 52) >> 52"; }
 def pcrel_hi : SymbolModifier<"%pcrel_hi($sym)">;
 def got_pcrel_hi : SymbolModifier<"%got_pcrel_hi($sym)">;
 def tls_ie_pcrel_hi : SymbolModifier<"%tls_ie_pcrel_hi($sym)">;
@@ -27,6 +29,10 @@ let isCall = true,
 def PseudoTLS_GD : Pseudo<(outs), (ins i64imm:$symbol), [(set X10, tls_general_dynamic:$symbol)]>,
                    ExpandsTo<[(PseudoLA_TLS_GD X10, $symbol), (CALL "__tls_get_addr")]>;
 
+// Code that is not position-independent lies in the lowest 2 GiB.
+let Predicates = [IsStatic] in
+def : Pat<(i64 local_symbol:$symbol), (ADDI (LUI (hi $symbol)), (lo $symbol))>;
+let Predicates = [IsPIC] in
 def : Pat<(i64 local_symbol:$symbol), (PseudoLLA $symbol)>;
 def : Pat<(i64 preemptible_symbol:$symbol), (PseudoLGA $symbol)>;
 def : Pat<(i64 tls_initial_exec:$symbol), (ADD (PseudoLA_TLS_IE $symbol), X4)>;
@@ -46,5 +52,7 @@ def : Relocation<upper_field, tls_ie_pcrel_hi, 21>;
 def : Relocation<upper_field, tls_gd_pcrel_hi, 22>;
 def : Relocation<upper_field, pcrel_hi, 23>;
 def : Relocation<lower_field, pcrel_lo, 24>;
+def : Relocation<upper_field, hi, 26>;
+def : Relocation<lower_field, lo, 27>;
 def : Relocation<upper_field, tprel_hi, 29>;
 def : Relocation<lower_field, tprel_lo, 30>;

@@ -18,7 +18,7 @@ pub struct Machine {
     pub triple: &'static str,
     /// Optional features, which odd seeds turn on.
     pub features: &'static str,
-    /// The C compiler, and the emulator if one is needed.
+    /// The C compiler, and the emulator if one is needed. With none, the simulator runs the IR alone.
     pub tools: &'static [&'static str],
     /// The widths of the floats that its run-time library computes with.
     pub floats: &'static [u32],
@@ -86,6 +86,16 @@ pub static RISCV64: Machine = Machine {
     own_types: &[("long double", "fp128", ""), ("__int128", "i128", "")],
     structs: &[],
     passes_records_by_value: false,
+};
+
+pub static DSP: Machine = Machine {
+    name: "dsp",
+    target: &isel_dsp::TARGET,
+    triple: "dsp",
+    features: "+store-result",
+    tools: &[],
+    structs: &[],
+    ..ARMV7
 };
 
 /// Defines a test for each machine.
@@ -175,6 +185,15 @@ impl Machine {
         format!("{} {settings:?}", self.name)
     }
 
+    fn compiler(&self, target: &Target, settings: &Settings) -> Compiler {
+        Compiler::new(target)
+            .triple(self.triple)
+            .features(settings.features)
+            .optimize(settings.optimize)
+            .position_independent(settings.is_pic)
+            .verify(true)
+    }
+
     /// The code, and the name of a file for it.
     pub fn compile(
         &self,
@@ -182,12 +201,7 @@ impl Machine {
         ir: &str,
         settings: &Settings,
     ) -> (&'static str, Result<Vec<u8>, isel_core::Error>) {
-        let compiler = Compiler::new(target)
-            .triple(self.triple)
-            .features(settings.features)
-            .optimize(settings.optimize)
-            .position_independent(settings.is_pic)
-            .verify(true);
+        let compiler = self.compiler(target, settings);
         match settings.is_object {
             true => ("program.o", compiler.object(ir)),
             false => ("program.s", compiler.assembly(ir)),
@@ -207,6 +221,11 @@ impl Machine {
         let mut run =
             Run { output: Vec::new(), folder: folder.into(), settings: format!("{settings:?}") };
         run.require(code.is_ok(), || code.as_ref().unwrap_err().to_string());
+        if self.tools.is_empty() {
+            let ended = self.compiler(self.target, settings).simulate(ir, "main", &[]);
+            run.require(ended.is_ok(), || ended.as_ref().unwrap_err().to_string());
+            return Run { output: ended.unwrap().output, ..run };
+        }
         run.execute(&[
             self.tools[0],
             "-O1",

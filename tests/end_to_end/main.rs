@@ -10,3 +10,4 @@ mod mutation;
 mod operations;
 mod programs;
 mod signatures;
+mod simulation;

@@ -3,6 +3,7 @@
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
 use isel_core::Target;
 use isel_core::machine::PASSES;
+use isel_core::simulate::Job;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -19,7 +20,14 @@ pub(crate) enum RelocationModel {
     Pic,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
+pub(crate) enum Allocator {
+    Default,
+    Regalloc2,
+}
+
 const TARGET: &str = "Choosing the machine";
+const SIMULATION: &str = "Simulating";
 const INSPECTION: &str = "Seeing what the compiler did";
 
 /// Compiles textual LLVM IR to assembly or to an ELF object.
@@ -31,7 +39,7 @@ pub(crate) struct Arguments {
     /// The IR to compile, or - for standard input
     #[arg(default_value = "-", value_name = "FILE.ll")]
     pub input: PathBuf,
-    /// More inputs for --rule-coverage, or the program's arguments for --run (after --, if any
+    /// More inputs for --rule-coverage, or the arguments for --run or --simulate (after --, if any
     /// starts with a dash)
     #[arg(value_name = "MORE")]
     pub more_inputs: Vec<PathBuf>,
@@ -50,6 +58,9 @@ pub(crate) struct Arguments {
     /// Whether the code must work at any address
     #[arg(long, value_name = "MODEL", default_value = "static")]
     pub relocation_model: RelocationModel,
+    /// The register allocator
+    #[arg(long, value_name = "NAME", default_value = "default")]
+    pub regalloc: Allocator,
     /// How many functions to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<usize>,
@@ -78,6 +89,19 @@ pub(crate) struct Arguments {
     /// Accept a description that cannot yet compile every operation
     #[arg(long, requires = "td", help_heading = TARGET)]
     pub allow_holes: bool,
+
+    /// Run the machine code on a simulation of the target; exit as `main` does
+    #[arg(long, conflicts_with_all = ["run", "output", "filetype", "stop_after"], help_heading = SIMULATION)]
+    pub simulate: bool,
+    /// Call this function in place of `main`, with integer arguments, and print its result
+    #[arg(long, value_name = "NAME", requires = "simulate", help_heading = SIMULATION)]
+    pub entry: Option<String>,
+    /// Fail after this many instructions
+    #[arg(long, value_name = "N", default_value_t = Job::STEP_LIMIT, requires = "simulate", help_heading = SIMULATION)]
+    pub step_limit: u64,
+    /// Print each instruction, and what it changed
+    #[arg(long, requires = "simulate", help_heading = SIMULATION)]
+    pub trace: bool,
 
     /// Print each DAG, and the rules that fired
     #[arg(long, value_name = "isel", value_parser = ["isel"], hide_possible_values = true, help_heading = INSPECTION)]
@@ -161,9 +185,8 @@ impl Arguments {
             command = command.after_help(describe(targets));
         }
         let arguments = Self::from_arg_matches(&command.try_get_matches_from(respelled)?)?;
-        if let Some(extra) =
-            arguments.more_inputs.first().filter(|_| !arguments.run && !arguments.rule_coverage)
-        {
+        let takes_more = arguments.run || arguments.simulate || arguments.rule_coverage;
+        if let Some(extra) = arguments.more_inputs.first().filter(|_| !takes_more) {
             let message = format!(
                 "{} is a second input, but {name} compiles one at a time\n",
                 extra.display()

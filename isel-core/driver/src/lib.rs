@@ -12,10 +12,11 @@ mod messages;
 mod observations;
 mod pictures;
 
-use arguments::{Arguments, FileType, RelocationModel};
+use arguments::{Allocator, Arguments, FileType, RelocationModel};
 use isel_core::driver::{self, Format, Inspection, Report, find_architecture};
 use isel_core::machine::PASSES;
 use isel_core::select::{Watch, is_named};
+use isel_core::simulate::{self, Job};
 use isel_core::{Compiler, Target};
 use messages::say;
 use std::ffi::CString;
@@ -68,8 +69,9 @@ fn run(
     }
 
     let inspection = inspection(arguments);
-    let target = compile(&arguments.input, arguments, &targets, &inspection, &mut report)?;
-    for input in &arguments.more_inputs {
+    let (target, status) =
+        compile(&arguments.input, arguments, &targets, &inspection, &mut report)?;
+    for input in arguments.more_inputs.iter().filter(|_| !arguments.simulate) {
         compile(input, arguments, &[target], &inspection, &mut report)?;
     }
     let seen = inspection.observations.into_inner().expect("no thread panicked");
@@ -81,17 +83,17 @@ fn run(
     if arguments.time_passes {
         say(&messages::times(&report));
     }
-    Ok(ExitCode::SUCCESS)
+    Ok(status)
 }
 
-/// Compiles one file, and says for which target.
+/// Compiles one file, and says for which target. A simulated program chooses the exit status.
 fn compile<'t>(
     input: &Path,
     arguments: &Arguments,
     targets: &[&'t Target],
     inspection: &Inspection,
     report: &mut Report,
-) -> Result<&'t Target, Failure> {
+) -> Result<(&'t Target, ExitCode), Failure> {
     let file = if files::is_standard(input) { "<stdin>".into() } else { input.to_string_lossy() };
     let text =
         files::read(input).map_err(|error| format!("error: cannot read {file}: {error}\n"))?;
@@ -121,6 +123,26 @@ fn compile<'t>(
         unsafe { executable.run_program(words.collect()) };
         return Err(format!("{file}: error: there is no function `main` to run\n"));
     }
+    if arguments.simulate {
+        let numbers = arguments.more_inputs.iter().map(|word| {
+            let word = word.to_string_lossy();
+            word.parse().map_err(|_| format!("error: the argument `{word}` is not an integer\n"))
+        });
+        let job = Job {
+            entry: arguments.entry.as_deref().unwrap_or("main"),
+            arguments: &numbers.collect::<Result<Vec<i64>, _>>()?,
+            step_limit: arguments.step_limit,
+            trace: arguments.trace.then_some(say),
+        };
+        let ended =
+            simulate::run(&compiler, &text, &job, &mut std::io::stdout(), inspection, report);
+        warn(report);
+        let (result, _) = ended.map_err(located)?;
+        return Ok(match arguments.entry {
+            Some(_) => (target, write(Path::new("-"), &[format!("{result}\n").into()])?),
+            None => (target, ExitCode::from(result as u8)),
+        });
+    }
     let format =
         if arguments.filetype == FileType::Obj { Format::Object } else { Format::Assembly };
     let pieces = driver::compile(&compiler, &text, format, inspection, report);
@@ -129,7 +151,7 @@ fn compile<'t>(
     if arguments.filetype != FileType::Null && !arguments.rule_coverage {
         report.timed("write the output", || write(&output_path(arguments), &pieces))?;
     }
-    Ok(target)
+    Ok((target, ExitCode::SUCCESS))
 }
 
 /// Reads the description that `--td` names. It may include those of `targets`, and use their encoders.
@@ -217,6 +239,7 @@ fn inspection(arguments: &Arguments) -> Inspection {
         stop_after: PASSES.iter().position(|&pass| arguments.stop_after.as_deref() == Some(pass)),
         functions: arguments.filter_print_funcs.clone(),
         time_passes: arguments.time_passes,
+        uses_regalloc2: arguments.regalloc == Allocator::Regalloc2,
         log: shows.then_some(say),
     }
 }

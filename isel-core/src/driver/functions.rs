@@ -193,7 +193,10 @@ impl Worker {
             no_red_zone: flags.contains(FnFlags::NOREDZONE),
             print_after: printed_passes,
             time_passes: inspection.time_passes,
-            ..machine::Options::default()
+            allocator: match inspection.uses_regalloc2 {
+                true => machine::Allocator::Regalloc2,
+                false => machine::Allocator::default(),
+            },
         };
         let output =
             self.machine.run(subtarget, &mut self.selected, &options, &name).and_then(|code| {

@@ -36,6 +36,8 @@ pub struct Inspection {
     /// If there are any, only these functions are shown.
     pub functions: Vec<String>,
     pub time_passes: bool,
+    /// In place of the default register allocator, to compare the two.
+    pub uses_regalloc2: bool,
     /// Receives what is shown, as soon as each function has it.
     pub log: Option<fn(&str)>,
 }
@@ -114,9 +116,10 @@ pub fn load(
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Linker {
+pub(crate) enum Linker {
     System,
     InMemory,
+    Simulator,
 }
 
 fn prepare_for_memory(module: &mut Module<'_>) -> Result<(), isel_ir::Error> {
@@ -156,7 +159,7 @@ fn variant(compiler: &Compiler) -> Result<usize, Error> {
 }
 
 impl<'a> Unit<'a> {
-    fn read(
+    pub fn read(
         compiler: &'a Compiler,
         text: &'a [u8],
         linker: Linker,
@@ -171,8 +174,16 @@ impl<'a> Unit<'a> {
         let located = |error| Error::located(error, text);
         let layout = DataLayout::parse(mode.data_layout).map_err(Error::new)?;
         let mut module = Module::parse(text, &layout).map_err(located)?;
-        if linker == Linker::InMemory {
-            prepare_for_memory(&mut module).map_err(located)?;
+        match linker {
+            Linker::System => {}
+            Linker::InMemory => prepare_for_memory(&mut module).map_err(located)?,
+            // Everything is in one image, and there is one thread.
+            Linker::Simulator => {
+                module
+                    .symbols
+                    .iter_mut()
+                    .for_each(|each| (each.dso_local, each.tls) = (true, None));
+            }
         }
         apply_annotations(&mut module, tables);
         let shape = |layout: &DataLayout| {

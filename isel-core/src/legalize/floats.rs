@@ -144,11 +144,7 @@ impl Builder<'_> {
         if node.op != Op::SETCC {
             return value;
         }
-        let cond = match Cond(node.detail) {
-            Cond::UNO => Cond::NE,
-            Cond(outcomes) => Cond(outcomes & 7 | 16),
-        };
-        let holds = self.compare_imm(cond, value, 0);
+        let holds = self.compare_imm(Cond(node.detail).of_library_result(), value, 0);
         self.resize(Op::ZEXT, node.ty, holds)
     }
 

@@ -257,6 +257,11 @@ impl Cond {
         Self(self.0 ^ if ty.element().is_float() { 15 } else { 7 })
     }
 
+    /// How a library function's result compares with zero when its floats meet this condition.
+    pub const fn of_library_result(self) -> Self {
+        if self.0 == Self::UNO.0 { Self::NE } else { Self(self.0 & 7 | 16) }
+    }
+
     pub const fn is_equality(self) -> bool {
         matches!(self, Self::EQ | Self::NE)
     }

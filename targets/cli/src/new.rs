@@ -66,7 +66,7 @@ impl New {
         }
         Ok(format!(
             "Made `{folder}`, whose description starts at {title}.td. There, try:\n  \
-             cargo test\n  cargo run -- tests/sum.ll -o -\n"
+             cargo test\n  cargo run -- tests/sum.ll -o -\n  cargo run -- tests/sum.ll --simulate --trace\n"
         ))
     }
 

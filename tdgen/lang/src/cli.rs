@@ -50,17 +50,8 @@ struct Options {
 }
 
 /// Runs the command line. `args` starts with the program's name, and `loader` brings any built-in
-/// files.
-pub fn run(args: impl IntoIterator<Item = OsString>, loader: Loader) -> ExitCode {
-    run_with_epilogue(args, loader, "")
-}
-
-/// [`run`], with a text that ends `--help`.
-pub fn run_with_epilogue(
-    args: impl IntoIterator<Item = OsString>,
-    loader: Loader,
-    epilogue: &str,
-) -> ExitCode {
+/// files. `epilogue` ends `--help`.
+pub fn run(args: impl IntoIterator<Item = OsString>, loader: Loader, epilogue: &str) -> ExitCode {
     let parse = |args| {
         let command = Options::command().after_help(epilogue.to_owned());
         Options::from_arg_matches(&command.try_get_matches_from(args)?)

@@ -25,7 +25,7 @@ const FIRST_POINTER_KIND: usize = 6;
 pub(super) fn check(model: &Model<'_>, tables: &'static Tables) {
     let defs = model.records.defs_of("Abi");
     let subtargets = if defs.is_empty() { Vec::new() } else { subtargets(model, tables) };
-    for abi in tables.abis {
+    for abi in tables.abis.iter().filter(|abi| abi.declared.is_none()) {
         let Some(&def) = defs.iter().find(|def| def.name() == abi.name) else { continue };
         let mut conditions = Vec::new();
         add_conditions(model, &[abi.arguments, abi.returns].concat(), &mut conditions);

@@ -102,8 +102,13 @@ pub(super) fn demands(legality: &Legality) -> Vec<Demand> {
         add(Op::STORE, Ty::VOID, ty, ty.0);
     }
     add(Op::BRCOND, Ty::VOID, boolean, 0);
-    for op in [Op::BRIND, Op::CALL, Op::TAILCALL, Op::RET, Op::PREFETCH] {
+    for op in [Op::BRIND, Op::TAILCALL, Op::RET, Op::PREFETCH] {
         add(op, Ty::VOID, pointer, 0);
+    }
+    // A `DeclaredAbi` calls by nodes of its own.
+    let abis = legality.tables.abis;
+    if abis.is_empty() || abis.iter().any(|abi| abi.declared.is_none()) {
+        add(Op::CALL, Ty::VOID, pointer, 0);
     }
     for op in [Op::BR, Op::TRAP, Op::DEBUGTRAP, Op::ATOMIC_FENCE] {
         add(op, Ty::VOID, Ty::VOID, 0);

@@ -59,7 +59,7 @@ const SUBTARGET_FACTS: usize = 2;
 const ORDERINGS: [&str; 6] = ["NotAtomic", "Monotonic", "Acquire", "Release", "AcqRel", "SeqCst"];
 const TLS_MODELS: [&str; 4] = ["NotThreadLocal", "GeneralDynamic", "InitialExec", "LocalExec"];
 
-const FUNCTIONS: [&str; 11] = [
+const FUNCTIONS: [&str; 12] = [
     "isInt",
     "isUInt",
     "isShiftedInt",
@@ -71,6 +71,7 @@ const FUNCTIONS: [&str; 11] = [
     "is_shifted_int",
     "is_shifted_uint",
     "sign_extend",
+    "zero_extend",
 ];
 
 pub(crate) fn compile(model: &Model<'_>, text: &str, scope: Scope, span: Span) -> Result<ExprId> {

@@ -9,6 +9,7 @@ mod recent;
 mod relocation;
 
 pub use jit::Executable;
+pub(crate) use relocation::modified;
 
 use crate::Error;
 use crate::driver::{Inspection, Report, Unit};

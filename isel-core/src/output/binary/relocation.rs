@@ -69,7 +69,7 @@ pub(super) fn encoded(tables: &Tables, field: &Field, value: i64) -> i64 {
 }
 
 /// The value of a modifier's operand for this address, if its description says.
-pub(super) fn modified(
+pub(crate) fn modified(
     tables: &Tables,
     modifier: Option<ModifierId>,
     address: i64,

@@ -58,7 +58,7 @@ fn main() -> ExitCode {
     let args: Vec<OsString> = std::env::args_os().collect();
     if args.get(1).is_none_or(|word| Command::command().find_subcommand(word).is_none()) {
         let loader = with_shipped(Build::new("-")).into_loader();
-        return tdgen_lang::cli::run_with_epilogue(args, loader, &list_of_subcommands());
+        return tdgen_lang::cli::run(args, loader, &list_of_subcommands());
     }
     let succeeded = match Command::try_parse_from(args) {
         Ok(Command::Check(input)) => input.show(&input.build().allow_holes(true).compile()),

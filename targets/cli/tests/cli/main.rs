@@ -3,8 +3,11 @@
 mod command;
 mod diagnostics;
 mod inspection;
+mod language;
 mod library;
 mod linking;
 mod mistakes;
+mod simulation;
 mod support;
 mod tables;
+mod tutorial;

@@ -3,6 +3,8 @@
 mod audit;
 mod encoding;
 mod extending;
+mod hardware;
+mod samples;
 
 use isel_core::Target;
 use std::fs;

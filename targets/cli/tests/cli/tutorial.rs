@@ -1,0 +1,102 @@
+//! Runs the steps of docs/writing-a-target.md, and holds the other pages to the prelude.
+
+use crate::support::{Folder, repository};
+use regex_lite::Regex;
+use std::fs;
+
+fn page(name: &str) -> String {
+    fs::read_to_string(repository().join("docs").join(name)).unwrap()
+}
+
+/// Each line that a transcript shows must be part of a line that was printed, in that order.
+fn run_transcript(folder: &Folder, inside: &mut String, transcript: &str) -> usize {
+    let steps: Vec<_> = transcript.split("$ ").skip(1).collect();
+    for step in &steps {
+        let (line, shown) = step.split_once('\n').unwrap();
+        if let Some(name) = line.strip_prefix("cd ") {
+            *inside = name.to_owned();
+            continue;
+        }
+        let output = folder.command(line).current_dir(folder.path(inside)).output().unwrap();
+        let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert_eq!(output.status.success(), !shown.contains("error["), "`{line}`:\n{printed}");
+        assert!(!printed.contains("warning"), "`{line}`:\n{printed}");
+        let mut lines = printed.lines().map(|line| line.replace('\t', " "));
+        for wanted in shown.lines().filter(|&wanted| wanted != "...") {
+            assert!(
+                lines.any(|line| line.contains(wanted)),
+                "`{line}` lacks `{wanted}`:\n{printed}"
+            );
+        }
+    }
+    steps.len()
+}
+
+#[test]
+fn the_steps_work() {
+    let (folder, text) = (Folder::with(&[]), page("writing-a-target.md"));
+    let file_name = Regex::new(r"(?:Put|Add) [a-z ]+ (?:in|to) `([\w.]+)`").unwrap();
+    let (mut inside, mut commands) = (String::new(), 0);
+    for pair in text.split("```").collect::<Vec<_>>().chunks_exact(2) {
+        match pair[1].split_once('\n').unwrap() {
+            ("sh", transcript) => commands += run_transcript(&folder, &mut inside, transcript),
+            (_, addition) => {
+                let name = format!("{inside}/{}", &file_name.captures(pair[0]).unwrap()[1]);
+                folder.write(
+                    &name,
+                    fs::read_to_string(folder.path(&name)).unwrap_or_default() + addition,
+                );
+            }
+        }
+    }
+    assert!(commands > 12);
+}
+
+#[test]
+fn a_folder_is_never_overwritten() {
+    let folder = Folder::with(&[]);
+    folder.run("tdgen new mine");
+    folder.write("mine/Mine.td", "// Mine.");
+    folder.messages(1, "tdgen new mine");
+    assert_eq!(folder.read("mine/Mine.td"), b"// Mine.");
+    folder.messages(1, "tdgen new Not-A-Name");
+}
+
+#[test]
+fn the_reference_has_every_class_of_the_prelude() {
+    let (reference, class) =
+        (page("prelude.md"), Regex::new(r"(?m)^(?:multi)?class (\w+)").unwrap());
+    let mut missing = Vec::new();
+    for entry in fs::read_dir(repository().join("tdgen/prelude")).unwrap() {
+        let text = fs::read_to_string(entry.unwrap().path()).unwrap();
+        let names = class.captures_iter(&text).map(|found| found[1].to_owned());
+        let has = |name: &String| {
+            ["`", "<"].iter().any(|end| reference.contains(&format!("`{name}{end}")))
+        };
+        missing.extend(names.filter(|name| !has(name)));
+    }
+    assert_eq!(missing, [""; 0]);
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    let link = Regex::new(r"\]\(([^)#]*)#?([^)]*)\)").unwrap();
+    let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = pages.filter(|path| path.extension().unwrap() == "md");
+    for path in pages.chain([repository().join("README.md")]) {
+        for found in link.captures_iter(&fs::read_to_string(&path).unwrap()) {
+            if found[1].starts_with("https:") {
+                continue;
+            }
+            let target =
+                if found[1].is_empty() { path.clone() } else { path.with_file_name(&found[1]) };
+            assert!(target.exists(), "{}: {}", path.display(), &found[0]);
+            let has_heading = || {
+                let text = fs::read_to_string(&target).unwrap().to_lowercase();
+                text.lines()
+                    .any(|line| line.trim_start_matches(['#', ' ']).replace(' ', "-") == found[2])
+            };
+            assert!(found[2].is_empty() || has_heading(), "{}: {}", path.display(), &found[0]);
+        }
+    }
+}
