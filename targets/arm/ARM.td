@@ -18,21 +18,21 @@ foreach name = ["generic", "cortex-a8", "cortex-a9"] in
 foreach name = ["cortex-a7", "cortex-a15", "cortex-a17"] in
   def : Processor<name, NoItineraries, [FeatureDivide, FeatureVFP4]>;
 
-include "Registers.td"
-include "Formats.td"
-include "Flags.td"
-include "Arithmetic.td"
-include "Multiply.td"
-include "Bits.td"
-include "Memory.td"
-include "Floats.td"
-include "Conditions.td"
-include "Control.td"
-include "Symbols.td"
-include "Atomics.td"
-include "CallingConv.td"
-include "Frame.td"
-include "Assembly.td"
+include "ARMRegisters.td"
+include "ARMFormats.td"
+include "ARMFlags.td"
+include "ARMArithmetic.td"
+include "ARMMultiply.td"
+include "ARMBits.td"
+include "ARMMemory.td"
+include "ARMFloats.td"
+include "ARMConditions.td"
+include "ARMControl.td"
+include "ARMSymbols.td"
+include "ARMAtomics.td"
+include "ARMCallingConv.td"
+include "ARMFrame.td"
+include "ARMAssembly.td"
 
 def ARMv7 : Architecture<["armv7", "armv7a", "armv7l", "arm"],
                          "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"> {

@@ -473,7 +473,7 @@ impl<'a> Builder<'a> {
             externals.push(name.into());
             externals.len() - 1
         });
-        let is_local = is_function && !self.target.pic;
+        let is_local = !self.target.pic;
         let facts = SymbolFacts { is_local, is_function, ..SymbolFacts::local_data(0) };
         self.leaf(Node::symbol(self.pointer, mir::Symbol::External(index as u32), facts, 0))
     }

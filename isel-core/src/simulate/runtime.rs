@@ -7,7 +7,7 @@ use super::link::Compiled;
 use super::services::{C_LIBRARY, Service, node_type};
 use crate::driver::Unit;
 use isel_ir::{Error, Linkage, ParamFlags, Structor, SymbolId, Type};
-use isel_tables::meaning::has_meaning;
+use isel_tables::meaning::{Value, evaluate_node};
 use isel_tables::{LibCall, Op, Ty};
 use std::collections::BTreeSet;
 
@@ -174,8 +174,8 @@ fn library_function(unit: &Unit<'_>, name: &[u8]) -> Option<Stub> {
     let calls: Vec<_> = calls.filter(|call| unit.ever_holds(call.selector.condition)).collect();
     let (first, selector) = (*calls.first()?, calls[0].selector);
     let count = (1..=3).find(|&count| {
-        let detail = selector.detail.unwrap_or(0);
-        has_meaning(selector.op, node_type(first), selector.source, detail, count)
+        let (detail, ones) = (selector.detail.unwrap_or(0), vec![Value::new(1); count]);
+        evaluate_node(selector.op, node_type(first), selector.source, detail, &ones, 0).is_ok()
     })?;
     let result = if selector.op == Op::SETCC { Ty::I32 } else { selector.ty };
     Some(Stub {

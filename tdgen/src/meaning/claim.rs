@@ -41,6 +41,9 @@ pub(super) enum Goal {
     UpperBits,
 }
 
+/// An operand such as an access's ordering. It does no harm if the instruction's meaning ignores it.
+const NOT_A_VALUE: Action = Action::Opaque(u16::MAX);
+
 struct Bindings<'a, 'm, 'r> {
     library: &'a Library<'m, 'r>,
     instance: &'a Instance,
@@ -103,6 +106,9 @@ pub(super) fn claim<'r>(
         return Err(Gap::Unknown("its meaning has too many steps".into()));
     }
     let (steps, numbers) = program.pruned(values.iter().flat_map(|&(old, new)| [old, new]));
+    if steps.iter().any(|step| step.action == NOT_A_VALUE) {
+        return Err(Gap::Unknown("a transform asks about more than a value".into()));
+    }
     let number = |id: StepId| numbers[usize::from(id)];
     Ok(Claim {
         inputs: std::mem::take(&mut scope.inputs),
@@ -338,6 +344,9 @@ impl<'r> Bindings<'_, '_, 'r> {
                 self.result(id, &results, index)?
             }
             (Kind::View | Kind::Result(0), Some(inner)) => self.operand(program, inner)?,
+            (&Kind::Computed(expr), Some(_)) if !self.library.is_about_value(expr) => {
+                program.add(NOT_A_VALUE, Ty::I64, &[])
+            }
             (&Kind::Computed(expr), Some(inner)) => {
                 let of = match find(&self.immediates, &inner.names) {
                     Some(&lanes) => lanes,

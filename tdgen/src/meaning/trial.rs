@@ -76,6 +76,12 @@ impl Trial<'_> {
         }
     }
 
+    /// No object wraps round the end of memory, whatever the width of pointers.
+    fn place(&self, address: Value, ty: Ty) -> Result<u64, Stop> {
+        let wraps = (address.bits as u16).checked_add(ty.bytes() as u16 - 1).is_none();
+        if self.is_source && wraps { Err(Stop::Unspecified) } else { self.defined(address) }
+    }
+
     fn byte(&self, effects: &Effects, address: u64) -> Option<Value> {
         effects.stores.iter().rev().chain(&self.initial).find_map(|access| access.byte(address))
     }
@@ -91,7 +97,7 @@ impl Machine for Trial<'_> {
     }
 
     fn load(&mut self, address: Value, ty: Ty) -> Result<Value, Stop> {
-        let mut access = Access { address: self.defined(address)?, ty, value: Value::new(0) };
+        let mut access = Access { address: self.place(address, ty)?, ty, value: Value::new(0) };
         if self.initial.iter().all(|known| (known.address, known.ty) != (access.address, ty)) {
             self.initial.push(Access { value: Value::new(self.samples.value(ty)), ..access });
         }
@@ -111,7 +117,7 @@ impl Machine for Trial<'_> {
     }
 
     fn store(&mut self, address: Value, ty: Ty, value: Value) -> Result<(), Stop> {
-        self.effects.stores.push(Access { address: self.defined(address)?, ty, value });
+        self.effects.stores.push(Access { address: self.place(address, ty)?, ty, value });
         Ok(())
     }
 

@@ -122,7 +122,8 @@ def : Frame<Pushes> { let ReturnAddressBytes = 4; let RedZoneBytes = 16; let Loo
 def : Frame<Links> { let LinkRegister = LR; let FramePointerBias = 8; }
 def : Frame<Virtual> { let VirtualRegisters = true; let Prologue = [(LI SP, 4096)]; }
 
-def Registers : CallingConv<[CCIfType<[f32], CCAssignToReg<[F0]>>, CCAssignToReg<[R0, R1, R2]>,
+def Registers : CallingConv<[CCIfType<[f32], CCAssignToReg<[F0]>>,
+                             CCIfType<[i32], CCAssignToReg<[R0, R1, R2]>>,
                              CCAssignToStack<4, 4>]>;
 def : Abi<Registers, Registers, CalleeSavedRegs<(add R4, R5, FP, F2)>>;
 

@@ -47,7 +47,7 @@ fn the_trace_shows_three_stages_and_each_rule() {
         assert_eq!(trace.matches(&format!("{stage} selection DAG: %bb.0 'twice'")).count(), 1);
     }
     assert_has(&trace, "t3: i32 = add t2, t1");
-    assert_has(&trace, "t3: i32 = ADD32rr t2, t1  ; Arithmetic.td:");
+    assert_has(&trace, "t3: i32 = ADD32rr t2, t1  ; X86Arithmetic.td:");
     assert!(!trace.contains("between"), "{trace}");
 }
 
@@ -57,7 +57,7 @@ fn explain_names_the_first_test_that_failed() {
     for (rule, function, verdict) in [
         ("ADD32rm", "twice", "it has a second use"),
         ("ADD32rm", "between", "a store or a call comes in between"),
-        ("ADD32rm", "folds", "ADD32rm applies (Arithmetic.td:"),
+        ("ADD32rm", "folds", "ADD32rm applies (X86Arithmetic.td:"),
         ("ADD32rm", "constants", "has type i64, and the pattern wants i32"),
         ("ADD32rr", "folds", "ADD32rm ranks higher"),
         ("AND64ri", "constants", "is not a constant from -2147483648 to 2147483647"),
@@ -100,9 +100,9 @@ fn odd_names_stay_text_in_pictures() {
     let name = r#"a\22<b>&{|}\0A/../é"#;
     let ir = format!("define void @\"{name}\"() {{\n  call void @\"{name}\"()\n  ret void\n}}");
     let folder = Folder::with(&[("a.ll", &ir)]);
-    folder.messages(0, "isel -march=x86-64 -filetype=null -view-isel-dags a.ll");
+    folder.messages(0, "isel -march=x86-64 -filetype=obj -view-isel-dags a.ll");
     let names = folder.names();
-    assert_eq!(names.len(), 3, "{names:?}");
+    assert_eq!(names.len(), 4, "{names:?}");
     let text = |end| {
         String::from_utf8(folder.read(names.iter().find(|name| name.ends_with(end)).unwrap()))
             .unwrap()

@@ -3,7 +3,7 @@
 #[path = "../../src/shipped.rs"]
 mod shipped;
 
-use crate::support::assert_has;
+use crate::support::{Folder, assert_has};
 use isel_core::{Compiler, Target};
 use tdgen::Build;
 
@@ -11,10 +11,22 @@ use tdgen::Build;
 fn shipped_targets_are_printed_faithfully_and_have_no_warning_or_hole() {
     for target in shipped::TARGETS {
         let root = target.sources[0].0;
-        let outcome =
-            shipped::with_audits(Build::new(root).builtin_files(target.sources)).compile();
+        let build = Build::new(root).simulator(!target.tables.meanings.is_empty());
+        let outcome = shipped::with_audits(build.builtin_files(target.sources)).compile();
         assert!(outcome.diagnostics().is_empty(), "{outcome}");
         assert!(outcome.tables() == Some(target.tables), "the tables of {root} differ");
+    }
+}
+
+#[test]
+fn shipped_files_have_names_of_their_own_and_most_rules_are_checked() {
+    let folder = Folder::with(&[]);
+    let mut names = std::collections::BTreeSet::new();
+    for target in shipped::TARGETS {
+        target.sources.iter().for_each(|(name, _)| assert!(names.insert(name), "{name}"));
+        let report = folder.run(&format!("tdgen coverage {}", target.sources[0].0));
+        let percent = report.split_once("%) were checked").unwrap().0.rsplit_once('(').unwrap().1;
+        assert!(percent.parse::<u32>().unwrap() >= 90, "{target:?}: {percent}%");
     }
 }
 

@@ -10,7 +10,7 @@ declare i32 @unused(ptr, ...)
 
 ; EXPECT: .global .align 1 .u8 $sym
 ; EXPECT: .visible .const .align 2 .u8 table[8] = {1, 0, 2, 1
-; EXPECT: .visible .global .align 8 .u64 pointers[4] = {generic($sym
+; EXPECT: .visible .global .align 16 .u64 pointers[4] = {generic($sym
 ; EXPECT: 7, generic(table)+2, table};
 ; EXPECT: .extern .shared .align 16 .u8 dynamic[];
 ; EXPECT: .weak .global .align 4 .u8 zeros[4000];

@@ -25,14 +25,14 @@ fn edited(file: &str, old: &str, new: &str) -> (Outcome, String) {
 
 #[test]
 fn rdmsr_must_define_edx() {
-    let (outcome, line) = edited("System.td", "[ECX], Defs = [EAX, EDX]", "[ECX], Defs = [EAX]");
+    let (outcome, line) = edited("X86System.td", "[ECX], Defs = [EAX, EDX]", "[ECX], Defs = [EAX]");
     let expected = ("x86-registers", line, "`RDMSR` writes EDX, which is not in its Defs".into());
     assert!(errors(&outcome).contains(&expected), "{outcome}");
 }
 
 #[test]
 fn add_must_define_eflags() {
-    let (outcome, line) = edited("Arithmetic.td", "reads, Defs = [EFLAGS]", "reads, Defs = []");
+    let (outcome, line) = edited("X86Arithmetic.td", "reads, Defs = [EFLAGS]", "reads, Defs = []");
     let message = "`ADD32rr` writes EFLAGS, which is not in its Defs";
     assert!(errors(&outcome).contains(&("x86-registers", line, message.into())), "{outcome}");
 }

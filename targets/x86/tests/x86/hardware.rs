@@ -214,7 +214,7 @@ fn each_instruction_does_what_its_meaning_says() {
     println!("{count} instructions run. These do not: {without_meaning:?}");
     assert!(without_meaning.len() * 10 < count);
 
-    let template = |(instruction, _, operands): &(_, _, Vec<_>)| {
+    let template = |(instruction, _, operands): &(&Instruction, _, Vec<_>)| {
         format!("(PAUSE), {}, (PAUSE), (label $here)", samples::step(instruction, operands))
     };
     let (_, compiler, ir) =

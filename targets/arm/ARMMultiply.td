@@ -27,8 +27,10 @@ def MLS : Accumulate<0b00000110, sub>;
 def SMMUL : Product<0b01110101, 0b0001, 0b1111, mulhs>;
 
 // The low and the high half of a product.
-def ARMumull : SDNode<"ARMumull", SDTWords<2, 2>>;
-def ARMsmull : SDNode<"ARMsmull", SDTWords<2, 2>>;
+class BothHalves<SDNode high>
+    : SDNode<NAME, SDTWords<2, 2>>, Means<(ops $a, $b), [(mul $a, $b), (high $a, $b)]>;
+def ARMumull : BothHalves<mulhu>;
+def ARMsmull : BothHalves<mulhs>;
 
 class LongProduct<bits<8> opcode, SDNode op>
     : Multiply<opcode, 0b1001, (outs GPR:$ra, GPR:$rd), (ins GPR:$rn, GPR:$rm),

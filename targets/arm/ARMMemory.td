@@ -22,6 +22,7 @@ def displaced_words : Displaced<Offset<8, 4>>;
 
 def indexed : Operand<i32> {
   let MIOperandInfo = (ops GPR:$base, GPR:$index);
+  let Semantics = (add $base, $index);
   let PrintFormat = "[$base, $index]";
   ComplexPattern Mode = ComplexPattern<i32, 2, [
     AddressShape<(add GPR:$base, GPR:$index), (ops $base, $index)>]>;
@@ -29,6 +30,7 @@ def indexed : Operand<i32> {
 
 def scaled : Operand<i32> {
   let MIOperandInfo = (ops GPR:$base, GPR:$index, field_start:$shift);
+  let Semantics = (add $base, (shl $index, $shift));
   let PrintFormat = "[$base, $index${if shift}, lsl #$shift${end}]";
   ComplexPattern Mode = ComplexPattern<i32, 3, [
     AddressShape<(add GPR:$base, (shl GPR:$index, imm1_31:$shift)), (ops $base, $index, $shift)>,

@@ -28,9 +28,11 @@ multiclass Arithmetic<string name, SDNode op, bit commutes = true> : Binary<name
   }
 }
 
-multiclass Unary<string name, SDPatternOperator op> {
+// With `is_short`, 32-bit mode has a form whose opcode holds the register.
+multiclass Unary<string name, SDPatternOperator op, bit is_short = false> {
   foreach w = all_widths in {
-    def w.Size#"r" : InPlace<w, name # "_rm*", (ins), ["$dst"], (op w.RC:$lhs)>;
+    defvar short = !if(!and(is_short, !or(!eq(w, Word), !eq(w, Long))), name # "_r*|", "");
+    def w.Size#"r" : InPlace<w, short # name # "_rm*", (ins), ["$dst"], (op w.RC:$lhs)>;
     def w.Size#"m" : ToMem<w, name # "_rm*", (ins), ["$dst"], (op (w.VT (load addr:$dst)))>;
   }
 }
@@ -46,8 +48,8 @@ defm XOR : Arithmetic<"Xor", xor>;
 defm NOT : Unary<"Not", not>;
 let Defs = [EFLAGS] in {
   defm NEG : Unary<"Neg", ineg>;
-  defm INC : Unary<"Inc", increment>;
-  defm DEC : Unary<"Dec", decrement>;
+  defm INC : Unary<"Inc", increment, true>;
+  defm DEC : Unary<"Dec", decrement, true>;
 }
 
 let Defs = [EFLAGS], ZeroExtendsFrom = 8, AddedComplexity = 2 in

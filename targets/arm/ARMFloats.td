@@ -61,8 +61,10 @@ def VMOVRS : MoveWord<true, (outs GPR:$rt), (ins SPR:$rn), "$rt, $rn", [(set GPR
 def VMOVSR : MoveWord<false, (outs SPR:$rn), (ins GPR:$rt), "$rn, $rt", [(set SPR:$rn, (bitconvert GPR:$rt))]>;
 
 // A double as its low and its high word, and back.
-def ARMsplit : SDNode<"ARMsplit", SDTypeProfile<2, 1, [SDTCisVT<0, i32>, SDTCisVT<1, i32>, SDTCisVT<2, f64>]>>;
-def ARMjoin : SDNode<"ARMjoin", SDTypeProfile<1, 2, [SDTCisVT<0, f64>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>>;
+def ARMsplit : SDNode<"ARMsplit", SDTypeProfile<2, 1, [SDTCisVT<0, i32>, SDTCisVT<1, i32>, SDTCisVT<2, f64>]>>,
+               Means<(ops $x), [(low_word (bitconvert $x)), (high_word (bitconvert $x))]>;
+def ARMjoin : SDNode<"ARMjoin", SDTypeProfile<1, 2, [SDTCisVT<0, f64>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>>,
+              Means<(ops $low, $high), [(bitconvert (both_words $low, $high))]>;
 
 class MovePair<bit to_core, dag o, dag i, string operands, list<dag> pattern>
     : I<o, i, "vmov\t" # operands, pattern> {

@@ -18,7 +18,9 @@ def near_symbol : PatLeaf<(local_symbol), [{ Imm.abs() < 0x7000 }]>;
 
 def MOVsymbol : Pseudo<(outs GPR:$rd), (ins i32imm:$symbol), [
   (MOVW $rd, (lower16 $symbol)),
-  (MOVT $rd, (upper16 $symbol))]>;
+  (MOVT $rd, (upper16 $symbol))]> {
+  let Semantics = [(set GPR:$rd, i32imm:$symbol)];
+}
 
 def MOVsymbol_relative : Pseudo<(outs GPR:$rd), (ins i32imm:$symbol), [
   (MOVW $rd, (lower16_relative (sub (sub $symbol, $here), 8))),
