@@ -25,9 +25,12 @@ foreach suffix = ["", "b", "h"] in {
   def STREX#!toupper(suffix) : StoreExclusive<size, (ins GPR:$rt, GPR:$rn), "strex" # suffix # "\t$rd, $rt">;
 }
 
-// Runs `steps` again until `test` finds that `store` succeeded. They may leave early, by $done.
+// Runs `steps` again until `test` finds that `store` succeeded. They leave early by `give_up`.
+defvar give_up = (BNE $done);
 class Retry<list<dag> steps, dag store, dag test> {
-  list<dag> Steps = [(DMB), (label $again)] # steps # [store, test, (BNE $again), (label $done), (DMB)];
+  defvar exits = !filter(step, steps, !eq(!getdagop<Instruction>(step), BNE));
+  list<dag> Steps = [(DMB), (label $again)] # steps # [store, test, (BNE $again)]
+                    # !if(!empty(exits), [], [(label $done)]) # [(DMB)];
 }
 
 class Retried<dag o, dag i, list<dag> steps, dag store, list<dag> pattern>
@@ -68,7 +71,7 @@ multiclass Atomics<string type, Instruction load_exclusive, Instruction store_ex
       [(set GPR:$old, (!cast<PatFrag>("atomic_swap_" # type) GPR:$p, GPR:$new))]>;
 
   def ATOMIC_CMP_SWAP_#NAME : Retried<(outs GPR:$old), (ins GPR:$p, GPR:$expected, GPR:$new),
-      [(extend $failed, $expected), read, (CMPrr $old, $failed), (BNE $done)], write_new,
+      [(extend $failed, $expected), read, (CMPrr $old, $failed), give_up], write_new,
       [(set GPR:$old, (!cast<PatFrag>("atomic_cmp_swap_" # type) GPR:$p, GPR:$expected, GPR:$new))]>;
 
   foreach u = updates in
@@ -106,7 +109,7 @@ class RetriedPair<list<Register> expected, list<dag> steps, dag pattern>
 }
 
 def ATOMIC_STORE_PAIR : RetriedPair<[], [], (ARMstore_pair R4, R2, R3)>;
-def ATOMIC_CMP_SWAP_PAIR : RetriedPair<[R5, R6], [(CMPrr R0, R5), (BNE $done), (CMPrr R1, R6), (BNE $done)],
+def ATOMIC_CMP_SWAP_PAIR : RetriedPair<[R5, R6], [(CMPrr R0, R5), give_up, (CMPrr R1, R6), give_up],
                                        (set R0, R1, (ARMcmp_swap_pair R4, R5, R6, R2, R3))>;
 
 class PairExpansion<dag source, dag halves> : Expansion<source, (both_words (result 0, halves), (result 1, halves))>;

@@ -208,3 +208,12 @@ foreach c = conditions in {
   foreach type = !if(!eq(c, COND_NE), XMM.RegTypes, [f32, f64]) in
     def : Pat<(type (c.Move XMM:$a, XMM:$b, EFLAGS)), (!cast<Instruction>("CMOV" # c.Name # "_XMM") $a, $b)>;
 }
+
+//===--- No way back to the library --------------------------------------------------------===//
+
+// libgcc has no float or double arithmetic on x86, so a missing pattern must be a hole.
+foreach type = [f32, f64] in {
+  foreach op = [fadd, fsub, fmul, fdiv] in
+    def : OperationAction<op, type, Legal>;
+  def : OperationAction<setcc, ?, Expand> { let Source = type; }
+}

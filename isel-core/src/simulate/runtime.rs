@@ -152,6 +152,9 @@ fn c_function(
     let mut types = letters.bytes().enumerate().map(|(index, letter)| match letter {
         b'i' => Some(declared.get(index).and_then(|&ty| integer(unit, ty)).unwrap_or(Ty::I32)),
         b'p' => Some(unit.subtarget().pointer()),
+        b'f' => Some(Ty::F32),
+        b'd' => Some(Ty::F64),
+        b'l' => Some(unit.subtarget().architecture.long_double),
         _ => None,
     });
     let results = types.next()?.into_iter().collect();

@@ -21,13 +21,16 @@ pub(super) enum Service {
     Allocate,
     AllocateArray,
     Free,
+    /// `ldexp`, through which very wide integers become floats.
+    Scale,
     /// One for each result that the description names.
     Nodes(Vec<&'static LibCall>),
     Missing,
 }
 
-/// The C functions. Each has its result's type and its parameters': `i`nt, `p`ointer or `v`oid.
-pub(super) const C_LIBRARY: [(&str, &str, Service); 15] = [
+/// The C functions. Each has its result's type and its parameters': `i`nt, `p`ointer, `v`oid,
+/// `f`loat, `d`ouble or `l`ong double.
+pub(super) const C_LIBRARY: [(&str, &str, Service); 18] = [
     ("abort", "v", Service::Abort),
     ("__stack_chk_fail", "v", Service::Abort),
     ("exit", "vi", Service::Exit),
@@ -42,6 +45,9 @@ pub(super) const C_LIBRARY: [(&str, &str, Service); 15] = [
     ("puts", "ip", Service::PutLine),
     ("malloc", "pp", Service::Allocate),
     ("calloc", "ppp", Service::AllocateArray),
+    ("ldexpf", "ffi", Service::Scale),
+    ("ldexp", "ddi", Service::Scale),
+    ("ldexpl", "lli", Service::Scale),
     ("free", "vp", Service::Free),
 ];
 
@@ -74,6 +80,7 @@ impl Service {
             Self::Abort => return Err("the program aborted".into()),
             Self::Missing => return Err("the simulator has no such function".into()),
             Self::Nodes(calls) => return results(calls, arguments).map(Answer::Results),
+            Self::Scale => return Ok(Answer::Results(vec![scaled(arguments[0], arguments[1])])),
             Self::Move => {
                 let bytes = memory.slice(b, c).ok_or_else(|| unreadable(b))?.to_vec();
                 memory.slice_mut(a, c).ok_or_else(|| unwritable(a))?.copy_from_slice(&bytes);
@@ -122,6 +129,21 @@ fn results(calls: &[&LibCall], arguments: &[(Ty, u128)]) -> Result<Vec<u128>, St
         results[index] = bits;
     }
     Ok(results)
+}
+
+fn scaled((ty, value): (Ty, u128), (int, power): (Ty, u128)) -> u128 {
+    const BIAS: i128 = 16383;
+    let node = |op, to, from, operands: &[Value]| {
+        evaluate_node(op, to, from, 0, operands, 0).unwrap_or_default()
+    };
+    let mut product = node(Op::FPEXTEND, Ty::F128, ty, &[Value::new(value)]);
+    // Three factors span the range of the widest format.
+    let power = signed(power, int.bits());
+    for part in [power / 3, power / 3, power - power / 3 * 2] {
+        let factor = Value::new(((part.clamp(1 - BIAS, BIAS) + BIAS) as u128) << 112);
+        product = node(Op::FMUL, Ty::F128, Ty::F128, &[product, factor]);
+    }
+    node(Op::FPROUND, ty, Ty::F128, &[product]).bits
 }
 
 /// A number that compares with zero as the operands do with each other.

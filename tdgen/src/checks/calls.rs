@@ -38,6 +38,7 @@ pub(super) fn check(model: &Model<'_>, tables: &'static Tables) {
         });
         model.check(def, users.try_for_each(|subtarget| check_abi(model, subtarget, def, abi)));
     }
+    model.read_all("Architecture", |def| check_pointer_registers(model, def));
     model.read_all("CCIfType", |def| check_typed_registers(model, def));
     let conventions = || tables.abis.iter().flat_map(|abi| abi.conventions);
     model.read_all("LibCall", |def| match def.string("Convention")? {
@@ -67,6 +68,19 @@ fn add_conditions(model: &Model<'_>, actions: &[CallAction], conditions: &mut Ve
     }
     conditions.sort();
     conditions.dedup();
+}
+
+fn check_pointer_registers<'r>(model: &Model<'r>, architecture: Def<'r>) -> Result<()> {
+    for field in ["StackPointer", "FramePointer"] {
+        let Some(id) = model.register_field(architecture, field)? else { continue };
+        if model.register_types(id).is_empty() {
+            let message = format!("the `{field}`, `{}`, is in no class", model.register(id).name);
+            return Err(Diagnostic::error("register-without-class", message)
+                .at(field_span(architecture, field))
+                .with_help("add it to the class that holds pointers"));
+        }
+    }
+    Ok(())
 }
 
 /// The registers under a `CCIfType` must hold its types, whether or not an `Abi` leads there.

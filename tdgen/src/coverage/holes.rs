@@ -73,7 +73,16 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
     let holds = |condition: ConditionId| legality.holds(condition);
     let has_abi =
         tables.abis.iter().any(|abi| holds(abi.condition) && abi.conventions.contains(&"ccc"));
+    let pops =
+        tables.abis.iter().any(|abi| holds(abi.condition) && (abi.pops_sret || abi.pops_arguments));
+    let can_pop = patterns(model, subtarget, Op::RET).any(|rule| {
+        rule.source.children.iter().any(|bytes| !matches!(bytes.kind, Kind::Literal(_)))
+    });
     let parts = [
+        (
+            !pops || can_pop,
+            "has an `Abi` whose functions pop arguments, but no pattern for `(ret imm:$bytes)`",
+        ),
         (has_abi, "has no `Abi` for the convention `ccc`"),
         (tables.frame.lowerings.iter().any(|each| holds(each.condition)), "has no `FrameLowering`"),
         (
@@ -100,9 +109,43 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
     found
 }
 
+/// The patterns for a node that apply to a subtarget.
+fn patterns<'a, 'r>(
+    model: &'a Model<'r>,
+    subtarget: &'a Subtarget,
+    op: Op,
+) -> impl Iterator<Item = &'a Rule<'r>> {
+    model.rules.iter().filter(move |rule| {
+        rule.is_selection() && rule.source.op() == Some(op) && applies(model, subtarget, rule)
+    })
+}
+
+fn applies(model: &Model<'_>, subtarget: &Subtarget, rule: &Rule<'_>) -> bool {
+    let condition = model.full_condition(rule);
+    condition.index() >= subtarget.legality.tables.conditions.len()
+        || subtarget.legality.holds(condition)
+}
+
+/// Nodes that a target may go without, but not one that has begun on their kind.
+fn implied_nodes(model: &Model<'_>, subtarget: &Subtarget) -> Vec<Op> {
+    let has = |op| patterns(model, subtarget, op).next().is_some();
+    let mut implied = Vec::new();
+    if has(Op::TAILCALL) {
+        implied.extend([Op::TAILCALL, Op::BRIND]);
+    }
+    if has(Op::ATOMIC_SWAP) && has(Op::ATOMIC_LOAD_ADD) {
+        implied.push(Op::ATOMIC_CMP_SWAP);
+    }
+    implied
+}
+
 fn node_holes(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagnostic)> {
     let (legality, mut solver) = (&subtarget.legality, Solver::default());
-    let required = demands(legality).into_iter().filter(|demand| !demand.is_optional);
+    let implied = implied_nodes(model, subtarget);
+    let required = demands(legality).into_iter().filter(|demand| {
+        !demand.is_optional
+            || implied.contains(&demand.key.op) && demand.key.ty.bits() <= legality.pointer.bits()
+    });
     let holes: Vec<_> = required
         .map(|demand| demand.key)
         .filter(|&key| solver.action(legality, key) == Action::Hole)
@@ -180,10 +223,8 @@ fn shortfall(model: &Model<'_>, subtarget: &Subtarget, rule: &Rule<'_>) -> Strin
             || !matches!(operand.kind, Kind::Any | Kind::Register(_))
                 && operand.op() != Some(Op::BLOCK)
     };
-    let condition = model.full_condition(rule);
-    let is_known = condition.index() < subtarget.legality.tables.conditions.len();
     match rule.source.children.iter().enumerate().find(|(_, operand)| is_narrow(operand)) {
-        _ if is_known && !subtarget.legality.holds(condition) => {
+        _ if !applies(model, subtarget, rule) => {
             "does it, but its predicates do not hold there".into()
         }
         Some((index, operand)) => format!("does it only if operand {} is `{operand}`", index + 1),

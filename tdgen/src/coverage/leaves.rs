@@ -67,6 +67,22 @@ pub(super) fn groups(model: &Model<'_>, subtarget: &Subtarget) -> Vec<Group> {
             examples: examples.into(),
         });
     }
+    // A target may go without thread-local variables, but not without some of them.
+    let is_tls = |group: &Group| group.examples[0].tls != TlsModel::NotThreadLocal;
+    let names_a_model = |rule: &&crate::model::Rule<'_>| {
+        let asks = |&expr: &_| model.pool.borrow().facts(expr).contains(&Fact::TlsModel);
+        rule.source.predicates.iter().any(asks)
+    };
+    let own: Vec<_> =
+        model.rules.iter().filter(names_a_model).map(|rule| model.place(rule.def)).collect();
+    let tables = legality.tables;
+    let is_taken = |group: &Group| {
+        let rule = group.examples[0].select(subtarget, &tables.selection);
+        rule.is_some_and(|rule| own.contains(&tables.rules[rule as usize].place))
+    };
+    if groups.iter().any(|group| is_tls(group) && is_taken(group)) {
+        groups.iter_mut().filter(|group| is_tls(group)).for_each(|group| group.is_optional = false);
+    }
     groups
 }
 
@@ -84,6 +100,9 @@ impl Leaf {
         match self.op {
             Op::CONSTANT => format!("the `{}` constant {}", self.ty, self.imm),
             Op::FRAME_INDEX => "the address of a frame object".into(),
+            _ if self.tls != TlsModel::NotThreadLocal => {
+                format!("the address of a thread-local variable in the model {:?}", self.tls)
+            }
             _ => {
                 let reach = if self.is_local { "local" } else { "preemptible" };
                 format!(

@@ -5,8 +5,8 @@ mod template;
 
 use crate::model::{Model, Result, field_span, leak};
 use isel_tables::{
-    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstId, Pseudo, PushPop, RegId,
-    SpillTemplate, Template, TemplateStep,
+    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstId, OperandKind, Pseudo,
+    PushPop, RegId, SpillTemplate, Template, TemplateStep,
 };
 use tdgen_lang::{Def, Diagnostic};
 use template::{Reader, Scope, Sort, mistake};
@@ -71,6 +71,7 @@ fn harmless<'r>(
     if template.steps.is_empty() {
         return Err(mistake(format!("`{field}` has no steps"), field_span(def, field)));
     }
+    reader.require_names(&template, |_, _| true)?;
     if let Some(write) = reader
         .writes
         .iter()
@@ -191,7 +192,25 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
     let scope =
         Scope { has_scratch: scratch_bytes > 0, ..Scope::of_instruction(model, instruction) };
     let mut reader = Reader::new(model, &scope);
-    let read = |template| reader.template(template, "Steps", model.predicates(template)?);
+    let is_tied = |at: usize| {
+        matches!(instruction.operands[at].kind, OperandKind::Register { tied_to: Some(_), .. })
+    };
+    // A tied pair may pass through untouched, and a temporary may serve only some templates.
+    let hidden: Vec<&str> = def.list("HiddenOperands")?;
+    let is_needed = |name: &str, at: usize| {
+        let ties_here = |other: &crate::model::Operand<'r>| matches!(other.kind, OperandKind::Register { tied_to: Some(to), .. } if usize::from(to) == at);
+        let kind = instruction.operands[at].kind;
+        !(hidden.contains(&name)
+            || is_tied(at)
+            || instruction.operands.iter().any(ties_here)
+            || matches!(kind, OperandKind::Register { early_clobber: true, .. }))
+    };
+    let read = |record| {
+        let template = reader.template(record, "Steps", model.predicates(record)?)?;
+        let advice = "if that is meant, list it in `HiddenOperands`";
+        reader.require_names(&template, is_needed).map_err(|error| error.with_help(advice))?;
+        Ok(template)
+    };
     let templates = def.list("Templates")?.into_iter().map(read).collect::<Result<Vec<_>>>()?;
     if templates.is_empty() {
         return Err(mistake(format!("`{def}` has no template"), def.span()));
@@ -200,7 +219,7 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
     for write in reader.writes.iter().filter(|_| !is_call) {
         let register = model.register(write.register);
         let is_always_output = instruction.operands[..instruction.outputs].iter().any(|output| {
-            matches!(output.kind, isel_tables::OperandKind::Register { class, .. }
+            matches!(output.kind, OperandKind::Register { class, .. }
                 if model.units(model.class(class).members) == model.units(&[write.register]))
         });
         if holds_values(model, write.register)
@@ -214,12 +233,6 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
             return Err(Diagnostic::error("undeclared-register", message).at(write.span));
         }
     }
-    let is_tied = |at: usize| {
-        matches!(
-            instruction.operands[at].kind,
-            isel_tables::OperandKind::Register { tied_to: Some(_), .. }
-        )
-    };
     if let Some(&(at, span)) =
         reader.written_arguments.iter().find(|(at, _)| *at >= instruction.outputs && !is_tied(*at))
     {

@@ -70,6 +70,8 @@ pub(super) struct Reader<'a, 'r> {
     model: &'a Model<'r>,
     scope: &'a Scope<'r>,
     labels: Vec<&'r str>,
+    /// Of the template that was read last.
+    first_step: Option<Span>,
     pub writes: Vec<Write>,
     /// The arguments that steps overwrite.
     pub written_arguments: Vec<(usize, Span)>,
@@ -87,13 +89,44 @@ fn is_label(operator: Value) -> bool {
     operator.as_def().is_some_and(|def| def.name() == "label")
 }
 
+/// The arguments and the labels in the operands of some steps.
+fn used_operands(steps: &[TemplateStep]) -> Vec<TemplateOperand> {
+    let mut pending = Vec::new();
+    for step in steps {
+        if let TemplateStep::Inst(_, operands) = step {
+            pending.extend(*operands);
+        }
+    }
+    let mut used = Vec::new();
+    while let Some(operand) = pending.pop() {
+        match operand {
+            TemplateOperand::SubRegister(at, _) => used.push(TemplateOperand::Argument(at)),
+            TemplateOperand::Transform(_, &inner) | TemplateOperand::Modified(_, &inner) => {
+                pending.push(inner)
+            }
+            TemplateOperand::Add(&a, &b) | TemplateOperand::Subtract(&a, &b) => {
+                pending.extend([a, b])
+            }
+            _ => used.push(operand),
+        }
+    }
+    used
+}
+
 pub(super) fn mistake(message: impl Into<String>, span: Span) -> Diagnostic {
     Diagnostic::error("bad-template", message).at(span)
 }
 
 impl<'a, 'r> Reader<'a, 'r> {
     pub fn new(model: &'a Model<'r>, scope: &'a Scope<'r>) -> Self {
-        Self { model, scope, labels: Vec::new(), writes: Vec::new(), written_arguments: Vec::new() }
+        Self {
+            model,
+            scope,
+            labels: Vec::new(),
+            first_step: None,
+            writes: Vec::new(),
+            written_arguments: Vec::new(),
+        }
     }
 
     /// Reads the steps in a field of `def`.
@@ -124,8 +157,34 @@ impl<'a, 'r> Reader<'a, 'r> {
             Diagnostic::error("limit", "a template has at most 255 labels")
                 .at(field_span(def, field))
         })?;
+        let places: Vec<_> = steps.iter().map(|step| step.span()).collect();
         let steps = steps.into_iter().map(|step| self.step(step)).collect::<Result<Vec<_>>>()?;
+        let used = used_operands(&steps);
+        let is_target = |label| used.contains(&TemplateOperand::Label(label));
+        if let Some(label) = (0..labels).find(|&label| !is_target(label)) {
+            let message = format!("no step names the label `${}`", self.labels[usize::from(label)]);
+            let at = steps.iter().position(|step| *step == TemplateStep::Label(label));
+            return Err(mistake(message, places[at.unwrap_or(0)]));
+        }
+        self.first_step = places.first().copied();
         Ok(Template { condition, steps: leak(steps), labels })
+    }
+
+    /// Refuses the template that was read last if it leaves out one of the names for which `is_needed` holds.
+    pub fn require_names(
+        &self,
+        template: &Template,
+        is_needed: impl Fn(&str, usize) -> bool,
+    ) -> Result<()> {
+        let used = used_operands(template.steps);
+        let is_used = |at: usize| used.contains(&TemplateOperand::Argument(at as u8));
+        let mut names = self.scope.names.iter();
+        let unused =
+            names.find(|(name, parts)| is_needed(name, parts.start) && !parts.clone().any(is_used));
+        match unused.zip(self.first_step) {
+            Some(((name, _), span)) => Err(mistake(format!("no step uses `${name}`"), span)),
+            None => Ok(()),
+        }
     }
 
     /// Reads the arguments of a dag as operands.

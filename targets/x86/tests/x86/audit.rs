@@ -15,12 +15,13 @@ fn errors(outcome: &Outcome) -> Vec<(&'static str, String, String)> {
 
 /// Reads X86.td with one edit, and says on which line that is.
 fn edited(file: &str, old: &str, new: &str) -> (Outcome, String) {
-    let mut files = isel_x86::TARGET.sources.to_vec();
-    let (_, text) = files.iter_mut().find(|(name, _)| *name == file).unwrap();
+    let sources = isel_x86::TARGET.sources;
+    let (_, text) = sources.iter().find(|(name, _)| *name == file).unwrap();
     let line = text[..text.find(old).unwrap()].matches('\n').count() + 1;
-    *text = text.replacen(old, new, 1).leak();
-    let build = Build::from_text("Edited.td", "include \"X86.td\"").builtin_files(&files);
-    (build.audit(isel_x86_support::audit).compile(), format!("{file}:{line}"))
+    // The original is in the working folder, so the edited file needs another name.
+    let build = Build::from_text("Root.td", sources[0].1.replace(file, "Edited.td"))
+        .builtin_files(&[("Edited.td", text.replacen(old, new, 1).leak())]);
+    (build.audit(isel_x86_support::audit).compile(), format!("Edited.td:{line}"))
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn check_mode(bitness: u32) {
         let step = |_| {
             samples::step(instruction, &samples::operands(&subtarget, instruction, &mut random))
         };
-        format!("(PAUSE), (label $here), {}", Vec::from_iter((0..SAMPLES).map(step)).join(", "))
+        format!("(PAUSE), {}", Vec::from_iter((0..SAMPLES).map(step)).join(", "))
     };
     let templates: Vec<_> = samples::instructions(&subtarget).map(template).collect();
     let count = templates.len();

@@ -215,7 +215,7 @@ fn each_instruction_does_what_its_meaning_says() {
     assert!(without_meaning.len() * 10 < count);
 
     let template = |(instruction, _, operands): &(&Instruction, _, Vec<_>)| {
-        format!("(PAUSE), {}, (PAUSE), (label $here)", samples::step(instruction, operands))
+        format!("(PAUSE), {}, (PAUSE)", samples::step(instruction, operands))
     };
     let (_, compiler, ir) =
         samples::program(&subtarget, &Vec::from_iter(samples.iter().map(template)));

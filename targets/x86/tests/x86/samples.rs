@@ -88,11 +88,12 @@ pub fn program(subtarget: &Subtarget, templates: &[String]) -> (Target, Compiler
     let (mut description, mut declarations, mut calls) =
         (String::new(), String::new(), String::new());
     for (number, steps) in templates.iter().enumerate() {
+        let label = if steps.contains("$here") { ", (label $here)" } else { "" };
         writeln!(
             description,
             "def int_sample{number} : Intrinsic<[]>;
              let Defs = everything, Predicates = [In{bitness}BitMode] in
-             def SAMPLE{number} : Pseudo<(outs), (ins), [{steps}], [(int_sample{number})]>;"
+             def SAMPLE{number} : Pseudo<(outs), (ins), [{steps}{label}], [(int_sample{number})]>;"
         )
         .unwrap();
         writeln!(declarations, "declare void @llvm.sample{number}()").unwrap();
