@@ -9,6 +9,6 @@ libfuzzer_sys::fuzz_target!(|text: &[u8]| {
     let compiler = Compiler::new(target).triple(triple).optimize(text.len() & 4 == 0).verify(true).threads(1);
     let result = if text.len() & 8 == 0 { compiler.assembly(text) } else { compiler.object(text) };
     if let Err(error) = result {
-        assert!(!error.message().contains("verifier"), "{error}");
+        assert!(!error.message().contains("bad machine code"), "{error}");
     }
 });

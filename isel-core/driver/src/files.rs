@@ -1,6 +1,6 @@
 //! Reads the input, and writes the output so that a failure loses nothing.
 
-use memmap2::Mmap;
+use memmap2::MmapOptions;
 use std::fs::{self, File};
 use std::io::{self, BufWriter, Read, Write};
 use std::ops::Deref;
@@ -24,7 +24,7 @@ pub(crate) fn read(path: &Path) -> io::Result<Box<dyn Deref<Target = [u8]>>> {
     if facts.is_file() && facts.len() > BUFFER_BYTES as u64 {
         // SAFETY: like any compiler, we need the input to stay as it is while we run. Mapping it
         // saves a copy of what may be tens of megabytes.
-        return Ok(Box::new(unsafe { Mmap::map(&file) }?));
+        return Ok(Box::new(unsafe { MmapOptions::new().populate().map(&file) }?));
     }
     file.read_to_end(&mut bytes)?;
     Ok(Box::new(bytes))

@@ -21,6 +21,9 @@ impl CallConv {
     }
 
     pub fn name(&self) -> &str {
+        if *self == Self::C {
+            return "ccc";
+        }
         str::from_utf8(&self.0).expect("keywords are ASCII").trim_end_matches('\0')
     }
 }

@@ -10,7 +10,7 @@ use isel_tables::{Op, RegId, Ty, VaField};
 /// What the rest of a function needs to know of how it was called.
 pub(crate) struct Entry {
     pub(super) signature: Signature,
-    pub(super) layout: Layout,
+    pub(super) layout: std::rc::Rc<Layout>,
     /// The `sret` argument, written or hidden.
     pub(super) result_address: Option<NodeId>,
     /// The fields of a new `va_list`: a frame object and an offset, or only an `i32`.

@@ -14,13 +14,15 @@ use crate::dag::{Builder, Node, NodeId, Nodes};
 use assign::{Assignment, Mode, Passing};
 use isel_ir::ParamFlags;
 use isel_tables::{Abi, Op, RegId, Ty};
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::rc::Rc;
 
 /// The most that a call may put on the stack.
 const MAX_ARGUMENT_BYTES: u32 = 1 << 30;
 
 /// A scalar or a vector that is passed or returned. An aggregate is a run of these.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) struct Argument {
     pub ty: Ty,
     /// It starts an argument of the IR.
@@ -55,6 +57,7 @@ impl Argument {
     }
 }
 
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) struct Signature {
     /// An index into `Tables::abis`.
     pub abi: u8,
@@ -70,6 +73,10 @@ impl Signature {
         Self { abi, is_variadic: false, returns_twice: false, arguments, results }
     }
 }
+
+/// A module's many calls have few signatures.
+#[derive(Default)]
+pub(crate) struct Layouts(FxHashMap<Signature, Rc<Layout>>);
 
 /// Where a signature's values go.
 struct Layout {
@@ -95,7 +102,18 @@ impl Builder<'_> {
         found
     }
 
-    fn lay_out(&mut self, signature: &Signature) -> Option<Layout> {
+    fn lay_out(&mut self, signature: &Signature) -> Option<Rc<Layout>> {
+        if let Some(known) = self.layouts().0.get(signature) {
+            return Some(Rc::clone(known));
+        }
+        let layout = Rc::new(self.assign_places(signature)?);
+        if self.error.is_none() {
+            self.layouts().0.insert(signature.clone(), Rc::clone(&layout));
+        }
+        Some(layout)
+    }
+
+    fn assign_places(&mut self, signature: &Signature) -> Option<Layout> {
         let abi = &self.target.tables.abis[usize::from(signature.abi)];
         if abi.declared.is_some() {
             self.check_declared(signature);

@@ -2,6 +2,7 @@
 //! legalizes it at once, so the DAG is finished when its last node is made.
 
 use super::{Access, Block, Dag, INLINE_OPERANDS, Info, Label, Node, NodeId, Nodes, SymbolFacts};
+use crate::abi::Layouts;
 use crate::machine::mir;
 use crate::select::matcher::has_pattern;
 use crate::subtarget::Subtarget;
@@ -21,6 +22,7 @@ pub(crate) struct Caches {
     /// The latest node with each hash. Losing one to a collision only loses sharing.
     recent: Vec<NodeId>,
     constants: FxHashMap<mir::Constant, u32>,
+    layouts: Layouts,
 }
 
 impl Default for Caches {
@@ -30,6 +32,7 @@ impl Default for Caches {
             actions: vec![None; RECENT_ACTIONS],
             recent: vec![NodeId::NONE; RECENT_NODES],
             constants: FxHashMap::default(),
+            layouts: Layouts::default(),
         }
     }
 }
@@ -77,6 +80,12 @@ fn mix(words: [u64; 4]) -> usize {
     (words.iter().fold(0, step) >> 40) as usize
 }
 
+#[cold]
+#[inline(never)]
+fn solve(solver: &mut Solver, target: &Subtarget, key: Key) -> Action {
+    solver.action(&target.legality, key)
+}
+
 fn pair(high: u32, low: u32) -> u64 {
     u64::from(high) << 32 | u64::from(low)
 }
@@ -118,6 +127,10 @@ impl<'a> Builder<'a> {
         self.dag[id].ty
     }
 
+    pub fn layouts(&mut self) -> &mut Layouts {
+        &mut self.caches.layouts
+    }
+
     pub fn flags(&self, op: Op) -> OpFlags {
         self.target.op_flags[op.index()]
     }
@@ -132,6 +145,7 @@ impl<'a> Builder<'a> {
         self.undef(ty)
     }
 
+    #[inline]
     pub fn key(&self, node: &Node) -> Key {
         let source = self.dag.operands_of(node).first().map_or(Ty::VOID, |&first| self.ty(first));
         let is_access = self.flags(node.op).any(OpFlags::ACCESS);
@@ -139,12 +153,13 @@ impl<'a> Builder<'a> {
         Key { op: node.op, ty: node.ty, source, detail: node.detail, address_space }
     }
 
+    #[inline]
     pub fn action(&mut self, key: Key) -> Action {
         let words = [pair(key.op.0.into(), key.ty.0), pair(key.source.0, key.detail), 0, 0];
         let entry = &mut self.caches.actions[mix(words) % RECENT_ACTIONS];
         match *entry {
             Some((known, action)) if known == key => action,
-            _ => entry.insert((key, self.caches.solver.action(&self.target.legality, key))).1,
+            _ => entry.insert((key, solve(&mut self.caches.solver, self.target, key))).1,
         }
     }
 
@@ -268,6 +283,7 @@ impl<'a> Builder<'a> {
     }
 
     /// Points the node at what its operands have become, and says whether that changed any.
+    #[inline]
     fn lower_operands(&mut self, id: NodeId) -> bool {
         let Dag { nodes, infos, pool, .. } = &mut *self.dag;
         let mut node = nodes[id.index()];
@@ -287,6 +303,7 @@ impl<'a> Builder<'a> {
     }
 
     /// If an equal pure node is at hand in this block, takes `id` back and gives that one.
+    #[inline]
     fn share(&mut self, id: NodeId) -> Option<NodeId> {
         let node = self.dag[id];
         let flags = self.flags(node.op);
@@ -348,7 +365,10 @@ impl<'a> Builder<'a> {
     pub fn node(&mut self, op: Op, ty: Ty, operands: &[NodeId]) -> Node {
         let mut node = Node { count: operands.len() as u16, ..Node::leaf(op, ty, 0) };
         match node.operands.get_mut(..operands.len()) {
-            Some(inline) => inline.copy_from_slice(operands),
+            // Each on its own, since a copy of unknown length is a call.
+            Some(_) => {
+                node.operands = [0, 1, 2].map(|at| operands.get(at).copied().unwrap_or_default())
+            }
             None => {
                 node.operands[0] = NodeId(self.dag.pool.len() as u32);
                 self.dag.pool.extend_from_slice(operands);

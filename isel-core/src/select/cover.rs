@@ -37,7 +37,7 @@ pub(super) struct Cover {
     pub slots: Vec<NodeId>,
     /// For each block, the first block of the innermost loop around it.
     loop_starts: Vec<u32>,
-    pub explainer: Option<Explainer>,
+    pub explainer: Option<Box<Explainer>>,
 }
 
 /// Where the instructions of a match will stand.
@@ -232,7 +232,14 @@ impl Cover {
 
     fn record(&mut self, rule: &'static Rule, slots: &Slots) -> u32 {
         self.matches.push(Match { rule, slots: self.slots.len() as u32, flags: UNMATCHED });
-        self.slots.extend_from_slice(&slots.nodes[..slots.used]);
+        // A copy of a fixed size is a few moves, and not a call.
+        const USUAL: usize = 8;
+        let end = self.slots.len() + slots.used;
+        self.slots.extend_from_slice(&slots.nodes[..USUAL]);
+        if slots.used > USUAL {
+            self.slots.extend_from_slice(&slots.nodes[USUAL..slots.used]);
+        }
+        self.slots.truncate(end);
         self.matches.len() as u32 - 1
     }
 
@@ -288,7 +295,7 @@ impl Cover {
             slots.mark_repeated();
         }
         let explainer = self.explainer.take_if(|explainer| explainer.concerns(dag[root].op));
-        let explaining = explainer.map(|explainer| Box::new((explainer, slots.clone())));
+        let explaining = explainer.map(|explainer| (explainer, Box::new(slots.clone())));
         let policy = Folding { cover: self, target, root, at, is_address: false };
         let mut matching = Matching { dag, target, policy };
         let found = matching.run(&tables.selection, step, &mut slots);
@@ -297,7 +304,7 @@ impl Cover {
         let any_root = if is_value { tables.selection.any_root } else { NO_MATCH };
         let found = found.or_else(|| matching.run(&tables.selection, any_root, &mut slots));
         let rule = found.map(|(rule, _)| &tables.rules[rule as usize]);
-        if let Some((mut explainer, start)) = explaining.map(|both| *both) {
+        if let Some((mut explainer, start)) = explaining {
             explainer.judge(&mut matching, root, &start, rule);
             self.explainer = Some(explainer);
         }
@@ -306,6 +313,10 @@ impl Cover {
         let found = self.matches[chosen as usize];
         self.need_inputs(found);
 
+        if rule.emits.iter().all(|emit| emit.fixed_inputs.is_empty()) {
+            self.matches[chosen as usize].flags = self.slots.len() as u32;
+            return Ok(Some(chosen));
+        }
         let mut producers = smallvec::SmallVec::<[NodeId; 2]>::new();
         for &(register, slot) in rule.emits.iter().flat_map(|emit| emit.fixed_inputs) {
             let input = self.slot(found, slot);

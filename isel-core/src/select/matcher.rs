@@ -27,11 +27,15 @@ impl Slots {
         matcher.roots.get(dag[root].op.index()).copied().unwrap_or(NO_MATCH)
     }
 
-    #[inline]
+    #[inline(always)]
     fn fill(&mut self, first: usize, operands: &[NodeId], is_repeated: bool) {
         let count = operands.len().min(MAX_SLOTS - first);
-        for (slot, &operand) in self.nodes[first..].iter_mut().zip(operands) {
-            *slot = operand;
+        // A copy of unknown length is a call.
+        match (&mut self.nodes[first..], operands) {
+            (_, []) => {}
+            ([a, ..], &[x]) => *a = x,
+            ([a, b, ..], &[x, y]) => (*a, *b) = (x, y),
+            (slots, _) => slots[..count].copy_from_slice(&operands[..count]),
         }
         let mask = (!u64::MAX.unbounded_shl(count as u32)).unbounded_shl(first as u32);
         self.repeated = if is_repeated { self.repeated | mask } else { self.repeated & !mask };
@@ -113,14 +117,12 @@ impl<P: Policy> Matching<'_, P> {
             Test::SwitchOp { slot, operands, cases } => {
                 let (id, under_repeated) = (node(slot), is_repeated(slot));
                 let op = dag[id].op;
-                case(matcher, cases, op.0.into()).filter(|_| {
-                    self.target.op_flags[op.index()].any(OpFlags::LEAF)
-                        || (self.policy.fold(dag, id, under_repeated))
-                            .map(|is_repeated| {
-                                slots.fill(operands.into(), dag.operands(id), is_repeated)
-                            })
-                            .is_ok()
-                })
+                let next = case(matcher, cases, op.0.into())?;
+                if !self.target.op_flags[op.index()].any(OpFlags::LEAF) {
+                    let is_repeated = self.policy.fold(dag, id, under_repeated).ok()?;
+                    slots.fill(operands.into(), dag.operands(id), is_repeated);
+                }
+                Some(next)
             }
             Test::SwitchType { slot, cases } => case(matcher, cases, dag[node(slot)].ty.0),
             Test::SwitchDetail { slot, cases } => case(matcher, cases, dag[node(slot)].detail),

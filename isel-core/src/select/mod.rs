@@ -65,7 +65,7 @@ impl Selector {
             self.cover
                 .explainer
                 .take()
-                .unwrap_or_else(|| explain::Explainer::new(target.tables, name))
+                .unwrap_or_else(|| explain::Explainer::new(target.tables, name).into())
         };
         self.cover.explainer = job.watch.explain.as_ref().map(explainer);
         let result = self.cover.run(&self.dag, target).and_then(|()| {

@@ -161,7 +161,7 @@ impl<'r> Reader<'_, 'r> {
         match first_error {
             // The prelude's rules are for whichever targets have their types.
             Some((error, def))
-                if !is_typed && !(def.is_prelude() && error.name() == "illegal-type") =>
+                if !(is_typed || def.is_prelude() && error.name() == "illegal-type") =>
             {
                 Err(error)
             }

@@ -15,7 +15,7 @@ fn many_functions() -> String {
              store double %y, ptr %p\n  %z = call double @function_0(double %y, ptr %p)\n  ret double %z\n}}\n"
         )
     };
-    (0..3000).map(function).collect()
+    (0..12000).map(function).collect()
 }
 
 #[test]

@@ -6,21 +6,35 @@
 use iced_x86::{Code, Instruction, OpKind, Register};
 use isel_tables::OperandKind;
 use rustc_hash::FxHashMap;
+use std::fmt::{Debug, Write};
 use std::sync::LazyLock;
 
-static CODES: LazyLock<FxHashMap<String, Code>> =
-    LazyLock::new(|| Code::values().map(|code| (format!("{code:?}"), code)).collect());
-static REGISTERS: LazyLock<FxHashMap<String, Register>> =
-    LazyLock::new(|| Register::values().map(|each| (format!("{each:?}"), each)).collect());
+static CODES: LazyLock<FxHashMap<&str, Code>> = LazyLock::new(|| by_name(Code::values));
+static REGISTERS: LazyLock<FxHashMap<&str, Register>> = LazyLock::new(|| by_name(Register::values));
+
+/// The names share one string, because every run pays for this.
+fn by_name<T: Debug, I: ExactSizeIterator<Item = T>>(
+    values: fn() -> I,
+) -> FxHashMap<&'static str, T> {
+    let mut text = String::new();
+    let mut write = |value| {
+        let start = text.len();
+        _ = write!(text, "{value:?}");
+        start..text.len()
+    };
+    let ranges: Vec<_> = values().map(&mut write).collect();
+    let text: &str = text.leak();
+    ranges.into_iter().map(|range| &text[range]).zip(values()).collect()
+}
 
 #[cfg(feature = "audit")]
 pub(crate) fn code_names() -> impl Iterator<Item = &'static str> {
-    CODES.keys().map(String::as_str)
+    CODES.keys().copied()
 }
 
 /// The register that a description calls `name`, or `Register::None`.
 pub(crate) fn register_named(name: &str) -> Register {
-    let low_byte = || REGISTERS.get(&format!("{}L", name.strip_suffix('B')?));
+    let low_byte = || REGISTERS.get(&*format!("{}L", name.strip_suffix('B')?));
     REGISTERS.get(name).or_else(low_byte).copied().unwrap_or_default()
 }
 
@@ -74,7 +88,7 @@ impl Form {
         }
         // With a choice, the first is for 32-bit mode and the second for 64-bit mode.
         let name = names.split_once('|').map_or(names, |(a, b)| if bitness == 32 { a } else { b });
-        let (name, &code) =
+        let (&name, &code) =
             CODES.get_key_value(name).ok_or_else(|| format!("iced-x86 has no Code `{name}`"))?;
         blank.set_code(code);
         let mut form = Self { name, parts: Vec::new(), blank, bitness };
@@ -139,7 +153,7 @@ impl Form {
     pub(crate) fn sibling(&self, old: &str, new: &str) -> Option<(&'static str, Code)> {
         let mut words: Vec<&str> = self.name.split('_').collect();
         *words.iter_mut().rfind(|word| word.starts_with(old))? = new;
-        CODES.get_key_value(&words.join("_")).map(|(name, &code)| (name.as_str(), code))
+        CODES.get_key_value(&*words.join("_")).map(|(&name, &code)| (name, code))
     }
 
     pub(crate) fn fill(&self, value: impl Fn(usize) -> Value) -> Result<Instruction, String> {
@@ -184,7 +198,7 @@ impl Form {
 /// The kind of an immediate that the `Code` called `name` has as `word`. The machine extends a
 /// short one to the width of the first operand, if the `Code` has a sibling with a longer one.
 pub(crate) fn immediate_kind(name: &str, word: &str) -> OpKind {
-    let has_longer = |long| CODES.contains_key(&name.replace(word, long));
+    let has_longer = |long| CODES.contains_key(&*name.replace(word, long));
     let is_64_bit = name.contains("64") || name.contains("RAX") || name.starts_with("Pushq");
     match word {
         "imm8" if has_longer("imm16") => OpKind::Immediate8to16,
