@@ -149,14 +149,15 @@ impl Build {
 
     fn write(&self, outcome: &Outcome) -> Result<(), Box<dyn std::error::Error>> {
         let dir = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set, as it is in a build script")?;
-        Ok(fs::write(Path::new(&dir).join("tables.rs"), self.rust(outcome)?)?)
+        let lines: String = self.rust(outcome)?.iter().map(|item| format!("{item}\n")).collect();
+        Ok(fs::write(Path::new(&dir).join("tables.rs"), lines)?)
     }
 
     /// The tables of an outcome as Rust items, or nothing if it has none.
     #[doc(hidden)]
-    pub fn rust(&self, outcome: &Outcome) -> std::io::Result<String> {
+    pub fn rust(&self, outcome: &Outcome) -> std::io::Result<Vec<proc_macro2::TokenStream>> {
         let files = self.files(outcome.sources())?;
-        Ok(outcome.tables().map(|tables| print::statics(tables, &files)).unwrap_or_default())
+        Ok(outcome.tables().map(|tables| print::items(tables, &files)).unwrap_or_default())
     }
 
     /// The description's files, under the names by which another description includes them.

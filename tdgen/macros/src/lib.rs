@@ -60,12 +60,11 @@ fn expand(input: TokenStream) -> syn::Result<TokenStream> {
     let mut output: TokenStream =
         outcome.diagnostics().iter().map(|each| report(each, &outcome, span)).collect();
     if !outcome.has_errors() {
-        let tables: TokenStream =
-            build.rust(&outcome).map_err(|it| Error::new(span, it))?.parse()?;
+        let tables = build.rust(&outcome).map_err(|it| Error::new(span, it))?;
         let read = outcome.sources().files_read().into_iter();
         let paths = read.filter_map(|path| Some(path.canonicalize().ok()?.to_str()?.to_owned()));
         output.extend(quote! {
-            ::isel_core::include_target!(@with #encoder, #tables);
+            ::isel_core::include_target!(@with #encoder, #(#tables)*);
             // So that cargo expands the macro again when one of them changes.
             #(const _: &[u8] = include_bytes!(#paths);)*
         });

@@ -1,223 +1,18 @@
-//! Prints tables as Rust statics, for a module that imports everything from `isel_tables`.
-//!
-//! The time that rustc takes follows the number of expressions, so a value that recurs is printed
-//! once, as a constant. A description's names only ever appear inside string literals.
-//!
-//! A table type is printable once it has a line in `printable!` below. The compiler checks that
-//! the line names every field and variant.
+//! Makes the table types printable. The compiler checks that each line names every field and variant.
 
+use super::{Form, Print, Printer};
 use isel_tables::*;
-use rustc_hash::FxHashMap;
-use std::fmt::Write;
-
-/// A value gets a name if that spares this much text, which costs rustc about as much as an item.
-const WORTH_A_NAME: usize = 300;
-/// So does a value this long: rustc is slow on a large item, and reuses those that are unchanged.
-const LONG: usize = 2000;
-/// Stands on each side of a value's number. It is escaped in every literal.
-const MARK: char = '\0';
-
-pub(crate) fn statics(tables: &Tables, files: &[(String, String)]) -> String {
-    let mut printer = Printer::default();
-    tables.print(&mut printer);
-    let mut text = printer.finish();
-    text.push_str("pub static SOURCES: &[(&str, &str)] = &[\n");
-    files.iter().for_each(|file| _ = writeln!(text, "{file:?},"));
-    text + "];\n"
-}
-
-#[derive(Default)]
-struct Printer {
-    /// The values that are being printed, with their finished parts as marked numbers.
-    text: String,
-    /// Each distinct value's type and text. Its parts come before it.
-    values: Vec<(String, String)>,
-    numbers: FxHashMap<String, usize>,
-}
-
-impl Printer {
-    fn put(&mut self, text: &str) {
-        self.text.push_str(text);
-    }
-
-    fn constructor(
-        &mut self,
-        ty: fn() -> String,
-        path: [&str; 2],
-        brackets: &str,
-        fields: &[(&str, &dyn Field)],
-    ) {
-        let start = self.text.len();
-        self.put(path[0]);
-        self.put(path[1]);
-        self.put(&brackets[..1]);
-        for (label, field) in fields {
-            self.put(label);
-            field.print_field(self);
-            self.put(",");
-        }
-        self.text.pop();
-        self.put(&brackets[1..]);
-        self.share(ty, start);
-    }
-
-    /// Replaces the text from `start` on by its number, which equal values share.
-    fn share(&mut self, ty: fn() -> String, start: usize) {
-        let text = &self.text[start..];
-        let number = self.numbers.get(text).copied().unwrap_or_else(|| {
-            self.numbers.insert(text.to_owned(), self.values.len());
-            self.values.push((ty(), text.to_owned()));
-            self.values.len() - 1
-        });
-        self.text.truncate(start);
-        _ = write!(self.text, "{MARK}{number}{MARK}");
-    }
-
-    /// The constants, and the last value as `TABLES`.
-    fn finish(self) -> String {
-        let number = |digits: &str| digits.parse::<usize>().expect("only numbers are marked");
-        let mut uses = vec![0_usize; self.values.len()];
-        for (_, text) in &self.values {
-            text.split(MARK).skip(1).step_by(2).for_each(|part| uses[number(part)] += 1);
-        }
-        let (mut items, mut spelled) = (String::new(), Vec::<String>::new());
-        let mut names = 0;
-        for ((ty, marked), uses) in self.values.iter().zip(uses) {
-            let mut text = String::new();
-            for (index, part) in marked.split(MARK).enumerate() {
-                text.push_str(if index % 2 == 0 { part } else { &spelled[number(part)] });
-            }
-            if uses == 0 {
-                _ = writeln!(items, "pub static TABLES: {ty} = {text};");
-            } else if (uses - 1) * text.len() > WORTH_A_NAME || text.len() > LONG {
-                names += 1;
-                let name = format!("V{names}");
-                _ = writeln!(items, "const {name}: {ty} = {text};");
-                text = name;
-            }
-            spelled.push(text);
-        }
-        items
-    }
-}
-
-trait Print {
-    fn ty() -> String;
-    fn print(&self, out: &mut Printer);
-}
-
-/// [`Print`] as an object, so that all constructors share one function.
-trait Field {
-    fn print_field(&self, out: &mut Printer);
-}
-
-impl<T: Print> Field for T {
-    fn print_field(&self, out: &mut Printer) {
-        self.print(out);
-    }
-}
-
-macro_rules! print_literals {
-    ($($ty:ty),*) => {$(
-        impl Print for $ty {
-            fn ty() -> String {
-                stringify!($ty).into()
-            }
-
-            fn print(&self, out: &mut Printer) {
-                _ = write!(out.text, "{self:?}");
-            }
-        }
-    )*};
-}
-print_literals!(u8, u16, u32, u64, u128, i8, i16, i32, i64, bool, &str);
-
-impl<T: Print> Print for &[T] {
-    fn ty() -> String {
-        format!("&[{}]", T::ty())
-    }
-
-    fn print(&self, out: &mut Printer) {
-        if self.is_empty() {
-            return out.put("&[]");
-        }
-        let start = out.text.len();
-        out.put("&[");
-        for item in *self {
-            item.print(out);
-            out.put(",");
-        }
-        out.put("]");
-        // The text of a list of literals does not tell its type.
-        if !out.text[start + "&[".len()..].starts_with(MARK) {
-            _ = write!(out.text, "/*{}*/", T::ty());
-        }
-        out.share(Self::ty, start);
-    }
-}
-
-impl<T: Print, const N: usize> Print for [T; N] {
-    fn ty() -> String {
-        format!("[{}; {N}]", T::ty())
-    }
-
-    fn print(&self, out: &mut Printer) {
-        out.put("[");
-        for item in self {
-            item.print(out);
-            out.put(",");
-        }
-        out.put("]");
-    }
-}
-
-impl<T: Print> Print for &T {
-    fn ty() -> String {
-        format!("&{}", T::ty())
-    }
-
-    fn print(&self, out: &mut Printer) {
-        out.put("&");
-        T::print(self, out);
-    }
-}
-
-impl<T: Print> Print for Option<T> {
-    fn ty() -> String {
-        format!("Option<{}>", T::ty())
-    }
-
-    fn print(&self, out: &mut Printer) {
-        let Some(value) = self else { return out.put("None") };
-        out.put("Some(");
-        value.print(out);
-        out.put(")");
-    }
-}
-
-impl<A: Print, B: Print> Print for (A, B) {
-    fn ty() -> String {
-        format!("({}, {})", A::ty(), B::ty())
-    }
-
-    fn print(&self, out: &mut Printer) {
-        out.put("(");
-        self.0.print(out);
-        out.put(",");
-        self.1.print(out);
-        out.put(")");
-    }
-}
 
 /// Prints one struct or variant, whose fields are bound to their names.
 macro_rules! constructor {
-    ($out:ident, $path:expr) => { $out.text.extend($path) };
-    ($out:ident, $path:expr, ($($field:ident),*)) => {
-        $out.constructor(Self::ty, $path, "()", &[$(("", $field as &dyn Field)),*])
-    };
+    ($out:ident, $path:expr) => { $out.value::<Self>(Form::Path($path), &[]) };
+    ($out:ident, $path:expr, ($($field:ident),*)) => {{
+        let parts = [$($field.print($out)),*];
+        $out.value::<Self>(Form::Tuple($path), &parts)
+    }};
     ($out:ident, $path:expr, {$($field:ident),*}) => {{
-        let fields = [$((concat!(stringify!($field), ":"), $field as &dyn Field)),*];
-        $out.constructor(Self::ty, $path, "{}", &fields)
+        let parts = [$($field.print($out)),*];
+        $out.value::<Self>(Form::Struct($path, &[$(stringify!($field)),*]), &parts)
     }};
 }
 
@@ -229,10 +24,9 @@ macro_rules! printable {
                 stringify!($($name)::+).into()
             }
 
-            fn print(&self, out: &mut Printer) {
+            fn print(&self, out: &mut Printer) -> usize {
                 let Self $(($($item),*))? $({$($field),*})? = self;
-                let path = [stringify!($($name)::+), ""];
-                constructor!(out, path $(, ($($item),*))? $(, {$($field),*})?)
+                constructor!(out, [stringify!($($name)::+), ""] $(, ($($item),*))? $(, {$($field),*})?)
             }
         }
         printable!($($rest)*);
@@ -245,7 +39,7 @@ macro_rules! printable {
                 stringify!($($name)::+).into()
             }
 
-            fn print(&self, out: &mut Printer) {
+            fn print(&self, out: &mut Printer) -> usize {
                 let ty = stringify!($($name)::+);
                 match self {$(
                     Self::$variant $(($($item),*))? $({$($field),*})? => constructor!(
