@@ -9,6 +9,7 @@ def RISCVArguments : CallingConv<[
   CCIfByVal<CCPassByVal<8, 8>>,
   CCIfNest<CCAssignToReg<[X7]>>,
 
+  CCIfArgFixed<CCIfType<[f16, bf16], CCBitConvertToType<f32>>>,
   // A float that is unnamed, or finds no float register, goes as an integer.
   CCIfArgFixed<CCIfType<[f32], CCAssignToReg<Registers<"F", !range(10, 18), "_F">.List>>>,
   CCIfArgFixed<CCIfType<[f64], CCAssignToReg<Registers<"F", !range(10, 18), "_D">.List>>>,
@@ -25,6 +26,7 @@ def RISCVArguments : CallingConv<[
 ]>;
 
 def RISCVResults : CallingConv<[
+  CCIfType<[f16, bf16], CCBitConvertToType<f32>>,
   CCIfType<[f32], CCAssignToReg<[F10_F, F11_F]>>,
   CCIfType<[f64], CCAssignToReg<[F10_D, F11_D]>>,
   CCIfType<[i64], CCAssignToReg<[X10, X11]>>,

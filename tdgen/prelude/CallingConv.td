@@ -81,7 +81,8 @@ class CCPassByVal<int size, int align, list<Register> registers = []> : CCAction
 //===--- Changes, after which the next action is tried -------------------------------------===//
 
 class CCPromoteToType<ValueType type> : CCAction { ValueType DestTy = type; }
-// If the type is not legal, the piece becomes several, and the actions start again for each.
+// If the type is not legal, the piece becomes several, and the actions start again for each. A
+// narrower float that no register holds gets ones above its bits.
 class CCBitConvertToType<ValueType type> : CCAction { ValueType DestTy = type; }
 // The whole argument becomes the address of a copy.
 def CCPassIndirect : CCAction;

@@ -51,6 +51,8 @@ pub(super) struct Assignment {
 /// The piece being placed.
 struct Subject<'a> {
     argument: &'a Argument,
+    /// The type of the whole value, after any conversion.
+    carrier: Ty,
     ty: Ty,
     /// Which piece of its value it is, and of how many.
     index: usize,
@@ -109,7 +111,8 @@ impl Assignment {
                 total = types.len();
             }
             for (index, &ty) in types.iter().enumerate() {
-                let mut subject = Subject { argument, ty, index, count: types.len(), total };
+                let mut subject =
+                    Subject { argument, carrier, ty, index, count: types.len(), total };
                 match self.run(builder, actions, &mut subject)? {
                     Outcome::Placed(place) => passing.pieces.push(Piece { ty: subject.ty, place }),
                     Outcome::Copied(pieces) => return Some(Passing { mode: Mode::Copied, pieces }),
@@ -131,7 +134,7 @@ impl Assignment {
             ArgumentTest::Type(types) => types.iter().any(|&ty| {
                 let is_softened = ty.is_float() && !builder.is_legal(ty) && subject.count == 1;
                 subject.ty == if ty == Ty::POINTER { builder.pointer } else { ty }
-                    || is_softened && ty == argument.ty
+                    || is_softened && ty == subject.carrier
             }),
             ArgumentTest::Condition(condition) => builder.target.holds(condition),
             ArgumentTest::ByVal => argument.flags.contains(ParamFlags::BYVAL),

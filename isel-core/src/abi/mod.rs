@@ -187,7 +187,14 @@ impl Builder<'_> {
         if self.big_endian && !self.ty(value).is_vector() {
             values.reverse();
         }
+        let whole = self.ty(value);
         for (value, piece) in values.iter_mut().zip(&passing.pieces) {
+            let is_narrow =
+                whole.is_float() && piece.ty.is_float() && whole.bits() < piece.ty.bits();
+            if is_narrow && self.ty(*value).is_int() {
+                // Some machines want the bits above to be ones, so that the wider float is a NaN.
+                *value = self.binary_imm(Op::OR, *value, !whole.mask() as i64);
+            }
             *value = self.convert_piece(*value, piece.ty, extension);
         }
         values

@@ -1,7 +1,7 @@
 //! Damages the x86 description at random places, and counts what `tdgen` refuses.
 //!
 //! The other tests run first, and their programs are kept. A mutant that is accepted compiles them
-//! all, and runs those whose code is not the original's. docs/mutation.md has the results.
+//! all, and runs those whose code is not the original's. docs/testing.md has the results.
 
 mod sites;
 
