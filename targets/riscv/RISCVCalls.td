@@ -13,8 +13,7 @@ def RISCVArguments : CallingConv<[
   // A float that is unnamed, or finds no float register, goes as an integer.
   CCIfArgFixed<CCIfType<[f32], CCAssignToReg<Registers<"F", !range(10, 18), "_F">.List>>>,
   CCIfArgFixed<CCIfType<[f64], CCAssignToReg<Registers<"F", !range(10, 18), "_D">.List>>>,
-  CCIfType<[f32], CCBitConvertToType<i32>>,
-  CCIfType<[f64], CCBitConvertToType<i64>>,
+  CCIfType<[f32, f64], CCBitConvertToType<i64>>,
 
   CCIfSplit<CCIfMorePiecesThan<2, CCPassIndirect>>,
   // An unnamed pair that is aligned starts at an even register.

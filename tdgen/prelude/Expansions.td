@@ -102,10 +102,10 @@ def : Expansion<(cttz $x), (ctpop trailing_zeros)>;
 def : Expansion<(cttz $x), (sub (Computed<"Bits"> $x), (ctlz trailing_zeros))>;
 
 // Copies the highest one into every bit below it, and counts the rest.
-def : Expansion<(i32 (ctlz $x)),
-                (ctpop (not !foldl((or $x, (srl $x, 1)), [2, 4, 8, 16], x, n, (or x, (srl x, n)))))>;
-def : Expansion<(i64 (ctlz $x)),
-                (ctpop (not !foldl((or $x, (srl $x, 1)), [2, 4, 8, 16, 32], x, n, (or x, (srl x, n)))))>;
+foreach type = [i16, i32, i64] in {
+  defvar shifts = !foreach(n, !range(!logtwo(type.Size)), !shl(1, n));
+  def : Expansion<(type (ctlz $x)), (ctpop (not !foldl((type $x), shifts, x, n, (or x, (srl x, n)))))>;
+}
 
 // The bits of x that are in the low half of each group of 2, 4, 8, 16 or 32.
 class LowOfEach<string mask> : PatFrag<(ops node:$x), (and node:$x, (Computed<mask> node:$x))>;

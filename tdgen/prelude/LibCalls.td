@@ -70,3 +70,20 @@ foreach float = library_floats in {
 }
 
 def : LibCall<trap, ?, ?, "abort">;
+
+// On a 16-bit machine it has functions for a word, but converts floats only to and from i32.
+let Predicates = [Predicate<"PointerBits == 16">] in {
+  defvar word = LibraryType<i16, "hi">;
+  def : UniformLibCall<mul, word, "__mulhi3">;
+  def : UniformLibCall<sdiv, word, "__divhi3">;
+  def : UniformLibCall<udiv, word, "__udivhi3">;
+  def : UniformLibCall<srem, word, "__modhi3">;
+  def : UniformLibCall<urem, word, "__umodhi3">;
+
+  foreach float = [f32, f64] in {
+    def : Expansion<(float (sint_to_fp (i16 $x))), (sint_to_fp (i32 (sext $x)))>;
+    def : Expansion<(float (uint_to_fp (i16 $x))), (sint_to_fp (i32 (zext $x)))>;
+    foreach to_integer = [fp_to_sint, fp_to_uint] in
+      def : Expansion<(i16 (to_integer (float $x))), (trunc (i32 (fp_to_sint $x)))>;
+  }
+}

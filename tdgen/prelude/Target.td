@@ -21,7 +21,7 @@ include "tdgen/LibCalls.td"
 class Architecture<list<string> names, string layout> {
   list<string> Names = names;
   list<string> Environments = [];        // A triple of several words ends in one of these, if any.
-  string DataLayout = layout;            // As in LLVM IR. It gives the width of pointers.
+  string DataLayout = layout;            // As in LLVM IR: the width of pointers, and the byte order.
   list<SubtargetFeature> Features = [];  // On in this mode, and off in the others.
   string DefaultProcessor = "generic";
   Register StackPointer = ?;
@@ -31,7 +31,7 @@ class Architecture<list<string> names, string layout> {
   int DwarfFlavour = 0;                  // Which of a register's DwarfNumbers applies.
   ValueType LongDouble = f64;            // The type of sinl and its like.
   int FunctionAlignment = 4;             // In bytes.
-  ElfFormat Elf = ?;                     // With none, there is only assembly.
+  ElfFormat Elf = ?;                     // With none, there is only assembly. A big-endian one has none.
 }
 
 class InstrInfo;

@@ -23,6 +23,7 @@ pub struct Machine {
     /// The widths of the floats that its run-time library computes with.
     pub floats: &'static [u32],
     pub has_math_library: bool,
+    pub is_big_endian: bool,
     /// C types that only some machines have, each with its IR type and attribute.
     pub own_types: &'static [(&'static str, &'static str, &'static str)],
     /// Small C structs, each with the IR type and attribute that it is passed as.
@@ -39,6 +40,7 @@ pub static X86_64: Machine = Machine {
     tools: &["cc"],
     floats: &[32, 32, 64, 64, 80, 128],
     has_math_library: true,
+    is_big_endian: false,
     own_types: &[
         ("long double", "x86_fp80", ""),
         ("__int128", "i128", ""),
@@ -65,6 +67,7 @@ pub static ARMV7: Machine = Machine {
     tools: &["arm-linux-gnueabihf-gcc", "qemu-arm"],
     floats: &[32, 64],
     has_math_library: true,
+    is_big_endian: false,
     own_types: &[],
     structs: &[
         ("struct floats3", "{ float, float, float }", ""),
@@ -83,6 +86,7 @@ pub static RISCV64: Machine = Machine {
     tools: &["riscv64-linux-gnu-gcc", "qemu-riscv64"],
     floats: &[32, 32, 64, 64, 128],
     has_math_library: true,
+    is_big_endian: false,
     own_types: &[("long double", "fp128", ""), ("__int128", "i128", "")],
     structs: &[],
     passes_records_by_value: false,
@@ -176,7 +180,7 @@ impl Machine {
         [false, true].map(|optimize| Settings {
             optimize,
             is_pic: optimize != is_odd,
-            is_object: is_odd,
+            is_object: is_odd && !self.tools.is_empty(),
             features,
         })
     }

@@ -9,6 +9,7 @@ mod encodings;
 mod machines;
 mod mutation;
 mod operations;
+mod other_machines;
 mod programs;
 mod signatures;
 mod simulation;

@@ -92,6 +92,7 @@ impl fmt::Display for Value {
 struct Generator<'a> {
     rng: Rng,
     machine: &'a Machine,
+    most_lanes: usize,
     /// Globals, declarations and helper functions.
     definitions: BTreeSet<String>,
     body: String,
@@ -439,6 +440,14 @@ impl Generator<'_> {
         Some(self.emit(ty, format!("phi {ty} [{}, %b{n}], [{}, %a{n}]", yes.name, no.name), lanes))
     }
 
+    /// Turns the order in memory into the order of significance, or back.
+    fn lowest_first<T>(&self, mut parts: Vec<T>) -> Vec<T> {
+        if self.machine.is_big_endian {
+            parts.reverse();
+        }
+        parts
+    }
+
     fn rearranged(&mut self, ty: Type, depth: u32) -> Option<Value> {
         let index_type = Type { bits: 32, is_float: false, lanes: 0 };
         let from = Type { lanes: self.pick(&[ty.count(), 2, 3, 4, 8]), ..ty };
@@ -448,14 +457,12 @@ impl Generator<'_> {
             0 if total.is_multiple_of(from.lanes as u32) && !ty.is_float => {
                 let from = from.with_int(total / from.lanes as u32);
                 let source = self.value(from, depth);
-                let all = source
-                    .lanes
-                    .iter()
-                    .rev()
-                    .fold(BigUint::ZERO, |all, lane| all << from.bits | lane);
+                let pieces = self.lowest_first(source.lanes.clone());
+                let all =
+                    pieces.iter().rev().fold(BigUint::ZERO, |all, lane| all << from.bits | lane);
                 let lanes = (0..ty.count() as u32)
-                    .map(|index| wrap((&all >> (index * ty.bits)).into(), ty.bits))
-                    .collect();
+                    .map(|index| wrap((&all >> (index * ty.bits)).into(), ty.bits));
+                let lanes = self.lowest_first(lanes.collect());
                 Some(self.emit(ty, format!("bitcast {source} to {ty}"), lanes))
             }
             1 if ty.lanes == 0 && !ty.is_float => {
@@ -528,7 +535,9 @@ impl Generator<'_> {
         let shape = Type {
             bits: 0,
             is_float: false,
-            lanes: self.pick(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 4, 8, 16]),
+            lanes: self
+                .pick(&[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 2, 3, 4, 4, 8, 16])
+                .min(self.most_lanes),
         };
         let is_float = self.rng.u8(..5) == 0;
         let ty = self.some_type(shape, is_float);
@@ -545,7 +554,11 @@ impl Generator<'_> {
         let bytes: Vec<u8> = stored
             .lanes
             .iter()
-            .flat_map(|lane| lane.to_bytes_le().into_iter().chain([0; 32]).take(size))
+            .flat_map(|lane| {
+                self.lowest_first(
+                    lane.to_bytes_le().into_iter().chain([0; 32]).take(size).collect(),
+                )
+            })
             .collect();
         let (body, align) = (std::mem::take(&mut self.body), self.pick(&[1, 16, 16]));
         let text = format!(
@@ -585,19 +598,24 @@ done:
 ";
 
 pub fn check(machine: &Machine) {
-    for seed in machines::seeds(2) {
+    check_programs(machine, 2, CASES, 16);
+}
+
+pub fn check_programs(machine: &Machine, programs: u64, case_count: usize, most_lanes: usize) {
+    for seed in machines::seeds(programs) {
         let mut generator = Generator {
             rng: Rng::with_seed(seed),
             machine,
+            most_lanes,
             definitions: BTreeSet::new(),
             body: String::new(),
             names: 0,
         };
-        let cases: Vec<_> = (0..CASES).map(|number| generator.case(number)).collect();
+        let cases: Vec<_> = (0..case_count).map(|number| generator.case(number)).collect();
         let mut ir = format!("{PRINT}{}\n", Vec::from_iter(generator.definitions).join("\n"));
         ir.extend(cases.iter().map(|case| case.0.as_str()));
         ir += "define i32 @main() {\n";
-        ir.extend((0..CASES).map(|number| format!("  call void @case{number}()\n")));
+        ir.extend((0..case_count).map(|number| format!("  call void @case{number}()\n")));
         ir += "  ret i32 0\n}\n";
         for settings in machine.settings(seed) {
             let run = machine.run(&ir, "", &settings);

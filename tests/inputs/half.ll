@@ -11,3 +11,9 @@ define i32 @ninth(half %a, half %b, half %c, half %d, half %e, half %f, half %g,
   %wide = zext i16 %bits to i32
   ret i32 %wide
 }
+
+; Nor for the last lanes of this.
+define float @last_lane(<16 x float> %lanes) {
+  %last = extractelement <16 x float> %lanes, i32 15
+  ret float %last
+}

@@ -11,8 +11,6 @@ use isel_tables::{InstId, RegId};
 use rustc_hash::FxHashMap;
 use std::ops::Range;
 
-/// Every instruction has this many addresses, whatever its encoding.
-pub(super) const STEP: u64 = 4;
 /// Nothing lies this near to a null pointer.
 const FIRST_ADDRESS: u64 = 0x400;
 const TABLE_ENTRY_BYTES: u32 = 4;
@@ -64,7 +62,7 @@ pub(super) struct Function {
 
 #[derive(Default)]
 pub(super) struct Program {
-    /// One for each step from the first address. There is a gap after every function.
+    /// Each has one address, whatever its encoding. There is a gap after every function.
     instructions: Vec<Option<Instruction>>,
     pub functions: Vec<Function>,
     pub start: u64,
@@ -135,7 +133,7 @@ impl Program {
     }
 
     pub fn at(&self, address: u64) -> Option<&Instruction> {
-        let index = address.checked_sub(FIRST_ADDRESS).filter(|bytes| bytes % STEP == 0)? / STEP;
+        let index = address.checked_sub(FIRST_ADDRESS)?;
         self.instructions.get(usize::try_from(index).ok()?)?.as_ref()
     }
 }
@@ -182,7 +180,7 @@ impl<'a> Layout<'a> {
             locals: Vec::new(),
         };
         for (&symbol, Compiled { code, .. }) in unit.functions.iter().zip(functions) {
-            let start = cursor.take(0, module[symbol].align.bytes().max(STEP));
+            let start = cursor.take(0, module[symbol].align.bytes());
             layout.symbols[symbol.index()] = Some(start);
             // A block that nothing reaches has gone, and any address will do for it.
             unit.block_addresses(symbol).for_each(|number| layout.blocks[number as usize] = start);
@@ -190,11 +188,11 @@ impl<'a> Layout<'a> {
             for item in &code.items {
                 match item {
                     Item::Label(label) => labels[label.0 as usize] = cursor.0,
-                    Item::Inst { .. } => _ = cursor.take(STEP, 1),
+                    Item::Inst { .. } => _ = cursor.take(1, 1),
                     Item::Align(_) | Item::Cfi(_) => {}
                 }
             }
-            cursor.take(STEP, 1);
+            cursor.take(1, 1);
             for &(number, label) in &code.block_addresses {
                 layout.blocks[number as usize] = labels[label.0 as usize];
             }
@@ -248,7 +246,7 @@ impl<'a> Layout<'a> {
         for (index, &id) in self.unit.functions.iter().enumerate() {
             let (symbol, code) = (&self.unit.module[id], &self.functions[index].code);
             let (address, stub) = (self.global(id)?, stubs.map(|stubs| stubs[index].clone()));
-            program.instructions.resize_with(((address - FIRST_ADDRESS) / STEP) as usize, || None);
+            program.instructions.resize_with((address - FIRST_ADDRESS) as usize, || None);
             for item in &code.items {
                 let &Item::Inst { opcode, operand_count, first_operand } = item else { continue };
                 let operands = code.operands(first_operand, operand_count).iter();

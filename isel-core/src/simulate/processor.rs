@@ -1,7 +1,7 @@
 //! Runs instructions. What a description leaves undefined holds noise, the same in every run.
 
 use super::Job;
-use super::link::{Instruction, Operand, Program, STEP};
+use super::link::{Instruction, Operand, Program};
 use super::memory::Memory;
 use super::runtime::{DOORBELL, SLOT_BYTES};
 use super::services::Answer;
@@ -134,7 +134,7 @@ impl<'a> Processor<'a> {
                 None => return Err("it needs a `Pattern` or `Semantics` of known nodes".into()),
             },
         };
-        done.and_then(|()| self.follow(address + STEP)).map_err(|stop| match stop {
+        done.and_then(|()| self.follow(address + 1)).map_err(|stop| match stop {
             Stop::Division => "a division by zero, or one that overflows".into(),
             Stop::Fault(address) if self.memory.slice_mut(address, 16).is_some() => {
                 format!("the address {address:#x} is not aligned")
@@ -316,7 +316,7 @@ impl<'a> Processor<'a> {
             Operand::Register(register) => tables.registers[register.index()].name.into(),
             Operand::Number(number) => number.to_string(),
         });
-        let (name, step) = (&function.name, (address - function.address) / STEP);
+        let (name, step) = (&function.name, address - function.address);
         let opcode = tables.instructions[instruction.opcode.index()].name;
         format!("{name}+{step}: {opcode} {}", operands.collect::<Vec<_>>().join(", "))
     }

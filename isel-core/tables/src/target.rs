@@ -43,6 +43,12 @@ pub struct Architecture {
     pub long_double: Ty,
 }
 
+impl Architecture {
+    pub fn is_big_endian(&self) -> bool {
+        self.data_layout.split('-').any(|part| part == "E")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Tables {
     pub name: &'static str,

@@ -160,8 +160,17 @@ impl<'a, 'm, 'r> Checker<'a, 'm, 'r> {
         })?;
         // The verdict on a rule must not depend on what else the description has.
         let seed = claim.steps.len() as u64;
-        let verdict =
-            trial::try_claim(&claim, self.model.pool.borrow().exprs(), &mut self.samples, seed);
+        // Where modes differ in byte order, a rule must hold in one of them.
+        let mut modes = self.model.architectures.iter().map(|(_, mode)| mode.is_big_endian());
+        let first = modes.next().unwrap_or(false);
+        let mut try_in = |is_big_endian| {
+            let pool = self.model.pool.borrow();
+            trial::try_claim(&claim, pool.exprs(), &mut self.samples, seed, is_big_endian)
+        };
+        let verdict = match try_in(first) {
+            Verdict::Differs(_) if modes.any(|other| other != first) => try_in(!first),
+            verdict => verdict,
+        };
         let opaque = claim.steps.iter().find_map(|step| match step.action {
             Action::Opaque(number) | Action::OpaqueEffect(number) => {
                 Some(library.opaque.borrow()[usize::from(number)])

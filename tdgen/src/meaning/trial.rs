@@ -32,12 +32,18 @@ struct Access {
     address: u64,
     ty: Ty,
     value: Value,
+    is_big_endian: bool,
 }
 
 impl Access {
     fn byte(&self, address: u64) -> Option<Value> {
         let offset = address.wrapping_sub(self.address);
-        (offset < self.ty.bytes().into()).then(|| self.value.field(8 * offset as u32, 8))
+        (offset < self.ty.bytes().into()).then(|| self.value.field(self.bit_of(offset as u32), 8))
+    }
+
+    /// Where in the value the byte at this offset is.
+    fn bit_of(&self, offset: u32) -> u32 {
+        8 * if self.is_big_endian { self.ty.bytes() - 1 - offset } else { offset }
     }
 
     fn addresses(&self) -> impl Iterator<Item = u64> {
@@ -63,6 +69,7 @@ struct Trial<'a> {
     /// Those of the source, once the result runs.
     expected: Effects,
     is_source: bool,
+    is_big_endian: bool,
     noise: u128,
 }
 
@@ -77,9 +84,12 @@ impl Trial<'_> {
     }
 
     /// No object wraps round the end of memory, whatever the width of pointers.
-    fn place(&self, address: Value, ty: Ty) -> Result<u64, Stop> {
+    fn access(&self, address: Value, ty: Ty, value: Value) -> Result<Access, Stop> {
         let wraps = (address.bits as u16).checked_add(ty.bytes() as u16 - 1).is_none();
-        if self.is_source && wraps { Err(Stop::Unspecified) } else { self.defined(address) }
+        if self.is_source && wraps {
+            return Err(Stop::Unspecified);
+        }
+        Ok(Access { address: self.defined(address)?, ty, value, is_big_endian: self.is_big_endian })
     }
 
     fn byte(&self, effects: &Effects, address: u64) -> Option<Value> {
@@ -97,7 +107,7 @@ impl Machine for Trial<'_> {
     }
 
     fn load(&mut self, address: Value, ty: Ty) -> Result<Value, Stop> {
-        let mut access = Access { address: self.place(address, ty)?, ty, value: Value::new(0) };
+        let mut access = self.access(address, ty, Value::new(0))?;
         if self.initial.iter().all(|known| (known.address, known.ty) != (access.address, ty)) {
             self.initial.push(Access { value: Value::new(self.samples.value(ty)), ..access });
         }
@@ -105,7 +115,7 @@ impl Machine for Trial<'_> {
             ([only], []) => only.value,
             _ => (0..).zip(access.addresses()).fold(access.value, |value, (index, address)| {
                 value.with_field(
-                    8 * index,
+                    access.bit_of(index),
                     8,
                     self.byte(&self.effects, address).unwrap_or_default(),
                 )
@@ -117,7 +127,7 @@ impl Machine for Trial<'_> {
     }
 
     fn store(&mut self, address: Value, ty: Ty, value: Value) -> Result<(), Stop> {
-        self.effects.stores.push(Access { address: self.place(address, ty)?, ty, value });
+        self.effects.stores.push(self.access(address, ty, value)?);
         Ok(())
     }
 
@@ -157,11 +167,21 @@ pub(super) fn try_claim(
     exprs: &[Expr],
     samples: &mut Samples,
     seed: u64,
+    is_big_endian: bool,
 ) -> Verdict {
     samples.reseed(seed);
     let (inputs, initial, effects, expected) = Default::default();
     let noise = samples.bits();
-    let mut trial = Trial { samples, inputs, initial, effects, expected, is_source: true, noise };
+    let mut trial = Trial {
+        samples,
+        inputs,
+        initial,
+        effects,
+        expected,
+        is_source: true,
+        is_big_endian,
+        noise,
+    };
     let (mut values, mut tried) = (Vec::with_capacity(claim.steps.len()), 0);
     // If the result adds no step, only its effects could differ, and one trial shows that.
     let is_same =
@@ -297,7 +317,7 @@ impl Trial<'_> {
 fn describe(effects: &Effects) -> String {
     let loads =
         effects.loads.iter().map(|load| format!("loads {} from {:#x}", load.ty, load.address));
-    let stores = effects.stores.iter().map(|Access { address, ty, value }| {
+    let stores = effects.stores.iter().map(|Access { address, ty, value, .. }| {
         format!("stores the {ty} {} at {address:#x}", spell(*ty, *value))
     });
     let events = effects.events.iter().map(|&(action, Value { bits, .. })| match action {

@@ -148,7 +148,18 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture> {
     let layout = def.string("DataLayout")?;
     let mut parts = layout.split('-');
     if parts.clone().any(|part| part == "E") {
-        return invalid("DataLayout", "big-endian machines are not supported".into());
+        if def.get::<Option<Def<'r>>>("Elf")?.is_some() {
+            return invalid(
+                "Elf",
+                "big-endian objects are not supported; leave `Elf` unset".into(),
+            );
+        }
+        if model.classes.iter().any(|(_, class)| class.types.iter().any(|ty| ty.is_vector())) {
+            return invalid(
+                "DataLayout",
+                "a big-endian machine cannot have vector registers".into(),
+            );
+        }
     }
     let pointer = parts.find_map(|part| part.strip_prefix("p:").or(part.strip_prefix("p0:")));
     let pointer = match pointer.map(|sizes| sizes.split(':').next().unwrap_or("").parse()) {
