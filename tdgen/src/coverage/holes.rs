@@ -1,7 +1,7 @@
 //! Finds holes, and words them.
 
 use super::demands::{demands, describe, fragment};
-use super::{Subtarget, leaves, subtargets};
+use super::{Subtarget, leaves, relocations, subtargets};
 use crate::matcher::fixed_detail;
 use crate::model::{Kind, Model, Rule, Tree};
 use isel_tables::legality::{Action, Key, Solver};
@@ -78,13 +78,16 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
     let can_pop = patterns(model, subtarget, Op::RET).any(|rule| {
         rule.source.children.iter().any(|bytes| !matches!(bytes.kind, Kind::Literal(_)))
     });
+    let frames = || tables.frame.lowerings.iter().filter(|each| holds(each.condition));
+    let can_align = frames().all(|each| each.virtual_registers || !each.align_stack.is_empty());
     let parts = [
+        (can_align, "has no template in `AlignStack`, for over-aligned variables"),
         (
             !pops || can_pop,
             "has an `Abi` whose functions pop arguments, but no pattern for `(ret imm:$bytes)`",
         ),
         (has_abi, "has no `Abi` for the convention `ccc`"),
-        (tables.frame.lowerings.iter().any(|each| holds(each.condition)), "has no `FrameLowering`"),
+        (frames().next().is_some(), "has no `FrameLowering`"),
         (
             subtarget.architecture.stack_pointer.is_some(),
             "has no `Architecture` with a `StackPointer`",
@@ -93,6 +96,14 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
     let missing = parts.into_iter().filter(|&(is_there, _)| !is_there);
     let mut found: Vec<_> =
         missing.map(|(_, what)| (what.into(), hole(model, subtarget, what))).collect();
+    for (arguments, span) in relocations::missing(model, subtarget) {
+        let error = hole(model, subtarget, &format!("has no `Relocation<{arguments}, ...>`"));
+        let error = error.at(span.unwrap_or(model.target.span()));
+        found.push((
+            arguments,
+            error.with_note("an `Architecture` with `Elf` must be able to write objects"),
+        ));
+    }
     for group in leaves::groups(model, subtarget).into_iter().filter(|group| !group.is_optional) {
         if let Some(leaf) =
             group.examples.iter().find(|leaf| leaf.select(subtarget, &tables.selection).is_none())
@@ -120,7 +131,7 @@ fn patterns<'a, 'r>(
     })
 }
 
-fn applies(model: &Model<'_>, subtarget: &Subtarget, rule: &Rule<'_>) -> bool {
+pub(super) fn applies(model: &Model<'_>, subtarget: &Subtarget, rule: &Rule<'_>) -> bool {
     let condition = model.full_condition(rule);
     condition.index() >= subtarget.legality.tables.conditions.len()
         || subtarget.legality.holds(condition)

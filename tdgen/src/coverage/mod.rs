@@ -5,6 +5,7 @@
 mod demands;
 mod holes;
 mod leaves;
+mod relocations;
 mod report;
 
 pub(crate) use holes::check;

@@ -5,8 +5,8 @@ mod template;
 
 use crate::model::{Model, Result, field_span, leak};
 use isel_tables::{
-    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstId, OperandKind, Pseudo,
-    PushPop, RegId, SpillTemplate, Template, TemplateStep,
+    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstFlags, InstId, OperandKind,
+    Pseudo, PushPop, RegId, SpillTemplate, Template, TemplateStep,
 };
 use tdgen_lang::{Def, Diagnostic};
 use template::{Reader, Scope, Sort, mistake};
@@ -215,7 +215,16 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
     if templates.is_empty() {
         return Err(mistake(format!("`{def}` has no template"), def.span()));
     }
-    let is_call = instruction.flags.any(isel_tables::InstFlags::CALL);
+    let is_call = instruction.flags.any(InstFlags::CALL);
+    // Such an instruction need not declare what its steps change, because the callee changes it.
+    let transfers = |step: &TemplateStep| {
+        let control = InstFlags::CALL.with(InstFlags::BRANCH).with(InstFlags::RETURN);
+        matches!(*step, TemplateStep::Inst(id, _) if model.instruction(id).flags.any(control))
+    };
+    if is_call && !templates.iter().all(|template| template.steps.iter().any(transfers)) {
+        let message = format!("`{def}` is a call, but none of its steps is a call or a branch");
+        return Err(mistake(message, def.span()));
+    }
     for write in reader.writes.iter().filter(|_| !is_call) {
         let register = model.register(write.register);
         let is_always_output = instruction.operands[..instruction.outputs].iter().any(|output| {

@@ -159,6 +159,12 @@ impl<'a, 'r> Reader<'a, 'r> {
         })?;
         let places: Vec<_> = steps.iter().map(|step| step.span()).collect();
         let steps = steps.into_iter().map(|step| self.step(step)).collect::<Result<Vec<_>>>()?;
+        if let Some(TemplateStep::StackGrew(_)) = steps.first() {
+            return Err(mistake(
+                "`stack_grew` must follow the step that moves the stack",
+                places[0],
+            ));
+        }
         let used = used_operands(&steps);
         let is_target = |label| used.contains(&TemplateOperand::Label(label));
         if let Some(label) = (0..labels).find(|&label| !is_target(label)) {
@@ -276,7 +282,15 @@ impl<'a, 'r> Reader<'a, 'r> {
         let complaint = match (operand.kind, given.sort) {
             (OperandKind::Register { class, .. }, Sort::Register(bank)) => {
                 let wanted = model.class(class).bank;
-                if bank.zip(wanted).is_none_or(|(bank, wanted)| bank == wanted) {
+                let is_allowed = match given.operand {
+                    // A class that is not allocatable has no bank to compare.
+                    TemplateOperand::Register(register) if wanted.is_none() => {
+                        let members = model.class(class).members;
+                        members.is_empty() || members.contains(&register)
+                    }
+                    _ => bank.zip(wanted).is_none_or(|(bank, wanted)| bank == wanted),
+                };
+                if is_allowed {
                     return Ok(());
                 }
                 format!("is a `{}`, which cannot hold this register", operand.def)

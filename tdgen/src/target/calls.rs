@@ -38,6 +38,17 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
             }
         }
     };
+    for field in ["VarArgRegisters", "VaList"] {
+        let entries = listed(def, field)?;
+        let repeats = |&(at, &(entry, _)): &(usize, &(Def<'r>, _))| {
+            entries[..at].iter().any(|(earlier, _)| *earlier == entry)
+        };
+        if let Some((_, &(_, span))) = entries.iter().enumerate().find(repeats) {
+            return Err(
+                Diagnostic::error("bad-value", format!("`{field}` has this twice")).at(span)
+            );
+        }
+    }
     let counted = registers(model, def, "CountedRegisters")?;
     Ok(Abi {
         name: leak_str(def.name()),

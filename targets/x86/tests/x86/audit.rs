@@ -33,8 +33,11 @@ fn rdmsr_must_define_edx() {
 
 #[test]
 fn add_must_define_eflags() {
-    let (outcome, line) =
-        edited("X86Arithmetic.td", "reads, Defs = [EFLAGS]", "reads, Defs = []<Register>");
+    let (outcome, line) = edited(
+        "X86Arithmetic.td",
+        "reads, Defs = [EFLAGS]",
+        "reads, Defs = !if(!eq(w, Long), []<Register>, [EFLAGS])",
+    );
     let message = "`ADD32rr` writes EFLAGS, which is not in its Defs";
     assert!(errors(&outcome).contains(&("x86-registers", line, message.into())), "{outcome}");
 }
