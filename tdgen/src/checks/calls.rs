@@ -39,6 +39,7 @@ pub(super) fn check(model: &Model<'_>, tables: &'static Tables) {
         model.check(def, users.try_for_each(|subtarget| check_abi(model, subtarget, def, abi)));
     }
     model.read_all("Architecture", |def| check_pointer_registers(model, def));
+    model.read_all("CalleeSavedRegs", |def| check_saved_registers(model, def));
     model.read_all("CCIfType", |def| check_typed_registers(model, def));
     let conventions = || tables.abis.iter().flat_map(|abi| abi.conventions);
     model.read_all("LibCall", |def| match def.string("Convention")? {
@@ -68,6 +69,16 @@ fn add_conditions(model: &Model<'_>, actions: &[CallAction], conditions: &mut Ve
     }
     conditions.sort();
     conditions.dedup();
+}
+
+/// Only a class says how wide a register is, and so how much of it to save.
+fn check_saved_registers<'r>(model: &Model<'r>, list: Def<'r>) -> Result<()> {
+    let saved = model.register_set(list.dag("SaveList")?)?;
+    let is_classless =
+        |&&id: &&RegId| model.is_allocatable(id) && model.register_types(id).is_empty();
+    let Some(&id) = saved.iter().find(is_classless) else { return Ok(()) };
+    let message = format!("`{}` is callee-saved, but is in no class", model.register(id).name);
+    Err(Diagnostic::error("register-without-class", message).at(field_span(list, "SaveList")))
 }
 
 fn check_pointer_registers<'r>(model: &Model<'r>, architecture: Def<'r>) -> Result<()> {

@@ -1,6 +1,7 @@
 //! Checks of single records that no table is made from.
 
 use crate::model::{Model, Result, field_span};
+use rustc_hash::FxHashMap;
 use tdgen_lang::{Dag, Def, Diagnostic, Value};
 
 /// The warnings that a record's `AllowedWarnings` can name.
@@ -20,6 +21,7 @@ pub(super) fn check(model: &Model<'_>) {
         }
     }
     check_register_names(model);
+    check_class_members(model);
 }
 
 fn check_allowed_warnings(def: Def<'_>) -> Result<()> {
@@ -72,6 +74,22 @@ fn check_register_names(model: &Model<'_>) {
                 let message = format!("`{second}` and `{first}` are both written `{name}`");
                 let error = Diagnostic::error("duplicate-name", message);
                 model.report(second, error.with_secondary(first.span(), "the other one is here"));
+            }
+        }
+    }
+}
+
+/// A class has one view of each register, or else an operand could be given either.
+fn check_class_members(model: &Model<'_>) {
+    for (def, class) in &model.classes {
+        let mut views = FxHashMap::default();
+        for register in class.members.iter().map(|&id| model.register(id)) {
+            if let Some(other) = views.insert((register.unit, register.bit_offset), register.name) {
+                let message =
+                    format!("`{def}` has both `{other}` and `{}`, which overlap", register.name);
+                let error = Diagnostic::error("overlapping-registers", message);
+                model.report(*def, error.at(field_span(*def, "MemberList")));
+                break;
             }
         }
     }

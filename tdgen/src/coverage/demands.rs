@@ -126,6 +126,15 @@ fn is_optional(legality: &Legality, key: Key) -> bool {
     let is_move = matches!(key.op, Op::LOAD | Op::STORE)
         && legality.is_legal(key.ty)
         && legality.is_legal(key.source);
+    // An `OperationAction` for just this type says that the target is meant to do it.
+    let is_promised = legality
+        .tables
+        .overrides
+        .iter()
+        .any(|each| each.selector.ty == key.ty && legality.selects(&each.selector, key));
+    if is_promised {
+        return false;
+    }
     is_atomic
         || matches!(key.op, Op::ATOMIC_FENCE | Op::BRIND | Op::TAILCALL | Op::PREFETCH | Op::FMA)
         || !is_move && [key.ty, key.source].into_iter().any(|ty| is_unusual(ty) || ty.is_vector())

@@ -133,6 +133,7 @@ pub(super) fn three_address<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Three
     scope.names.iter_mut().zip(names).for_each(|(entry, name)| entry.0 = name);
     let mut reader = Reader::new(model, &scope);
     let template = reader.template(def, "Steps", model.predicates(def)?)?;
+    reader.require_names(&template, |_, _| true)?;
     let other_register = reader
         .writes
         .iter()

@@ -95,6 +95,11 @@ fn longer_form<'r>(model: &Model<'r>, short: &Instruction<'r>) -> Result<Option<
     if kinds(short) != kinds(long) {
         return invalid("their operands differ");
     }
+    let is_barrier = |each: &Instruction<'_>| each.flags.any(isel_tables::InstFlags::BARRIER);
+    if is_barrier(short) != is_barrier(long) || long.uses.iter().any(|id| !short.uses.contains(id))
+    {
+        return invalid("they are not taken under the same conditions");
+    }
     if !short.operands.iter().any(|operand| operand.kind == OperandKind::Block) {
         return invalid("it has no block operand");
     }
