@@ -3,6 +3,9 @@
 defvar vector_types = [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64];
 defvar sse_floats = [f16, bf16, f32, f64];
 
+// With AVX, wider vectors go in YMM registers, which are not described.
+def NoAVX : Predicate<"!HasAVX">;
+
 // Narrow results are not extended.
 def RetCC_X86_Common : CallingConv<[
   CCIfType<[i8], CCAssignToReg<[AL, DL, CL]>>,
@@ -48,6 +51,7 @@ def SavedVectors : SavedArguments<sse_arguments, f128, 16>;
 
 def SysV64 : Abi<CC_X86_64, RetCC_X86_64, CSR_64>, Requires<[In64BitMode]> {
   let Conventions = ["ccc", "fastcc", "coldcc", "x86_64_sysvcc"];
+  let SplitsVectors = [NoAVX];
   let ReturnsSRet = true;
   let ExtendsTo = 32;
   let VarArgRegisters = [SavedIntegers, SavedVectors];
@@ -103,6 +107,7 @@ def CSR_32 : CalleeSavedRegs<(add ESI, EDI, EBX, EBP)>;
 class Abi32<list<string> names, CallingConv arguments, CallingConv returns = RetCC_X86_32>
     : Abi<arguments, returns, CSR_32>, Requires<[In32BitMode]> {
   let Conventions = names;
+  let SplitsVectors = [NoAVX];
   let ReturnsSRet = true;
   let ExtendsTo = 32;
 }

@@ -128,6 +128,8 @@ class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
   bit PopsArguments = false;  // A function that is not variadic pops all its arguments.
   // The width to which signext and zeroext values are extended; 0 for the whole of their place.
   int ExtendsTo = 0;
+  // When a vector that is wider than any register may go in pieces. Otherwise it is refused.
+  list<Predicate> SplitsVectors = [];
   bit SignExtendsLibraryI32 = false;  // Even an unsigned i32 that goes to a library call.
 
   list<SavedArguments> VarArgRegisters = [];

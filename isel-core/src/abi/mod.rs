@@ -121,6 +121,20 @@ impl Builder<'_> {
             let (assigned, results) = (nothing()?, nothing());
             return Some(Layout { abi, arguments: SmallVec::new(), assigned, results, popped: 0 });
         }
+        let is_split = |each: &&Argument| {
+            let pieces = self.register_types(each.ty);
+            pieces.len() > 1 && pieces[0].is_vector()
+        };
+        if !self.target.holds(abi.splits_vectors)
+            && let Some(wide) = signature.arguments.iter().chain(&signature.results).find(is_split)
+        {
+            let (name, ty) = (abi.name, wide.ty);
+            self.refuse(
+                Ty::VOID,
+                format!("with these features, the convention {name} cannot pass a {ty}"),
+            );
+            return None;
+        }
         let in_registers = |results: &Assignment| {
             results.stack_bytes == 0
                 && results.arguments.iter().all(|result| matches!(result.mode, Mode::Direct(_)))

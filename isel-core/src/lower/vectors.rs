@@ -4,7 +4,7 @@ use super::Lowering;
 use super::intrinsics::Site;
 use crate::dag::{Access, NodeId, Nodes};
 use isel_ir::{Constant, Value};
-use isel_tables::{Op, Ty};
+use isel_tables::{Cond, Op, Ty};
 
 impl Lowering<'_> {
     pub(super) fn vector_constant(&mut self, ty: Ty, elements: &[Value]) -> NodeId {
@@ -49,6 +49,9 @@ impl Lowering<'_> {
         if let Some(name) = site.name.strip_prefix("masked.") {
             return self.masked_access(name, site);
         }
+        if let Some(value) = self.loop_control(site) {
+            return Some(Nodes::from_slice(&[value]));
+        }
         let (&vector, start) = site.values.split_last()?;
         let ty = Some(self.b.ty(vector)).filter(|ty| ty.is_vector())?;
         if site.name == "vector.reverse" && start.is_empty() {
@@ -81,12 +84,48 @@ impl Lowering<'_> {
             .then(|| Nodes::from_slice(&[self.b.reduce(op, start.first().copied(), vector)]))
     }
 
+    /// What the loop vectorizer writes for a loop that ends within a vector.
+    fn loop_control(&mut self, site: &Site<'_>) -> Option<NodeId> {
+        let (b, ty) = (&mut self.b, site.ty);
+        match (site.name, &site.values[..]) {
+            ("experimental.cttz.elts", &[vector, _])
+                if ty.is_int() && b.ty(vector).is_vector() && b.ty(vector).element().is_int() =>
+            {
+                let lanes = b.lanes(vector);
+                let none = b.constant(ty, lanes.len() as i64);
+                Some(lanes.iter().enumerate().rev().fold(none, |later, (index, &lane)| {
+                    let (is_set, index) =
+                        (b.compare_imm(Cond::NE, lane, 0), b.constant(ty, index as i64));
+                    b.select(is_set, index, later)
+                }))
+            }
+            ("get.active.lane.mask", &[base, end])
+                if ty.is_vector()
+                    && ty.element() == Ty::I1
+                    && b.ty(base).is_int()
+                    && b.ty(base) == b.ty(end) =>
+            {
+                let left = b.binary(Op::USUBSAT, end, base);
+                let counter = Ty::int(b.ty(left).bits().max(16));
+                let left = b.resize(Op::ZEXT, counter, left);
+                let is_active = |lane: u32| b.compare_imm(Cond::UGT, left, lane.into());
+                let lanes: Nodes = (0..ty.lanes()).map(is_active).collect();
+                Some(b.build_vector(ty, &lanes))
+            }
+            _ => None,
+        }
+    }
+
     /// A lane that is masked off goes to a slot in the frame instead, so that nothing branches.
     fn masked_access(&mut self, name: &str, site: &Site<'_>) -> Option<Nodes> {
         // Older IR has the alignment as an argument, before the mask.
         let (data, address, mask) = match (name, &site.values[..]) {
-            ("load" | "gather", &[address, .., mask, otherwise]) => (otherwise, address, mask),
-            ("store" | "scatter", &[value, address, .., mask]) => (value, address, mask),
+            ("load" | "gather" | "expandload", &[address, .., mask, otherwise]) => {
+                (otherwise, address, mask)
+            }
+            ("store" | "scatter" | "compressstore", &[value, address, .., mask]) => {
+                (value, address, mask)
+            }
             _ => return None,
         };
         let (ty, word) = (self.b.ty(data), self.b.pointer);
@@ -99,13 +138,21 @@ impl Lowering<'_> {
         }
         let (spare, _) = self.b.temporary(ty.element());
         let mut offsets = (0..).step_by(ty.element().bytes() as usize);
+        // These two keep the chosen lanes next to one another in memory.
+        let mut packed = matches!(name, "expandload" | "compressstore").then_some(address);
         let mut place = |b: &mut crate::dag::Builder<'_>, lanes: &[NodeId]| {
+            if let Some(next) = &mut packed {
+                let (own, following) =
+                    (*next, b.offset_address(*next, ty.element().bytes().into()));
+                *next = b.select(lanes[2], following, own);
+                return b.select(lanes[2], own, spare);
+            }
             let offset = offsets.next().filter(|_| !is_scattered).unwrap_or(0);
             let address = b.offset_address(lanes[1], offset);
             b.select(lanes[2], address, spare)
         };
         let (operands, access) = ([data, address, mask], Access::aligned(1));
-        if matches!(name, "store" | "scatter") {
+        if matches!(name, "store" | "scatter" | "compressstore") {
             let operands = self.b.operand_lanes(&operands);
             for index in 0..ty.lanes() as usize {
                 let lanes: Nodes =

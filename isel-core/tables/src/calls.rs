@@ -100,6 +100,8 @@ pub struct Abi {
     pub pops_arguments: bool,
     /// The width to which `signext` and `zeroext` values are extended; 0 for their whole place.
     pub extends_to: u32,
+    /// A vector that takes several registers may be passed or returned.
+    pub splits_vectors: ConditionId,
     /// An `i32` argument of a library call is sign-extended, even if it is unsigned.
     pub sign_extends_library_i32: bool,
     pub saved_arguments: &'static [SavedArguments],

@@ -105,7 +105,7 @@ printable! {
 printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
-        pops_arguments, extends_to, sign_extends_library_i32, saved_arguments, save_area_adjoins,
+        pops_arguments, extends_to, splits_vectors, sign_extends_library_i32, saved_arguments, save_area_adjoins,
         va_list, count_register, declared
     };
     enum ArgumentTest [

@@ -61,6 +61,7 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
         pops_sret: def.bit("PopsSRet")?,
         pops_arguments: def.bit("PopsArguments")?,
         extends_to: def.get("ExtendsTo")?,
+        splits_vectors: model.condition(&def.list("SplitsVectors")?),
         sign_extends_library_i32: def.bit("SignExtendsLibraryI32")?,
         saved_arguments: leak(groups.iter().map(saved).collect::<Result<Vec<_>>>()?),
         save_area_adjoins: def.bit("SaveAreaAdjoins")?,

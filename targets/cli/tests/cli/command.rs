@@ -204,3 +204,13 @@ fn run_calls_main_with_constructors_and_arguments() {
     folder.write("d.ll", "@p = global ptr @absent\ndeclare void @absent()\n");
     assert_has(&folder.messages(1, "isel --run d.ll"), "d.ll:2:");
 }
+
+#[test]
+fn a_vector_that_belongs_in_a_ymm_register_is_refused() {
+    let folder = Folder::with(&[(
+        "a.ll",
+        "define <8 x float> @f() {\n  ret <8 x float> zeroinitializer\n}",
+    )]);
+    folder.run("isel -march=x86_64 a.ll");
+    assert_has(&folder.messages(1, "isel -march=x86_64 -mattr=+avx a.ll"), "a.ll:1:");
+}

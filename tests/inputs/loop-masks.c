@@ -1,0 +1,14 @@
+#include <assert.h>
+#include <string.h>
+
+long long first_negative(const int *);
+unsigned active(unsigned, unsigned);
+void pack_and_spread(int *, int *);
+
+int main(void) {
+  int values[] = {1, -2, 3, -4}, packed[] = {9, 9, 9, 9};
+  assert(first_negative(values) == 1 && first_negative(packed) == 4);
+  assert(active(0, 9) == 15 && active(6, 9) == 7 && active(9, 6) == 0 && active(-2, -1) == 1);
+  pack_and_spread(values, packed);
+  assert(!memcmp(packed, (int[]){-2, -4, 9, 9}, 16) && !memcmp(values, (int[]){0, -2, 0, -4}, 16));
+}
