@@ -75,7 +75,10 @@ fn run(
         compile(input, arguments, &[target], &inspection, &mut report)?;
     }
     let seen = inspection.observations.into_inner().expect("no thread panicked");
-    observations::write_pictures(&seen, output_path(arguments).parent().unwrap_or(Path::new("")))?;
+    let output = output_path(arguments);
+    // Nothing belongs beside `/dev/null`.
+    let folder = output.parent().filter(|_| output.is_file() || !output.exists());
+    observations::write_pictures(&seen, folder.unwrap_or(Path::new("")))?;
     if arguments.rule_coverage {
         let list = observations::unfired_rules(target.tables, &seen);
         write(arguments.output.as_deref().unwrap_or(Path::new("-")), &[list.into()])?;

@@ -83,7 +83,7 @@ fn rule_coverage_lists_what_no_input_fired() {
 #[test]
 fn pictures_show_chain_and_glue() {
     let folder = Folder::with(&[("a.ll", RDMSR)]);
-    folder.messages(0, "isel -march=x86 -view-isel-dags -view-sched-dags a.ll");
+    folder.messages(0, "isel -march=x86 -view-isel-dags -view-sched-dags a.ll -o /dev/null");
     let text = |name| String::from_utf8(folder.read(name)).unwrap();
     assert_has(&text("sum.0.isel.dot"), "int_x86_rdmsr");
     assert_has(&text("sum.0.isel.svg"), "int_x86_rdmsr");

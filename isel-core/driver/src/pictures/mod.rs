@@ -1,16 +1,11 @@
 //! Writes pictures of DAGs: as DOT, and as SVG that needs no Graphviz.
 
-use isel_core::select::picture::{CHAIN, GLUE, Picture, Port, Shape};
-use layout::backends::svg::SVGWriter;
-use layout::core::base::Orientation;
-use layout::core::color::Color;
-use layout::core::style::{LineStyleKind, StyleAttr};
-use layout::std_shapes::render::get_shape_size;
-use layout::std_shapes::shapes::{Arrow, Element, RecordDef, ShapeKind};
-use layout::topo::layout::VisualGraph;
-use std::fmt::Write;
+mod svg;
 
-const FONT_SIZE: usize = 14;
+use isel_core::select::picture::{CHAIN, GLUE, Picture, Port, Shape};
+use std::fmt::Write;
+pub(crate) use svg::svg;
+
 /// Laying out takes far more than linear time, and nobody can read a larger picture.
 pub(crate) const MAX_SVG_SHAPES: usize = 200;
 
@@ -71,41 +66,4 @@ pub(crate) fn dot(picture: &Picture) -> String {
         }
     }
     text + "}\n"
-}
-
-pub(crate) fn svg(picture: &Picture) -> String {
-    let mut graph = VisualGraph::new(Orientation::TopToBottom);
-    let style = |colour, fill| StyleAttr::new(Color::fast(colour), 1, fill, 8, FONT_SIZE);
-    let mut handles = Vec::new();
-    for shape in &picture.shapes {
-        let row = |row: &Vec<(String, String)>| {
-            RecordDef::Array(
-                row.iter().map(|(text, port)| RecordDef::new_text_with_port(text, port)).collect(),
-            )
-        };
-        let record = ShapeKind::Record(RecordDef::Array(vec![RecordDef::Array(
-            rows(shape).iter().map(row).collect(),
-        )]));
-        let size = get_shape_size(Orientation::LeftToRight, &record, FONT_SIZE, false);
-        let look = style("black", Some(Color::fast("white")));
-        handles.push(graph.add_node(Element::create(record, look, Orientation::LeftToRight, size)));
-    }
-    for (shape, &to) in picture.shapes.iter().zip(&handles) {
-        for (input, &port) in shape.inputs.iter().enumerate() {
-            let (colour, is_dashed) = look(picture, port);
-            // The arrow points from a use up to its definition.
-            let arrow = Arrow {
-                line_style: if is_dashed { LineStyleKind::Dashed } else { LineStyleKind::Normal },
-                look: style(colour, None),
-                src_port: Some(format!("s{input}")),
-                dst_port: Some(format!("d{}", port.1)),
-                ..Arrow::default()
-            };
-            graph.add_edge(arrow.reverse(), handles[port.0], to);
-        }
-    }
-    let mut writer = SVGWriter::new();
-    graph.do_it(false, false, false, &mut writer);
-    // Black lines need a background, on a dark page.
-    writer.finalize().replacen("<svg ", r#"<svg style="background: white" "#, 1)
 }
