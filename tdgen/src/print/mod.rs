@@ -125,7 +125,7 @@ macro_rules! print_literals {
     ($($ty:ty),* => $form:expr) => {$(
         impl Print for $ty {
             fn ty() -> String {
-                stringify!($ty).into()
+                stringify!($ty).replace("'static ", "")
             }
 
             fn print(&self, out: &mut Printer) -> usize {
