@@ -21,8 +21,12 @@ SPACES = ["global", "const", "shared", "local"]
 WINDOW = 1 << 40  # A generic address is this times one more than its space's index, plus an offset.
 FLOATS = {"f16": "e", "f32": "f", "f64": "d"}
 TYPE = re.compile(r"[bsuf]\d+|pred")
-VARIABLE = re.compile(r"\.(\w+) (?:\.align (\d+) )?\.[bu](\d+) ([\w$]+)(?:\[(\d+)\])?(?: = \{(.*)\})?")
-FUNCTION = re.compile(r"^[^\n;]*\.(?:func|entry) (?:\(.*?\) )?([\w$]+)\([^;{]*\{\n((?s:.*?))^\}", re.M)
+VARIABLE = re.compile(
+    r"\.(\w+) (?:\.align (\d+) )?\.[bu](\d+) ([\w$]+)(?:\[(\d+)\])?(?: = \{(.*)\})?"
+)
+FUNCTION = re.compile(
+    r"^[^\n;]*\.(?:func|entry) (?:\(.*?\) )?([\w$]+)\([^;{]*\{\n((?s:.*?))^\}", re.MULTILINE
+)
 ORDERS = {name: getattr(operator, name) for name in ["eq", "ne", "lt", "le", "gt", "ge"]}
 
 
@@ -52,7 +56,9 @@ OPERATIONS: dict[str, Callable[..., Any]] = {
     "selp": lambda a, b, p: a if p else b,
     "popc": int.bit_count,
     "bfi": lambda a, b, at, n: b & ~(2**n - 1 << at) | (a & 2**n - 1) << at,
-    "prmt": lambda a, b, c: sum(((b << 32 | a) >> 8 * (c >> 4 * i & 7) & 255) << 8 * i for i in range(4)),
+    "prmt": lambda a, b, c: sum(
+        ((b << 32 | a) >> 8 * (c >> 4 * i & 7) & 255) << 8 * i for i in range(4)
+    ),
 }
 
 
@@ -85,7 +91,11 @@ def compute(words: list[str], inputs: list[int]) -> int:
         if not unordered and order[:2] in ORDERS:
             holds = ORDERS[order[:2]](*values[:2])
         return int(holds and ("and" not in words or inputs[2] & 1))
-    if name == "cvt" and kind[0] + kinds[1][0] != "ff" or words[:2] in (["cvt", kind], ["cvt", "rn"]):
+    if (
+        name == "cvt"
+        and kind[0] + kinds[1][0] != "ff"
+        or words[:2] in (["cvt", kind], ["cvt", "rn"])
+    ):
         return encode(values[0], kind)
     if name in ("shl", "shr"):
         amount = min(decode(inputs[1], "u32"), size)
@@ -123,7 +133,10 @@ class Machine:
                 size, numbers = int(bits) // 8, [self.value(v, {}) for v in values.split(", ") if v]
                 data = b"".join(number.to_bytes(size, "little") for number in numbers)
                 data = data.ljust(size * int(count), b"\0")
-                self.symbols[name], self.spaces[name] = place(self.memory[space], data, int(align)), space
+                self.symbols[name], self.spaces[name] = (
+                    place(self.memory[space], data, int(align)),
+                    space,
+                )
 
     def value(self, text: str, names: dict[str, int]) -> int:
         if "+" in text:
@@ -131,9 +144,12 @@ class Machine:
         if text.startswith("generic("):
             return self.symbols[text[8:-1]] + window(self.spaces[text[8:-1]])
         if text[0] in "-0123456789":
-            return int(text[2:], 16) if text[:2] in ("0f", "0d", "0x") else int(text)
+            # 0f and 0d start the bits of a float, in hexadecimal.
+            return int(re.sub("^0[fd]", "0x", text), 0)
         # What was never set is undefined.
-        return names.get(text, 0x5A5A5A5A5A5A5A5A) if text[0] == "%" else (names | self.symbols)[text]
+        return (
+            names.get(text, 0x5A5A5A5A5A5A5A5A) if text[0] == "%" else (names | self.symbols)[text]
+        )
 
     def launch(self, name: str, grid: Shape, block: Shape, arguments: list[Argument]) -> None:
         heap, parameters, copies = self.memory["global"], {}, []
@@ -148,8 +164,12 @@ class Machine:
             warps: dict[int, dict[int, int]] = {}
             for number, own in enumerate(points(block)):
                 groups = {"tid": own, "ntid": block, "ctaid": where, "nctaid": grid}
-                special = {f"%{g}.{a}": v for g, p in groups.items() for a, v in zip("xyz", p, strict=True)}
-                thread = Thread(special | {"%laneid": number % 32}, warp=warps.setdefault(number // 32, {}))
+                special = {
+                    f"%{g}.{a}": v for g, p in groups.items() for a, v in zip("xyz", p, strict=True)
+                }
+                thread = Thread(
+                    special | {"%laneid": number % 32}, warp=warps.setdefault(number // 32, {})
+                )
                 running.append(self.run(name, parameters, thread))
             while running:
                 running = run_to_barrier(running)
@@ -180,7 +200,11 @@ class Machine:
                 at = min(labels, key=lambda label: (label > at, abs(label - at)))
             elif words[0] == "call":
                 callee = self.value(operands[rest[0] == "("], names)
-                passed = {name.replace("out", "in"): parameters[name] for name in operands if "$out" in name}
+                passed = {
+                    name.replace("out", "in"): parameters[name]
+                    for name in operands
+                    if "$out" in name
+                }
                 passed["$result"] = parameters.get("$returned", bytearray())
                 yield from self.run(list(self.functions)[callee - 1], passed, thread)
             elif line == "bar.sync 0":
@@ -190,7 +214,9 @@ class Machine:
                 lane = names["%laneid"]
                 thread.warp[lane] = value
                 yield "shuffle"
-                names[operands[0]] = thread.warp[lane + distance] if lane + distance <= last else value
+                names[operands[0]] = (
+                    thread.warp[lane + distance] if lane + distance <= last else value
+                )
                 yield "shuffle"
             elif words[0] in ("ld", "st", "atom"):
                 self.access(words, operands, names, parameters, thread)
@@ -198,7 +224,9 @@ class Machine:
                 offset = window(words[-2]) * (-1 if "to" in words else 1)
                 names[operands[0]] = self.value(operands[1], names) + offset
             else:
-                names[operands[0]] = compute(words, [self.value(text, names) for text in operands[1:]])
+                names[operands[0]] = compute(
+                    words, [self.value(text, names) for text in operands[1:]]
+                )
         del thread.local[stack:]
 
     def access(
@@ -214,7 +242,9 @@ class Machine:
             name, _, offset = text.partition("+")
             memory, at = parameters[name], int(offset or 0)
         else:
-            address = self.value(text, names) + sum(window(word) for word in words if word in SPACES)
+            address = self.value(text, names) + sum(
+                window(word) for word in words if word in SPACES
+            )
             space, at = divmod(address % 2**64 - WINDOW, WINDOW)
             memory = (self.memory | {"local": thread.local})[dict(enumerate(SPACES))[space]]
         if at % size or at + size > len(memory):
