@@ -40,7 +40,7 @@ pub(super) fn check(model: &Model<'_>, tables: &'static Tables) {
     }
     model.read_all("Architecture", |def| check_pointer_registers(model, def));
     model.read_all("CalleeSavedRegs", |def| check_saved_registers(model, def));
-    model.read_all("CCIfType", |def| check_typed_registers(model, def));
+    model.read_all("CCIfType", |def| check_typed_action(model, def));
     let conventions = || tables.abis.iter().flat_map(|abi| abi.conventions);
     model.read_all("LibCall", |def| match def.string("Convention")? {
         name if name.is_empty() || conventions().any(|&known| known == name) => Ok(()),
@@ -94,8 +94,8 @@ fn check_pointer_registers<'r>(model: &Model<'r>, architecture: Def<'r>) -> Resu
     Ok(())
 }
 
-/// The registers under a `CCIfType` must hold its types, whether or not an `Abi` leads there.
-fn check_typed_registers<'r>(model: &Model<'r>, test: Def<'r>) -> Result<()> {
+/// The action under a `CCIfType` must fit its types, whether or not an `Abi` leads there.
+fn check_typed_action<'r>(model: &Model<'r>, test: Def<'r>) -> Result<()> {
     let (mut types, mut action) = (test.list::<Def<'r>>("VTs")?, test.def("SubAction")?);
     for _ in 0..MAX_DEPTH {
         if action.is_subclass_of("CCIfType") {
@@ -104,6 +104,16 @@ fn check_typed_registers<'r>(model: &Model<'r>, test: Def<'r>) -> Result<()> {
         }
         if action.is_subclass_of("CCPredicateAction") {
             action = action.def("SubAction")?;
+        }
+    }
+    if action.is_subclass_of("CCPromoteToType") {
+        let to = model.value_type(action.def("DestTy")?)?;
+        for (def, span) in listed(test, "VTs")?.into_iter().filter(|(def, _)| types.contains(def)) {
+            let from = model.value_type(def)?;
+            if ![from, to].contains(&Ty::POINTER) && from.bits() > to.bits() {
+                let message = format!("`{from}` cannot be promoted to `{to}`, which is narrower");
+                return Err(Diagnostic::error("bad-value", message).at(span));
+            }
         }
     }
     if !action.is_subclass_of("CCAssignToReg") && !action.is_subclass_of("CCAssignToRegBlock") {

@@ -1,7 +1,8 @@
 //! Finds holes, and words them.
 
 use super::demands::{demands, describe, fragment};
-use super::{Subtarget, leaves, relocations, subtargets};
+use super::{Subtarget, dead_ends, leaves, relocations, subtargets};
+use crate::frame::immovable_registers;
 use crate::matcher::fixed_detail;
 use crate::model::{Kind, Model, Rule, Tree};
 use isel_tables::legality::{Action, Key, Solver};
@@ -13,6 +14,7 @@ const MAX_REPORTS: usize = 8;
 const MAX_LISTED: usize = 5;
 
 pub(crate) fn check(model: &Model<'_>, tables: &'static Tables) {
+    dead_ends::check(model);
     let mut subjects = Vec::new();
     let mut whole: Vec<(&Subtarget, Vec<bool>)> = Vec::new();
     let subtargets = subtargets(model, tables);
@@ -96,6 +98,10 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
     let missing = parts.into_iter().filter(|&(is_there, _)| !is_there);
     let mut found: Vec<_> =
         missing.map(|(_, what)| (what.into(), hole(model, subtarget, what))).collect();
+    for (class, message) in immovable_registers(model, &tables.frame, holds) {
+        let error = Diagnostic::error("hole", format!("on {subtarget}, {message}"));
+        found.push((message, error.at(class.span())));
+    }
     for (arguments, span) in relocations::missing(model, subtarget) {
         let error = hole(model, subtarget, &format!("has no `Relocation<{arguments}, ...>`"));
         let error = error.at(span.unwrap_or(model.target.span()));

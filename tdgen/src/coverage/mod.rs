@@ -2,6 +2,7 @@
 //!
 //! The solver is the one that the core legalizes with, so what passes here is selected there.
 
+mod dead_ends;
 mod demands;
 mod holes;
 mod leaves;

@@ -1,12 +1,15 @@
 //! Reads the records of `Frame.td`: what is done to a function after selection.
 
+mod banks;
 mod forms;
 mod template;
 
-use crate::model::{Model, Result, field_span, leak};
+pub(crate) use banks::immovable_registers;
+
+use crate::model::{Model, Result, Rule, field_span, leak};
 use isel_tables::{
-    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstFlags, InstId, OperandKind,
-    Pseudo, PushPop, RegId, SpillTemplate, Template, TemplateStep,
+    ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstFlags, InstId, Op,
+    OperandKind, Pseudo, PushPop, RegId, SpillTemplate, Template, TemplateStep,
 };
 use tdgen_lang::{Def, Diagnostic};
 use template::{Reader, Scope, Sort, mistake};
@@ -35,7 +38,9 @@ pub(crate) fn build(model: &Model) -> FrameTables {
     };
     check_expansions_end(model, tables.pseudos);
     if !had_errors && !model.has_errors() {
-        check_banks(model, &tables);
+        for (class, message) in immovable_registers(model, &tables, |_| true) {
+            model.report(class, Diagnostic::error("missing-template", message).at(class.span()));
+        }
     }
     tables
 }
@@ -216,7 +221,6 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
         return Err(mistake(format!("`{def}` has no template"), def.span()));
     }
     let is_call = instruction.flags.any(InstFlags::CALL);
-    // Such an instruction need not declare what its steps change, because the callee changes it.
     let transfers = |step: &TemplateStep| {
         let control = InstFlags::CALL.with(InstFlags::BRANCH).with(InstFlags::RETURN);
         matches!(*step, TemplateStep::Inst(id, _) if model.instruction(id).flags.any(control))
@@ -225,7 +229,14 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
         let message = format!("`{def}` is a call, but none of its steps is a call or a branch");
         return Err(mistake(message, def.span()));
     }
-    for write in reader.writes.iter().filter(|_| !is_call) {
+    // A call need not declare what its steps change, because the callee changes it. But only a call
+    // node brings a callee's convention with it.
+    let is_other_node = |rule: &Rule<'r>| {
+        !matches!(rule.source.op(), Some(Op::CALL | Op::TAILCALL))
+            && rule.instructions().any(|id| id == instruction.id)
+    };
+    let has_convention = is_call && !model.rules.iter().any(is_other_node);
+    for write in reader.writes.iter().filter(|_| !has_convention) {
         let register = model.register(write.register);
         let is_always_output = instruction.operands[..instruction.outputs].iter().any(|output| {
             matches!(output.kind, OperandKind::Register { class, .. }
@@ -273,45 +284,5 @@ fn check_expansions_end(model: &Model, pseudos: &[Pseudo]) {
                 def.span(),
             ),
         );
-    }
-}
-
-/// A description that has frames must be able to copy and spill all of every allocatable register.
-fn check_banks(model: &Model, tables: &FrameTables) {
-    let Some(lowering) = tables.lowerings.first() else { return };
-    let bits =
-        |class: ClassId| model.class(class).types.iter().map(|ty| ty.bits()).max().unwrap_or(0);
-    let has = |class: ClassId, unit: u8| {
-        model.class(class).members.iter().any(|&member| model.register(member).unit == unit)
-    };
-    let mut reported = Vec::new();
-    for (index, (def, class)) in model.classes.iter().enumerate() {
-        let Some(bank) = class.bank.filter(|bank| !reported.contains(bank)) else { continue };
-        let covers = |other: ClassId, unit| {
-            model.class(other).bank == Some(bank)
-                && bits(other) >= bits(ClassId(index as u16))
-                && (lowering.virtual_registers || has(other, unit))
-        };
-        let lacking = class.members.iter().filter(|&&member| holds_values(model, member)).find_map(
-            |&member| {
-                let unit = model.register(member).unit;
-                let is_copied = tables
-                    .copies
-                    .iter()
-                    .any(|copy| covers(copy.to, unit) && model.class(copy.from).bank == Some(bank));
-                let is_spilled = lowering.virtual_registers
-                    || tables.spills.iter().any(|spill| covers(spill.class, unit));
-                (!is_copied || !is_spilled)
-                    .then_some((member, if is_copied { "Spill" } else { "Copy" }))
-            },
-        );
-        if let Some((member, what)) = lacking {
-            reported.push(bank);
-            let message = format!(
-                "no `{what}` takes the whole of `{}`, a member of `{def}`",
-                model.register(member).name
-            );
-            model.report(*def, Diagnostic::error("missing-template", message).at(def.span()));
-        }
     }
 }

@@ -109,7 +109,9 @@ impl<'r> Model<'r> {
             let number = u16::try_from(GENERIC_OPS.len() + operators.ops.len());
             info.op =
                 Op(number.map_err(|_| Diagnostic::error("limit", "there are too many nodes"))?);
-            operators.ops.push(OpInfo { name: leak_str(def.name()), flags: info.flags });
+            let intrinsic = info.intrinsic.as_ref().filter(|_| def.is_anonymous());
+            let name = leak_str(intrinsic.map_or(def.name(), |intrinsic| &intrinsic.name));
+            operators.ops.push(OpInfo { name, flags: info.flags });
         }
         Ok(operators.known.entry((def, pairs)).or_insert(Rc::new(info)).clone())
     }

@@ -128,6 +128,36 @@ fn a_hole_names_the_feature_that_opens_it() {
     assert_has(&messages, "-mattr=+tiny cannot compile `mul i32`");
 }
 
+/// What `tdgen coverage` says of the x86 description with one change.
+fn damaged_x86(file: &str, old: &str, new: &str) -> String {
+    let (_, text) = isel_x86::TARGET.sources.iter().find(|(name, _)| *name == file).unwrap();
+    assert!(text.contains(old));
+    let files = [("a.td", "include \"X86.td\""), (file, &text.replacen(old, new, 1))];
+    Folder::with(&files).messages(1, "tdgen coverage -I . a.td")
+}
+
+#[test]
+fn a_register_needs_its_spill_on_every_subtarget() {
+    let messages = damaged_x86(
+        "X86Frame.td",
+        "MOV64rm>, Requires<[In64BitMode]>",
+        "MOV64rm>, Requires<[HasBMI]>",
+    );
+    assert_has(&messages, "no `Spill` takes the whole of `RAX`");
+}
+
+#[test]
+fn a_rewrite_may_not_make_a_node_that_no_rule_takes() {
+    let messages = damaged_x86("X86Vectors.td", "\"Psllq\", v2i64", "\"Psllq\", v16i8");
+    assert_has(&messages, "this makes `X86vshl` of type `v2i64`, but no rule takes that type");
+}
+
+#[test]
+fn a_call_that_stands_for_another_node_declares_what_it_changes() {
+    let messages = damaged_x86("X86ThreadLocal.td", "[EAX, ECX, EDX,", "[ECX, EDX,");
+    assert_has(&messages, "changes `EAX`, which is not in the `Defs` of `TLS_addr32`");
+}
+
 #[test]
 fn the_command_explains_itself() {
     let folder = Folder::with(&[("a.td", "include \"X86.td\"")]);
