@@ -439,11 +439,6 @@ impl Model {
 
 /// Whether the predicates of a template and of its instructions hold.
 pub(super) fn is_available(subtarget: &Subtarget, template: &Template) -> bool {
-    subtarget.holds(template.condition)
-        && template.steps.iter().all(|step| match step {
-            TemplateStep::Inst(opcode, _) => {
-                subtarget.holds(subtarget.tables.instructions[opcode.index()].condition)
-            }
-            _ => true,
-        })
+    let of_instruction = |id: InstId| subtarget.tables.instructions[id.index()].condition;
+    template.conditions(of_instruction).all(|condition| subtarget.holds(condition))
 }

@@ -36,6 +36,20 @@ pub struct Template {
     pub labels: u8,
 }
 
+impl Template {
+    /// What must hold for it to be used: its own predicates, and those of its instructions.
+    pub fn conditions(
+        &self,
+        of_instruction: impl Fn(InstId) -> ConditionId,
+    ) -> impl Iterator<Item = ConditionId> {
+        let of_steps = self.steps.iter().filter_map(move |step| match *step {
+            TemplateStep::Inst(id, _) => Some(of_instruction(id)),
+            _ => None,
+        });
+        std::iter::once(self.condition).chain(of_steps)
+    }
+}
+
 /// The arguments are the instruction's operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Pseudo {

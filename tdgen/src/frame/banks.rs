@@ -2,7 +2,7 @@
 
 use super::holds_values;
 use crate::model::Model;
-use isel_tables::{ClassId, ConditionId, FrameTables, RegId, Template, TemplateStep};
+use isel_tables::{ClassId, ConditionId, FrameTables, RegId, Template};
 use tdgen_lang::Def;
 
 /// For each bank that cannot be moved under the conditions that hold: a class, and what it lacks.
@@ -19,13 +19,8 @@ pub(crate) fn immovable_registers<'r>(
     let has = |class: ClassId, unit: u8| {
         model.class(class).members.iter().any(|&member| model.register(member).unit == unit)
     };
-    let is_available = |template: &Template| {
-        holds(template.condition)
-            && template.steps.iter().all(|step| match *step {
-                TemplateStep::Inst(id, _) => holds(model.instruction(id).condition),
-                _ => true,
-            })
-    };
+    let is_available =
+        |template: &Template| template.conditions(|id| model.instruction(id).condition).all(&holds);
     let copies: Vec<_> = tables.copies.iter().filter(|copy| is_available(&copy.template)).collect();
     let spills = tables.spills.iter();
     let spills: Vec<_> =
