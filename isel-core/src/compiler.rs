@@ -1,8 +1,19 @@
 //! The library's way in: options, and the forms that a module can be compiled to.
 
 use crate::driver::{self, Format, Inspection, Report};
+use crate::options::Flags;
 use crate::simulate::{self, Job, Simulation};
-use crate::{Error, Executable, Target};
+use crate::{Error, Executable, Target, Warning};
+use std::sync::Arc;
+
+#[derive(Clone)]
+struct Listener(Arc<dyn Fn(&Warning) + Send + Sync + std::panic::RefUnwindSafe>);
+
+impl std::fmt::Debug for Listener {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.write_str("Listener")
+    }
+}
 
 /// Compiles textual LLVM IR for a [`Target`]. One compiler serves any number of modules.
 #[derive(Clone, Debug)]
@@ -13,7 +24,10 @@ pub struct Compiler {
     pub(crate) features: String,
     pub(crate) syntax: Option<String>,
     pub(crate) optimize: bool,
-    pub(crate) pic: bool,
+    /// With `None`, the module's flags decide.
+    pub(crate) pic: Option<bool>,
+    pub(crate) flags: Flags,
+    listener: Option<Listener>,
     pub(crate) verify: bool,
     pub(crate) threads: Option<usize>,
 }
@@ -28,7 +42,9 @@ impl Compiler {
             features: String::new(),
             syntax: None,
             optimize: true,
-            pic: true,
+            pic: Some(true),
+            flags: Flags::default(),
+            listener: None,
             verify: false,
             threads: Some(1),
         }
@@ -73,8 +89,32 @@ impl Compiler {
     /// Whether the code must work at any address.
     #[must_use]
     pub fn position_independent(mut self, pic: bool) -> Self {
-        self.pic = pic;
+        self.pic = Some(pic);
         self
+    }
+
+    /// Calls `listen` with each warning, before the method that compiles returns.
+    #[must_use]
+    pub fn on_warning(mut self, listen: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
+        let listen = std::panic::AssertUnwindSafe(listen);
+        self.listener = Some(Listener(Arc::new(move |warning| (*listen)(warning))));
+        self
+    }
+
+    #[doc(hidden)]
+    #[must_use]
+    pub fn command_line(mut self, pic: Option<bool>, flags: Flags) -> Self {
+        (self.pic, self.flags) = (pic, flags);
+        self
+    }
+
+    fn reporting<T>(&self, work: impl FnOnce(&Inspection, &mut Report) -> T) -> T {
+        let mut report = Report::default();
+        let result = work(&Inspection::default(), &mut report);
+        if let Some(Listener(listen)) = &self.listener {
+            report.warnings.iter().for_each(&**listen);
+        }
+        result
     }
 
     /// Whether to check the machine code after each pass.
@@ -105,7 +145,7 @@ impl Compiler {
     /// The module in this process's memory, linked against the C library and whatever else the
     /// process exports. The code must be for the host, and use no thread-local variable.
     pub fn load(&self, ir: impl AsRef<[u8]>) -> Result<Executable, Error> {
-        driver::load(self, ir.as_ref(), &Inspection::default(), &mut Report::default())
+        self.reporting(|inspection, report| driver::load(self, ir.as_ref(), inspection, report))
     }
 
     /// Calls one of the module's functions on a simulation of the target, which follows the meanings
@@ -117,15 +157,19 @@ impl Compiler {
         arguments: &[i64],
     ) -> Result<Simulation, Error> {
         let job = Job { entry: function, arguments, step_limit: Job::STEP_LIMIT, trace: None };
-        let (mut output, inspection, report) =
-            (Vec::new(), Inspection::default(), &mut Report::default());
-        let (result, steps) =
-            simulate::run(self, ir.as_ref(), &job, &mut output, &inspection, report)?;
+        let mut output = Vec::new();
+        let (result, steps) = self.reporting(|inspection, report| {
+            simulate::run(self, ir.as_ref(), &job, &mut output, inspection, report)
+        })?;
         Ok(Simulation { result, output, steps })
     }
 
     fn bytes(&self, ir: &[u8], format: Format) -> Result<Vec<u8>, Error> {
-        let mut report = Report::default();
-        Ok(driver::compile(self, ir, format, &Inspection::default(), &mut report)?.concat())
+        let file = self.reporting(|inspection, report| {
+            driver::compile(self, ir, format, inspection, report)
+        })?;
+        let mut bytes = Vec::with_capacity(file.len() as usize);
+        file.write_to(&mut bytes).expect("a vector takes any bytes");
+        Ok(bytes)
     }
 }

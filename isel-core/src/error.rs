@@ -1,4 +1,4 @@
-//! The one error type of the public API.
+//! What the public API says when something is wrong.
 
 use std::fmt;
 
@@ -11,7 +11,18 @@ pub struct Error {
     line_column: Option<(usize, usize)>,
 }
 
+/// Something that was ignored, or that the IR asks to have reported. It has an error's parts.
+pub type Warning = Error;
+
 impl Error {
+    /// At an offset in `text`, if there is one.
+    pub(crate) fn at((offset, message): (Option<u32>, String), text: &[u8]) -> Self {
+        match offset {
+            Some(offset) => Self::located(isel_ir::Error::new(offset, message), text),
+            None => Self::new(message),
+        }
+    }
+
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), offset: None, line_column: None }
     }

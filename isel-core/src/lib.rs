@@ -11,6 +11,8 @@ mod lower;
 #[doc(hidden)]
 pub mod machine;
 #[doc(hidden)]
+pub mod options;
+#[doc(hidden)]
 pub mod output;
 #[doc(hidden)]
 pub mod select;
@@ -21,7 +23,7 @@ pub mod subtarget;
 mod target;
 
 pub use compiler::Compiler;
-pub use error::Error;
+pub use error::{Error, Warning};
 pub use output::binary::Executable;
 pub use simulate::Simulation;
 pub use target::Target;

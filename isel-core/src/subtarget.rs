@@ -23,6 +23,15 @@ pub struct Subtarget {
     pub tables: &'static Tables,
     pub architecture: &'static Architecture,
     pub pic: bool,
+    /// In bytes, at a call.
+    pub stack_align: u32,
+    /// How many words of a library call's arguments are `inreg`.
+    pub register_parameters: u32,
+    pub library_avoids_plt: bool,
+    /// Every symbol may lie anywhere in the address space.
+    pub is_all_far: bool,
+    /// The units that features keep the code off.
+    pub forbidden: Units,
     pub features: Vec<bool>,
     pub legality: Legality,
     /// Indexed by [`ClassId`].
@@ -46,7 +55,12 @@ impl Subtarget {
     ) -> Self {
         let legality = Legality::new(tables, architecture, &features, pic);
         let unit = |register: &RegId| 1 << tables.registers[register.index()].unit;
-        let reserved: Units = architecture.reserved.iter().map(unit).fold(0, |a, b| a | b);
+        let always: Units = architecture.reserved.iter().map(unit).fold(0, |a, b| a | b);
+        let asked = tables.features.iter().zip(&features).filter(|(_, on)| **on);
+        let forbidden =
+            asked.filter_map(|(each, _)| each.reserves.as_ref()).fold(0, |a, b| a | unit(b))
+                & !always;
+        let reserved = always | forbidden;
         let (mut banks, mut widest_in_bank) = (Vec::new(), Vec::<Ty>::new());
         let classes = (0..tables.classes.len() as u16)
             .map(|id| {
@@ -92,6 +106,11 @@ impl Subtarget {
             tables,
             architecture,
             pic,
+            stack_align: architecture.stack_align,
+            register_parameters: 0,
+            library_avoids_plt: false,
+            is_all_far: false,
+            forbidden,
             features,
             legality,
             classes,
@@ -112,6 +131,15 @@ impl Subtarget {
 
     pub fn holds(&self, condition: ConditionId) -> bool {
         self.legality.holds(condition)
+    }
+
+    pub fn far_sections(&self) -> Option<&'static isel_tables::options::FarSections> {
+        self.tables.options.far_sections.iter().find(|each| self.holds(each.condition))
+    }
+
+    /// Whether only the patterns that name an address space may access it.
+    pub fn is_separate(&self, address_space: u32) -> bool {
+        address_space != 0 && self.tables.options.separate_address_spaces.contains(&address_space)
     }
 
     pub fn has(&self, feature: FeatureId) -> bool {

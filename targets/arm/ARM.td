@@ -1,24 +1,12 @@
-// ARMv7-A in ARM mode with VFPv3-D16, for hard-float Linux.
+// ARMv7-A in ARM mode, with or without VFP, for the hard-float and soft-float ABIs.
 //
 // i32 is the only integer type in registers. An i64 is a pair, and narrower integers are widened.
 
 include "llvm/Target/Target.td"
 
-def FeatureDivide : SubtargetFeature<"hwdiv-arm", "HasDivide", "true", "SDIV and UDIV">;
-def FeatureVFP4 : SubtargetFeature<"vfp4d16", "HasVFP4", "true", "Fused multiply-add">;
-def : SubtargetFeature<"vfp4", "HasVFP4D32", "true", "Stands for vfp4d16", [FeatureVFP4]>;
-def : SubtargetFeature<"strict-align", "StrictAlign", "true", "Align every load and store">;
-
-def HasDivide : Predicate<"HasDivide">;
-def HasVFP4 : Predicate<"HasVFP4">;
-def AllowsUnaligned : Predicate<"!StrictAlign">;
-
-foreach name = ["generic", "cortex-a8", "cortex-a9"] in
-  def : Processor<name, NoItineraries, []>;
-foreach name = ["cortex-a7", "cortex-a15", "cortex-a17"] in
-  def : Processor<name, NoItineraries, [FeatureDivide, FeatureVFP4]>;
-
 include "ARMRegisters.td"
+include "ARMFeatures.td"
+include "ARMProcessors.td"
 include "ARMFormats.td"
 include "ARMFlags.td"
 include "ARMArithmetic.td"
@@ -36,7 +24,7 @@ include "ARMAssembly.td"
 
 def ARMv7 : Architecture<["armv7", "armv7a", "armv7l", "arm"],
                          "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"> {
-  let Environments = ["gnueabihf", "musleabihf", "eabihf"];
+  let Environments = ["gnueabihf", "musleabihf", "eabihf", "gnueabihft64"] # soft_environments;
   let StackPointer = SP;
   let FramePointer = R11;
   let Reserved = [PC];
@@ -46,5 +34,6 @@ def ARMv7 : Architecture<["armv7", "armv7a", "armv7l", "arm"],
 def ARM : Target {
   let Architectures = [ARMv7];
   let UnalignedAccess = [AllowsUnaligned];
+  let HasAtomicLibrary = true;
   let Syntax = ARMSyntax;
 }

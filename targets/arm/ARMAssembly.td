@@ -13,7 +13,8 @@ def ARMSyntax : AsmSyntax {
 def : AsmDirective<".syntax unified">;
 def : AsmDirective<".arch armv7-a">;
 def : AsmDirective<".arch_extension idiv">, Requires<[HasDivide]>;
-def : AsmDirective<".fpu vfpv3-d16">;
+def : AsmDirective<".fpu vfpv2">, Requires<[HasVFP, Predicate<"!HasVFP3">]>;
+def : AsmDirective<".fpu vfpv3-d16">, Requires<[HasVFP3]>;
 def : AsmDirective<".fpu vfpv4-d16">, Requires<[HasVFP4]>;
 def : AsmDirective<".arm">;
 
@@ -21,19 +22,27 @@ def : AsmDirective<".arm">;
 defvar abi_attributes = [
   [23, 3],  // Floats are IEEE 754,
   [24, 1],  // data may need 8-byte alignment,
-  [25, 1],  // the stack keeps it,
-  [28, 1],  // and floats are passed in VFP registers.
+  [25, 1],  // and the stack keeps it.
 ];
+defvar passes_in_vfp = [28, 1];
+
 foreach attribute = abi_attributes in
   def : AsmDirective<".eabi_attribute " # !interleave(attribute, ", ")>;
+def : AsmDirective<".eabi_attribute " # !interleave(passes_in_vfp, ", ")>, Requires<[PassesInVFP]>;
 
 // An assembler works these out from the directives: version 7, profile A, ARM mode, and which VFP.
-class Attributes<int vfp>
+class Attributes<list<int> vfp, list<int> convention = []>
     : ElfSection<".ARM.attributes", 0x70000003,
-                 (bytes 0x41, (sized "aeabi", !con((tagged 1, 6, 10, 7, 0x41, 8, 1, 9, 2, 10, vfp),
-                                                   !dag(tagged, !listflatten(abi_attributes), ?))))>;
-def : Attributes<4>;
-def : Attributes<6>, Requires<[HasVFP4]>;
+                 (bytes 0x41, (sized "aeabi", !con((tagged 1, 6, 10, 7, 0x41, 8, 1, 9, 2),
+                                                   !dag(tagged, vfp # !listflatten(abi_attributes) # convention, ?))))>;
+multiclass AttributesWith<int vfp, Predicate has> {
+  def : Attributes<[10, vfp]>, Requires<[has]>;
+  def : Attributes<[10, vfp], passes_in_vfp>, Requires<[has, PassesInVFP]>;
+}
+def : Attributes<[]>;
+defm : AttributesWith<2, HasVFP>;
+defm : AttributesWith<4, HasVFP3>;
+defm : AttributesWith<6, HasVFP4>;
 
 def ARMElf : ElfFormat<40> {
   let Flags = 0x05000000;  // Version 5 of the ABI.

@@ -55,6 +55,23 @@ class Branch<bit links, string name, Operand target, list<dag> pattern>
   let Inst{27-0} = { 0b101, links, to };
 }
 
+// Beyond 32 MiB, the distance is a word in the code, which is loaded and added to PC.
+def distance_field : PCRelativeFixup { let Offset = 12; }
+def far_block : Operand<OtherVT> { let Fixup = distance_field; }
+
+class FarBranch<bits<4> condition, string suffix>
+    : Described<(outs), (ins far_block:$to),
+                "ldr\tr12, [pc, #4]\n\tadd" # suffix # "\tpc, pc, r12\n\tb\t.+8\n\t.long\t$to-.", []> {
+  bits<32> to;
+  bits<32> Skip = 0xea000000;
+  bits<28> Add = 0x08ff00c;
+  bits<32> Load = 0xe59fc004;
+  bits<128> Inst = { to, Skip, condition, Add, Load };
+  let Size = 16;
+  let Defs = [R12];
+  let isCodeGenOnly = true;
+}
+
 // $rd is $otherwise unless the condition holds.
 class MoveIf<Condition c, Operand2 second>
     : DataProcessing<0b1101, false, (outs GPR:$rd), !con((ins GPR:$otherwise), second.Inputs),
@@ -72,9 +89,15 @@ class FloatMoveIf<Condition c, Precision p>
 }
 
 foreach c = conditions in
+  let isBranch = true, isTerminator = true, Uses = [CPSR] in
+  def B#c.Name#_FAR : FarBranch<c.Field, c.Suffix>;
+
+foreach c = conditions in
   let Condition = c.Field, Uses = [CPSR] in {
     let isBranch = true, isTerminator = true in
-    def B#c.Name : Branch<false, "b" # c.Suffix, block, [(c.Jump bb:$to, CPSR)]>;
+    def B#c.Name : Branch<false, "b" # c.Suffix, block, [(c.Jump bb:$to, CPSR)]> {
+      let RelaxTo = !cast<Instruction>("B" # c.Name # "_FAR");
+    }
 
     let Constraints = "$otherwise = $rd" in {
       def MOV#c.Name#i : MoveIf<c, Constant>, ConstantBits;

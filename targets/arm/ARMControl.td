@@ -21,6 +21,8 @@ let isCall = true, Defs = [LR] in {
 
 let isTerminator = true, isBarrier = true in {
   let isBranch = true in
+  def B_FAR : FarBranch<ALWAYS, "">;
+  let isBranch = true, RelaxTo = B_FAR in
   def B : Branch<false, "b", block, [(br bb:$to)]>;
   let isBranch = true, isIndirectBranch = true in
   def BX : BranchExchange<false, "bx", brind>;

@@ -93,7 +93,7 @@ class FloatCompare<bits<5> operation, Precision p, dag inputs, string operands, 
 }
 
 let Uses = [FPSCR], Defs = [CPSR], Semantics = [(set CPSR, FPSCR)] in
-def FMSTAT : Word<0xeef1fa10, "vmrs\tAPSR_nzcv, fpscr">;
+def FMSTAT : Word<0xeef1fa10, "vmrs\tAPSR_nzcv, fpscr">, Requires<[HasVFP]>;
 
 foreach p = precisions in {
   defvar type = p.Class;

@@ -70,6 +70,7 @@ defvar log2 = Computed<"Imm.trailing_zeros()">;
 
 def ARMFrame : FrameLowering {
   let Jump = [(B $target)];
+  let JumpUnlessEqual = [(CMPrr $a, $b), (BNE $target)];
   let AddImmediate = !listflatten(!foreach(masks, byte_masks,
                                            [InSteps<ADDri, "Imm", masks>, InSteps<SUBri, "-Imm", masks>]));
   let AlignStack = [Template<[(BICri SP, SP, (Computed<"Imm - 1"> $align))]>,

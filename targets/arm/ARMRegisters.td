@@ -28,9 +28,11 @@ def FPSCR : ARMRegister<1>;
 // Registers that a call overwrites come first.
 def GPR : RegisterClass<"ARM", [i32], 32,
                         (add (sequence "R%u", 0, 3), R12, LR, (sequence "R%u", 4, 11), SP, PC)>;
-def DPR : RegisterClass<"ARM", [f64], 64, (sequence "D%u", 0, 15)>;
-// A float has a double register to itself. Odd single registers only carry arguments.
-def SPR : RegisterClass<"ARM", [f32], 32, !dag(add, !foreach(d, !range(0, 32, 2), !cast<Register>("S" # d)), ?)>;
+let Predicates = [Predicate<"HasVFP2 && !UsesSoftFloat">] in {
+  def DPR : RegisterClass<"ARM", [f64], 64, (sequence "D%u", 0, 15)>;
+  // A float has a double register to itself. Odd single registers only carry arguments.
+  def SPR : RegisterClass<"ARM", [f32], 32, !dag(add, !foreach(d, !range(0, 32, 2), !cast<Register>("S" # d)), ?)>;
+}
 
 let isAllocatable = false in
 def CCR : RegisterClass<"ARM", [i32], 32, (add CPSR, FPSCR)>;

@@ -69,5 +69,8 @@ let isCall = true, Defs = [R0, R1, R2, R3, R12, LR, D0, D1, D2, D3, D4, D5, D6, 
 def TLS_ADDRESS : Pseudo<(outs), (ins i32imm:$symbol), [(ADRtls_entries R0, $symbol), (BL "__tls_get_addr")],
                          [(set R0, tls_general_dynamic:$symbol)]>;
 
+def : Pat<(i32 (thread_pointer)), (READ_THREAD_POINTER)>;
+def : StackGuard<"", 0>;
+
 def : Pat<(i32 tls_initial_exec:$symbol), (ADDrr (READ_THREAD_POINTER), (LDRtls_offset $symbol))>;
 def : Pat<(i32 tls_local_exec:$symbol), (ADDrr (READ_THREAD_POINTER), (LDRliteral (tpoff $symbol)))>;

@@ -1,4 +1,4 @@
-// RV64IMAFD for Linux, with the lp64d calling convention.
+// RV64I, with the M, A, F, D and Zba extensions and the lp64, lp64f and lp64d conventions.
 //
 // i64 is the only integer type in registers. Narrower arithmetic is done in 64 bits, and patterns
 // on sext_inreg pick the word instructions where the upper half matters.
@@ -6,6 +6,7 @@
 include "llvm/Target/Target.td"
 
 include "RISCVRegisters.td"
+include "RISCVFeatures.td"
 include "RISCVFormats.td"
 include "RISCVInteger.td"
 include "RISCVControl.td"
@@ -14,9 +15,8 @@ include "RISCVFloat.td"
 include "RISCVAtomics.td"
 include "RISCVCalls.td"
 include "RISCVZba.td"
+include "RISCVProcessors.td"
 
-def : Processor<"generic", NoItineraries, []>;
-def : Processor<"generic-rv64", NoItineraries, []>;
 
 def RV64 : Architecture<["riscv64"], "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"> {
   let StackPointer = X2;
@@ -29,4 +29,5 @@ def RV64 : Architecture<["riscv64"], "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
 
 def RISCV : Target {
   let Architectures = [RV64];
+  let HasAtomicLibrary = true;
 }

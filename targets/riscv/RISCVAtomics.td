@@ -20,10 +20,13 @@ multiclass AtomicAccess<string type, Instruction plain_load, Instruction plain_s
   def _STORE_RELAXED : Pseudo<(outs), (ins GPR:$x, GPR:$p), [(RelaxedStore<stores> GPR:$x, GPR:$p)]>,
                        ExpandsTo<[(plain_store $x, $p, 0)]>;
 }
-defm ATOMIC_B : AtomicAccess<"i8", LB, SB>;
-defm ATOMIC_H : AtomicAccess<"i16", LH, SH>;
-defm ATOMIC_W : AtomicAccess<"i32", LW, SW>;
-defm ATOMIC_D : AtomicAccess<"i64", LD, SD>;
+// Without A, the library guards every access with a lock.
+let Predicates = [Predicate<"HasA || HasForcedAtomics">] in {
+  defm ATOMIC_B : AtomicAccess<"i8", LB, SB>;
+  defm ATOMIC_H : AtomicAccess<"i16", LH, SH>;
+  defm ATOMIC_W : AtomicAccess<"i32", LW, SW>;
+  defm ATOMIC_D : AtomicAccess<"i64", LD, SD>;
+}
 
 class Atomic<bits<5> operation, bits<3> width, string name, list<dag> pattern>
     : RVInstR<{ operation, 0b11 }, width, AMO, (outs GPR:$rd), (ins GPR:$rs1, GPR:$rs2),
@@ -49,11 +52,13 @@ multiclass Atomics<bits<3> width, string w, string type> {
     def SC_#NAME : Atomic<0b00011, width, "sc." # w, []>;
   }
 }
-defm W : Atomics<0b010, "w", "i32">;
-defm D : Atomics<0b011, "d", "i64">;
+let Predicates = [HasA] in {
+  defm W : Atomics<0b010, "w", "i32">;
+  defm D : Atomics<0b011, "d", "i64">;
+}
 
 // Replaces the bits under $mask with those of $new, if they equal $expected, and yields the word.
-let mayLoad = true, mayStore = true, hasSideEffects = true,
+let mayLoad = true, mayStore = true, hasSideEffects = true, Predicates = [HasA],
     Constraints = "@earlyclobber $old, @earlyclobber $temp" in
 class CompareAndSwap<Instruction load_reserved, Instruction store_conditional>
     : Pseudo<(outs GPR:$old, GPR:$temp), (ins GPR:$p, GPR:$expected, GPR:$new, GPR:$mask), []>,

@@ -3,9 +3,30 @@
 def far_jump_field : PCRelativeFixup { let Shift = 1; let Offset = 4; }
 def far_target : Operand<OtherVT> { let Fixup = far_jump_field; }
 
+class FarthestField<int offset> : PCRelativeFixup { let Offset = offset; }
+// The distance for an AUIPC and a JALR. The lower part is signed, so the upper one is rounded.
+class FarthestTarget<int offset> : Operand<OtherVT> {
+  let Fixup = FarthestField<offset>;
+  let EncodedValue = "Imm + ((Imm & 0x800) << 1)";
+}
+// Its bits, with T1 for the temporary.
+class FarthestJump {
+  bits<32> to;
+  bits<64> Jump = { to{11-0}, 0b00110, 0b000, 0b00000, 0b1100111, to{31-12}, 0b00110, 0b0010111 };
+}
+
 let isBranch = true, isTerminator = true in
 multiclass Branch<bits<3> funct3, string name, string opposite, PatFrag holds> {
-  // The opposite branch, over a jump.
+  // The opposite branch, over a jump that reaches 2 GiB or one that reaches 1 MiB.
+  def _FARTHEST : Described<(outs), (ins GPR:$rs1, GPR:$rs2, FarthestTarget<4>:$to),
+                            opposite # "\t$rs1, $rs2, 1f\n\tjump\t$to, t1\n1:", []>, FarthestJump {
+    bits<5> rs1;
+    bits<5> rs2;
+    bits<96> Inst = { Jump, 0b0000000, rs2, rs1, funct3{2-1}, !not(funct3{0}), 0b01100, 0b1100011 };
+    let Size = 12;
+    let Defs = [X6];
+    let isCodeGenOnly = true;
+  }
   def _FAR : Described<(outs), (ins GPR:$rs1, GPR:$rs2, far_target:$to),
                        opposite # "\t$rs1, $rs2, 1f\n\tj\t$to\n1:", []> {
     bits<5> rs1;
@@ -15,6 +36,7 @@ multiclass Branch<bits<3> funct3, string name, string opposite, PatFrag holds> {
                       0b0000000, rs2, rs1, funct3{2-1}, !not(funct3{0}), 0b01000, 0b1100011 };
     let Size = 8;
     let isCodeGenOnly = true;
+    let RelaxTo = !cast<Instruction>(NAME # "_FARTHEST");
   }
 
   def NAME : RVInst<BRANCH, (outs), (ins GPR:$rs1, GPR:$rs2, branch_target:$to), name # "\t$rs1, $rs2, $to",
@@ -68,7 +90,12 @@ let isCall = true, Defs = [X1] in {
 }
 
 let isTerminator = true, isBarrier = true in {
-  let isBranch = true in
+  let isBranch = true, isCodeGenOnly = true, Defs = [X6] in
+  def J_FARTHEST : Described<(outs), (ins FarthestTarget<0>:$to), "jump\t$to, t1", []>, FarthestJump {
+    bits<64> Inst = Jump;
+    let Size = 8;
+  }
+  let isBranch = true, RelaxTo = J_FARTHEST in
   def J : RVInst<0b1101111, (outs), (ins jump_target:$to), "j\t$to", [(br bb:$to)]> {
     bits<20> to;
     let Inst{31-7} = { to{19}, to{9-0}, to{10}, to{18-11}, 0b00000 };

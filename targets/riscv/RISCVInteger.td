@@ -28,23 +28,30 @@ def XORI : ALU_ri<0b100, OP_IMM, "xori", xor>;
 def ORI : ALU_ri<0b110, OP_IMM, "ori", or>;
 def ANDI : ALU_ri<0b111, OP_IMM, "andi", and>;
 
-def MUL : ALU_rr<0b0000001, 0b000, OP, "mul", mul>;
-def MULH : ALU_rr<0b0000001, 0b001, OP, "mulh", mulhs>;
-def MULHU : ALU_rr<0b0000001, 0b011, OP, "mulhu", mulhu>;
-def DIV : ALU_rr<0b0000001, 0b100, OP, "div", sdiv>;
-def DIVU : ALU_rr<0b0000001, 0b101, OP, "divu", udiv>;
-def REM : ALU_rr<0b0000001, 0b110, OP, "rem", srem>;
-def REMU : ALU_rr<0b0000001, 0b111, OP, "remu", urem>;
+let Predicates = [HasZmmul] in {
+  def MUL : ALU_rr<0b0000001, 0b000, OP, "mul", mul>;
+  def MULH : ALU_rr<0b0000001, 0b001, OP, "mulh", mulhs>;
+  def MULHU : ALU_rr<0b0000001, 0b011, OP, "mulhu", mulhu>;
+}
+let Predicates = [HasM] in {
+  def DIV : ALU_rr<0b0000001, 0b100, OP, "div", sdiv>;
+  def DIVU : ALU_rr<0b0000001, 0b101, OP, "divu", udiv>;
+  def REM : ALU_rr<0b0000001, 0b110, OP, "rem", srem>;
+  def REMU : ALU_rr<0b0000001, 0b111, OP, "remu", urem>;
+}
 
 let SignExtendsFrom = 32 in {
   def ADDW : ALU_rr<0b0000000, 0b000, OP_32, "addw", OnWords<add>>;
   def SUBW : ALU_rr<0b0100000, 0b000, OP_32, "subw", OnWords<sub>>;
   def ADDIW : ALU_ri<0b000, OP_IMM_32, "addiw", OnWords<add>>;
+  let Predicates = [HasZmmul] in
   def MULW : ALU_rr<0b0000001, 0b000, OP_32, "mulw", OnWords<mul>>;
-  def DIVW : ALU_rr<0b0000001, 0b100, OP_32, "divw", OnWords<sdiv, sext_w>>;
-  def DIVUW : ALU_rr<0b0000001, 0b101, OP_32, "divuw", OnWords<udiv, zext_w>>;
-  def REMW : ALU_rr<0b0000001, 0b110, OP_32, "remw", OnWords<srem, sext_w>>;
-  def REMUW : ALU_rr<0b0000001, 0b111, OP_32, "remuw", OnWords<urem, zext_w>>;
+  let Predicates = [HasM] in {
+    def DIVW : ALU_rr<0b0000001, 0b100, OP_32, "divw", OnWords<sdiv, sext_w>>;
+    def DIVUW : ALU_rr<0b0000001, 0b101, OP_32, "divuw", OnWords<udiv, zext_w>>;
+    def REMW : ALU_rr<0b0000001, 0b110, OP_32, "remw", OnWords<srem, sext_w>>;
+    def REMUW : ALU_rr<0b0000001, 0b111, OP_32, "remuw", OnWords<urem, zext_w>>;
+  }
 
   let isExtendingMove = true, isCodeGenOnly = true in
   def SEXT_W : RVInstUnary<0, 0b000, OP_IMM_32, (outs GPR:$rd), (ins GPR:$rs1), "sext.w\t$rd, $rs1",

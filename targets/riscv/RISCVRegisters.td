@@ -32,5 +32,5 @@ class FloatClass<ValueType type, string name>
     : RegisterClass<"RISCV", [type], type.Size,
                     (add (sequence name, 10, 17), (sequence name, 0, 7), (sequence name, 28, 31),
                          (sequence name, 8, 9), (sequence name, 18, 27))>;
-def FPR64 : FloatClass<f64, "F%u_D">;
-def FPR32 : FloatClass<f32, "F%u_F">;
+def FPR64 : FloatClass<f64, "F%u_D">, Requires<[Predicate<"HasD">]>;
+def FPR32 : FloatClass<f32, "F%u_F">, Requires<[Predicate<"HasF">]>;

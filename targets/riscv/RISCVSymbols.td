@@ -29,17 +29,23 @@ let isCall = true,
 def PseudoTLS_GD : Pseudo<(outs), (ins i64imm:$symbol), [(set X10, tls_general_dynamic:$symbol)]>,
                    ExpandsTo<[(PseudoLA_TLS_GD X10, $symbol), (CALL "__tls_get_addr")]>;
 
-// Code that is not position-independent lies in the lowest 2 GiB.
-let Predicates = [IsStatic] in
+// By default, code that is not position-independent lies in the lowest 2 GiB.
+let Predicates = [Predicate<"!IsPic && !IsMedany">] in
 def : Pat<(i64 local_symbol:$symbol), (ADDI (LUI (hi $symbol)), (lo $symbol))>;
-let Predicates = [IsPIC] in
+let Predicates = [Predicate<"IsPic || IsMedany">] in
 def : Pat<(i64 local_symbol:$symbol), (PseudoLLA $symbol)>;
 def : Pat<(i64 preemptible_symbol:$symbol), (PseudoLGA $symbol)>;
 def : Pat<(i64 tls_initial_exec:$symbol), (ADD (PseudoLA_TLS_IE $symbol), X4)>;
 def : Pat<(i64 tls_local_exec:$symbol), (ADDI (ADD (LUI (tprel_hi $symbol)), X4), (tprel_lo $symbol))>;
 
+def : Pat<(i64 (thread_pointer)), (ADDI X4, 0)>;
+def : StackGuard<"tp", 0>;
+
+// Which floats are passed in float registers.
+def : ElfFlags<2>, Requires<[PassesOnlyFloats]>;
+def : ElfFlags<4>, Requires<[PassesDoubles]>;
+
 def RISCVElf : ElfFormat<243> {
-  let Flags = 4;  // Doubles are passed in float registers.
   let Nops = [[0x13, 0, 0, 0]];
 }
 

@@ -1,4 +1,4 @@
-// x86-64 and i686 with SSE2, for System V and ELF.
+// x86-64 and i686, for System V and ELF.
 //
 // Names are LLVM's: an operation, a width, and a letter for each input (r for a register, m for
 // memory, i for an immediate), as in ADD32rm. The bits of a register above a narrow value are
@@ -7,6 +7,7 @@
 include "llvm/Target/Target.td"
 
 include "X86Features.td"
+include "X86Processors.td"
 include "X86Registers.td"
 include "X86Assembly.td"
 include "X86Operands.td"
@@ -24,8 +25,10 @@ include "X86Lanes.td"
 include "X86Intrinsics.td"
 include "X86SoftFloats.td"
 include "X86X87.td"
+include "X86X87Only.td"
 include "X86Atomics.td"
 include "X86Idioms.td"
+include "X86Segments.td"
 include "X86ThreadLocal.td"
 include "X86System.td"
 include "X86CallingConv.td"
@@ -54,6 +57,8 @@ def X86 : Target {
   let Architectures = [X86_64, X86_32];
   let SetCCType = i8;
   let UnalignedAccess = [];
+  let HasAtomicLibrary = true;
+  let UsesStackGuard = [Predicate<"!HasGlobalGuard">];
   let Syntax = X86Syntax;
   let Encoder = "iced-x86";
 }

@@ -71,3 +71,23 @@ let Predicates = [In32BitMode, IsStatic] in {
   def : Pat<(i32 local_symbol:$sym), (MOV32ri $sym)>;
   def : Pat<(i32 preemptible_symbol:$sym), (MOV32ri $sym)>;
 }
+
+//===--- Symbols more than 2 GB away -------------------------------------------------------===//
+
+def : Pat<(i64 far_symbol:$sym), (MOV64ri $sym)>, Requires<[In64BitMode, IsStatic]>;
+
+let Predicates = [In64BitMode, IsPIC] in {
+  // The address of the GOT.
+  let isFunctionConstant = true, Defs = [R11, EFLAGS] in
+  def MOVGOT64r : Pseudo<(outs GR64:$dst), (ins), [
+    (label $here),
+    (LEA64r $dst, RIP, 1, zero_reg, $here),
+    (MOV64ri R11, (gotpc64 (sub "_GLOBAL_OFFSET_TABLE_", $here))),
+    (ADD64rr $dst, R11)]>;
+
+  defvar table = (MOVGOT64r);
+  def : Pat<(i64 PatLeaf<(far_symbol), [{ IsLocal }]>:$sym),
+            (LEA64r table, 1, (MOV64ri (gotoff $sym)), 0)>;
+  def : Pat<(i64 PatLeaf<(far_symbol), [{ !IsLocal }]>:$sym),
+            (MOV64rm table, 1, (MOV64ri (got $sym)), 0)>;
+}

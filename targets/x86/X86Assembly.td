@@ -45,12 +45,32 @@ let Nops = [[0x90],
   }
 }
 
+// Tells the linker which kinds of control-flow protection the object is fit for.
+multiclass ProtectionNote<int kinds, string condition> {
+  defvar property = (bytes 2, 0, 0, 0xc0, 4, 0, 0, 0, kinds, 0, 0, 0);
+  foreach word = [4, 8] in
+    def : ElfSection<".note.gnu.property", 7,
+                     !con((bytes 4, 0, 0, 0, !add(8, word), 0, 0, 0, 5, 0, 0, 0, "GNU"), property,
+                          !if(!eq(word, 8), (bytes 0, 0, 0, 0), (bytes)))> {
+      let Flags = 2;
+      let Alignment = word;
+      let isInAssembly = true;
+      let Predicates = [Predicate<condition>, !if(!eq(word, 8), In64BitMode, In32BitMode)];
+    }
+}
+
+defm : ProtectionNote<1, "TracksBranches">;
+defm : ProtectionNote<2, "HasShadowStack">;
+defm : ProtectionNote<3, "TracksBranches && HasShadowStack">;
+
 //===--- Symbols ---------------------------------------------------------------------------===//
 
 class Suffixed<string suffix> : SymbolModifier<"$sym@" # suffix # "$offset">;
 
-def plt : Suffixed<"PLT"> { let Value = "Imm"; }
+def plt : Suffixed<"PLT"> { let Value = "Imm"; let isPltEntry = true; }
 def gotpcrel : Suffixed<"GOTPCREL"> { let Value = "Imm"; let isGotEntry = true; }
+// The same entry, for a call or a jump through it, which linkers tell from a load.
+def gotpcrel_call : Suffixed<"GOTPCREL"> { let Value = "Imm"; let isGotEntry = true; }
 def got : Suffixed<"GOT">;        // The symbol's entry, from the start of the GOT.
 def gotoff : Suffixed<"GOTOFF">;  // The symbol itself, from the start of the GOT.
 
@@ -65,12 +85,14 @@ def tlsgd : Suffixed<"TLSGD">;
 
 // The distance to the GOT from a label.
 def gotpc : SymbolModifier<"$sym+(.-$label)">;
+def gotpc64 : SymbolModifier<"$sym-$label">;
 
 let Predicates = [In64BitMode] in {
   def R_X86_64_64 : Relocation<data64, NoModifier, 1>;
   def R_X86_64_PC32 : Relocation<pcrel32, NoModifier, 2>;
   def R_X86_64_PLT32 : Relocation<branch32, plt, 4>;
   def R_X86_64_PLT32_LOCAL : Relocation<branch32, NoModifier, 4>;
+  def R_X86_64_PLT32_DATA : Relocation<pcrel32, plt, 4>;
   def R_X86_64_32 : Relocation<data32, NoModifier, 10>;
   def R_X86_64_32S : Relocation<signed32, NoModifier, 11>;
   def R_X86_64_16 : Relocation<data16, NoModifier, 12>;
@@ -79,6 +101,10 @@ let Predicates = [In64BitMode] in {
   def R_X86_64_GOTTPOFF : Relocation<pcrel32, gottpoff, 22>;
   def R_X86_64_TPOFF32 : Relocation<signed32, tpoff, 23>;
   def R_X86_64_PC64 : Relocation<pcrel64, NoModifier, 24>;
+  def R_X86_64_GOTOFF64 : Relocation<data64, gotoff, 25>;
+  def R_X86_64_GOT64 : Relocation<data64, got, 27>;
+  def R_X86_64_GOTPC64 : Relocation<data64, gotpc64, 29>;
+  def R_X86_64_GOTPCRELX : Relocation<pcrel32, gotpcrel_call, 41>;
   def R_X86_64_REX_GOTPCRELX : Relocation<pcrel32, gotpcrel, 42>;
 }
 
@@ -87,6 +113,7 @@ let Predicates = [In32BitMode] in {
   def R_386_PC32 : Relocation<pcrel32, NoModifier, 2>;
   def R_386_PC32_BRANCH : Relocation<branch32, NoModifier, 2>;
   def R_386_PLT32 : Relocation<branch32, plt, 4>;
+  def R_386_PLT32_DATA : Relocation<pcrel32, plt, 4>;
   def R_386_GOTOFF : Relocation<data32, gotoff, 9>;
   def R_386_GOTPC : Relocation<data32, gotpc, 10>;
   def R_386_TLS_IE : Relocation<data32, indntpoff, 15>;

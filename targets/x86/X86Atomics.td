@@ -1,8 +1,17 @@
 // Atomic operations. Aligned loads and stores are atomic and ordered already, except that a later
 // load may overtake a store. An exchange or a locked instruction forbids that too.
 
-let hasSideEffects = true in
-def MFENCE : I<"Mfence", (outs), (ins), "mfence", [(atomic_fence)]>;
+let hasSideEffects = true in {
+  def MFENCE : I<"Mfence", (outs), (ins), "mfence", [(atomic_fence)]>, Requires<[HasSSE2]>;
+
+  let Defs = [EFLAGS], mayLoad = true, mayStore = true in
+  def LOCK_OR32mi : I<"Lock Or_rm32_imm32", (outs), (ins i32mem:$dst, imm32:$src),
+                      Asm<"lock or{l}", ["$dst", "$src"]>.Text>;
+  foreach w = full_widths in let Defs = [EFLAGS], Predicates = w.PointerMode # [NoSSE2] in
+    def LOCKED_FENCE#w.Size : Pseudo<(outs), (ins),
+                                     [(LOCK_OR32mi !if(!eq(w, Quad), RSP, ESP), 1, zero_reg, 0, 0)],
+                                     [(atomic_fence)]>;
+}
 
 // An instruction on $address and the register $src, whose old value is an input.
 class Exchange<Width w, string form, string mnemonic, string node>
@@ -46,8 +55,11 @@ def X86cas_pair : SDNode<"X86cas_pair", SDTTwoResults<5>, [SDNPMayLoad, SDNPMayS
 def X86store_pair : SDNode<"X86store_pair", SDTypeProfile<0, 3, [
   SDTCisVT<0, i64>, SDTCisVT<1, i64>, SDTCisVT<2, i64>]>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>,
   Means<(ops $p, $low, $high), [(atomic_store (or (i128 (zext $low)), (shl (zext $high), 64)), $p)]>;
+def X86store_halves : SDNode<"X86store_halves", SDTypeProfile<0, 3, [
+  SDTCisVT<0, i32>, SDTCisVT<1, i32>, SDTCisVT<2, i32>]>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>,
+  Means<(ops $p, $low, $high), [(atomic_store (or (i64 (zext $low)), (shl (zext $high), 32)), $p)]>;
 
-// SSE moves eight aligned bytes at once.
+// SSE and the x87 move eight aligned bytes at once.
 def X86load_whole : SDNode<"X86load_whole", SDTLoad, [SDNPMayLoad, SDNPSideEffect]>,
                    Means<(ops $p), [(load $p)]>;
 def X86store_whole : SDNode<"X86store_whole", SDTStore, [SDNPMayStore, SDNPSideEffect]>,
@@ -71,11 +83,23 @@ multiclass PairExchange<Width w, ValueType both, string form, Register b, list<P
 defm LCMPXCHG8B : PairExchange<Long, i64, "Cmpxchg8b", EBX, [In32BitMode]>;
 defm LCMPXCHG16B : PairExchange<Quad, i128, "Cmpxchg16b", RBX, [In64BitMode, HasCX16]>;
 
-let Predicates = [In32BitMode] in {
+let Predicates = [In32BitMode, HasFloatRegisters] in {
   def : Expansion<(i64 (atomic_load $p)), (bitconvert (f64 (X86load_whole $p)))>;
   def : Expansion<(atomic_store (i64 $x), $p), (X86store_whole (f64 (bitconvert $x)), $p)>;
   def : Pat<(f64 (X86load_whole addr:$p)), (MOVSDrm addr:$p)>;
+  def : Pat<(f64 (X86load_whole addr:$p)), (LOAD_RFP64 addr:$p)>;
   def : Pattern<(X86store_whole FR64:$x, addr:$p), [(MOVSDmr addr:$p, $x), (MFENCE)]>;
+  def : Pattern<(X86store_whole RFP64:$x, addr:$p), [(STORE_RFP64 addr:$p, $x), (LOCKED_FENCE32)]>;
+}
+
+let Predicates = [In32BitMode, NoX87, NoSSE2] in {
+  let Uses = [ESI, EBX, ECX], Defs = [EAX, EDX, EFLAGS] in
+  def ATOMIC_STORE64 : Pseudo<(outs), (ins),
+                              [(label $again), (LCMPXCHG8B ESI, 1, zero_reg, 0), (JNE_1 $again)],
+                              [(X86store_halves ESI, EBX, ECX)]>;
+
+  def : Expansion<(i64 (atomic_load $p)), (atomic_cmp_swap $p, 0, 0)>;
+  def : Expansion<(atomic_store (i64 $x), $p), (X86store_halves $p, (trunc $x), (trunc (srl $x, 32)))>;
 }
 
 let Predicates = [In64BitMode, HasCX16] in {

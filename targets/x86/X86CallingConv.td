@@ -6,13 +6,22 @@ defvar sse_floats = [f16, bf16, f32, f64];
 // With AVX, wider vectors go in YMM registers, which are not described.
 def NoAVX : Predicate<"!HasAVX">;
 
+class CCIfSSE2<CCAction action> : CCIfPredicate<HasSSE2, action>;
+class CCIfX87<CCAction action> : CCIfPredicate<HasX87, action>;
+// The first SSE had XMM registers for some types, and the conventions use them.
+class CCIfOnlySSE1<CCAction action> : CCIfPredicate<HasSSE1, CCIfPredicate<NoSSE2, action>>;
+def needs_sse2 : CCRefuse<"it goes in an XMM register, which needs SSE2">;
+
 // Narrow results are not extended.
 def RetCC_X86_Common : CallingConv<[
+  CCIfOnlySSE1<CCIfVector<needs_sse2>>,
   CCIfType<[i8], CCAssignToReg<[AL, DL, CL]>>,
   CCIfType<[i16], CCAssignToReg<[AX, DX, CX]>>,
   CCIfType<[i32], CCAssignToReg<[EAX, EDX, ECX]>>,
-  CCIfType<!listconcat([f16, bf16], vector_types), CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>,
-  CCIfType<[f80], CCAssignToReg<[ST0, ST1]>>
+  CCIfType<vector_types, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>,
+  CCIfType<[f16, bf16], CCIfSSE2<CCAssignToReg<[XMM0, XMM1, XMM2]>>>,
+  CCIfType<[f80], CCIfX87<CCAssignToReg<[ST0, ST1]>>>,
+  CCIfType<[f80], CCIfPredicate<NoX87, CCRefuse<"it goes on the x87's stack">>>
 ]>;
 
 //===--- x86-64 ----------------------------------------------------------------------------===//
@@ -30,35 +39,59 @@ def CC_X86_64_Wide : CallingConv<[
 def CC_X86_64 : CallingConv<[
   CCIfByVal<CCPassByVal<8, 8>>,
   CCIfNest<CCAssignToReg<[R10]>>,
+  CCIfOnlySSE1<CCIfVector<needs_sse2>>,
+  CCIfOnlySSE1<CCIfType<[f32, f64], needs_sse2>>,
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
   CCIfType<[i32], CCAssignToReg<[EDI, ESI, EDX, ECX, R8D, R9D]>>,
-  CCIfType<[i64], CCIfMorePiecesThan<1, CCDelegateTo<CC_X86_64_Wide>>>,
+  CCIfArgType<[i128], CCDelegateTo<CC_X86_64_Wide>>,
   CCIfType<[i64], CCAssignToReg<integer_arguments>>,
-  CCIfType<!listconcat(sse_floats, [f128], vector_types), CCAssignToReg<sse_arguments>>,
-  CCIfType<!listconcat([i32, i64], sse_floats), CCAssignToStack<8, 8>>,
+  CCIfType<sse_floats # [f128] # vector_types, CCIfSSE2<CCAssignToReg<sse_arguments>>>,
+  CCIfType<[i32, i64] # sse_floats, CCAssignToStack<8, 8>>,
   CCAssignToStack<16, 16>
 ]>;
 
 def RetCC_X86_64 : CallingConv<[
+  CCIfType<[f32, f64], CCIfX87<CCIfPredicate<NoSSE2, needs_sse2>>>,
+  CCIfType<[f32, f64], CCIfOnlySSE1<needs_sse2>>,
   CCIfType<[i64], CCAssignToReg<[RAX, RDX, RCX]>>,
-  CCIfType<[f32, f64, f128], CCAssignToReg<[XMM0, XMM1]>>,
+  CCIfType<[f32, f64, f128], CCIfSSE2<CCAssignToReg<[XMM0, XMM1]>>>,
+  CCIfType<[f32, f64], CCIfX87<CCAssignToReg<[ST0, ST1]>>>,
   CCDelegateTo<RetCC_X86_Common>
+]>;
+
+// For functions that only their own module calls.
+class FastResults<CallingConv usual> : CallingConv<[
+  CCIfType<[f32, f64], CCIfSSE2<CCAssignToReg<[XMM0, XMM1, XMM2]>>>,
+  CCDelegateTo<usual>
 ]>;
 
 def CSR_64 : CalleeSavedRegs<(add RBX, R12, R13, R14, R15, RBP)>;
 def SavedIntegers : SavedArguments<integer_arguments, i64, 8>;
 def SavedVectors : SavedArguments<sse_arguments, f128, 16>;
 
-def SysV64 : Abi<CC_X86_64, RetCC_X86_64, CSR_64>, Requires<[In64BitMode]> {
-  let Conventions = ["ccc", "fastcc", "coldcc", "x86_64_sysvcc"];
+def CSR_64_Cold : CalleeSavedRegs<(add CSR_64.SaveList, RCX, RDX, RSI, RDI, R8, R9, R10, R11,
+                                       (sequence "XMM%u", 0, 15))>;
+
+class X86Abi<list<string> names, CallingConv arguments, CallingConv returns, CalleeSavedRegs saved>
+    : Abi<arguments, returns, saved> {
+  let Conventions = names;
   let SplitsVectors = [NoAVX];
+  let PackedLanes = [f16, bf16];
   let ReturnsSRet = true;
   let ExtendsTo = 32;
+}
+
+class Abi64<list<string> names, CalleeSavedRegs saved, CallingConv returns = RetCC_X86_64>
+    : X86Abi<names, CC_X86_64, returns, saved>, Requires<[In64BitMode]> {
   let VarArgRegisters = [SavedIntegers, SavedVectors];
   let VaList = [VaSavedOffset<SavedIntegers>, VaSavedOffset<SavedVectors>, VaNextArgument, VaSaveArea];
   let CountRegister = EAX;
   let CountedRegisters = sse_arguments;
 }
+
+def SysV64 : Abi64<["ccc", "x86_64_sysvcc"], CSR_64>;
+def Fast64 : Abi64<["fastcc"], CSR_64, FastResults<RetCC_X86_64>>;
+def Cold64 : Abi64<["coldcc"], CSR_64_Cold> { let ReturnsInSavedRegisters = true; }
 
 //===--- i686 ------------------------------------------------------------------------------===//
 
@@ -71,46 +104,55 @@ def CC_X86_32_Common : CallingConv<[
 ]>;
 
 // Everything goes on the stack, unless it is marked inreg and `registers` has room.
-class CC_X86_32_With<list<Register> registers> : CallingConv<[
+class CC_X86_32_With<list<Register> registers, list<CCAction> first = []> : CallingConv<[
   CCIfByVal<CCPassByVal<4, 4>>,
-  CCIfNest<CCAssignToReg<[ECX]>>,
+  CCIfType<[f128], CCBitConvertToType<i128>>,
+  CCIfOnlySSE1<CCIfVector<needs_sse2>>] # first # [
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
   CCIfType<[i32], CCIfInReg<CCIfNotVarArg<CCAssignToReg<registers>>>>,
+  CCIfType<[f32, f64], CCIfInReg<CCIfNotVarArg<CCIfSSE2<CCAssignToReg<[XMM0, XMM1, XMM2]>>>>>,
   CCDelegateTo<CC_X86_32_Common>
 ]>;
 
-def CC_X86_32 : CC_X86_32_With<[EAX, EDX, ECX]>;
-def CC_X86_32_FastCall : CC_X86_32_With<[ECX, EDX]>;
+def CC_X86_32 : CC_X86_32_With<[EAX, EDX, ECX], [
+  CCIfNest<CCAssignToReg<[ECX]>>,
+  CCIfArgType<[i128, f128], CCIfSplit<CCAssignToStack<4, 16>>>
+]>;
+// What is narrow is not extended in a register.
+def CC_X86_32_FastCall : CC_X86_32_With<[ECX, EDX], [
+  CCIfNest<CCAssignToReg<[EAX]>>,
+  CCIfType<[i8], CCIfInReg<CCAssignToReg<[CL, DL]>>>,
+  CCIfType<[i16], CCIfInReg<CCAssignToReg<[CX, DX]>>>,
+  CCIfType<[i8, i16], CCDelegateTo<CC_X86_32>>
+]>;
 
 def RetCC_X86_32 : CallingConv<[
-  CCIfType<[f32, f64], CCAssignToReg<[ST0, ST1]>>,
+  CCIfType<[f32, f64], CCIfInReg<CCIfSSE2<CCAssignToReg<[XMM0, XMM1, XMM2]>>>>,
+  CCIfType<[f32, f64], CCIfX87<CCAssignToReg<[ST0, ST1]>>>,
+  CCIfType<[f32], CCIfSSE2<CCIfPredicate<NoX87, CCBitConvertToType<i32>>>>,
+  CCIfType<[f64], CCIfSSE2<CCIfPredicate<NoX87, CCBitConvertToType<i64>>>>,
   CCDelegateTo<RetCC_X86_Common>
 ]>;
 
 // For functions that only their own module calls.
 def CC_X86_32_Fast : CallingConv<[
   CCIfByVal<CCPassByVal<4, 4>>,
+  CCIfType<[f128], CCBitConvertToType<i128>>,
+  CCIfOnlySSE1<CCIfVector<needs_sse2>>,
   CCIfNest<CCAssignToReg<[EAX]>>,
   CCIfType<[i8, i16], CCPromoteToType<i32>>,
   CCIfType<[i32], CCAssignToReg<[ECX, EDX]>>,
-  CCIfType<[f32, f64], CCIfNotVarArg<CCAssignToReg<[XMM0, XMM1, XMM2]>>>,
+  CCIfType<[f32, f64], CCIfNotVarArg<CCIfSSE2<CCAssignToReg<[XMM0, XMM1, XMM2]>>>>,
+  CCIfType<[f64], CCAssignToStack<8, 8>>,
   CCDelegateTo<CC_X86_32_Common>
 ]>;
 
-def RetCC_X86_32_Fast : CallingConv<[
-  CCIfType<[f32, f64], CCAssignToReg<[XMM0, XMM1, XMM2]>>,
-  CCDelegateTo<RetCC_X86_Common>
-]>;
+def RetCC_X86_32_Fast : FastResults<RetCC_X86_32>;
 
 def CSR_32 : CalleeSavedRegs<(add ESI, EDI, EBX, EBP)>;
 
 class Abi32<list<string> names, CallingConv arguments, CallingConv returns = RetCC_X86_32>
-    : Abi<arguments, returns, CSR_32>, Requires<[In32BitMode]> {
-  let Conventions = names;
-  let SplitsVectors = [NoAVX];
-  let ReturnsSRet = true;
-  let ExtendsTo = 32;
-}
+    : X86Abi<names, arguments, returns, CSR_32>, Requires<[In32BitMode]>;
 
 def SysV32 : Abi32<["ccc", "coldcc"], CC_X86_32> { let PopsSRet = true; }
 def Fast32 : Abi32<["fastcc"], CC_X86_32_Fast, RetCC_X86_32_Fast>;

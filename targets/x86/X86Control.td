@@ -51,9 +51,34 @@ let Predicates = [In64BitMode] in {
   def : Pat<(tailcall preemptible_symbol:$sym), (TAILJMPd (plt $sym))>;
 }
 
+// -fno-plt
+def eager_symbol : PatLeaf<(preemptible_symbol), [{ AvoidsPlt }]>;
+let Predicates = [In64BitMode], AddedComplexity = 1 in {
+  def : Pat<(call eager_symbol:$sym), (CALL64m RIP, 1, zero_reg, (gotpcrel_call $sym))>;
+  def : Pat<(tailcall eager_symbol:$sym), (TAILJMPr64 (MOV64rm RIP, 1, zero_reg, (gotpcrel $sym)))>;
+}
+
 let Predicates = [In32BitMode, IsStatic] in {
   def : Pat<(call preemptible_symbol:$sym), (CALLpcrel32 $sym)>;
   def : Pat<(tailcall preemptible_symbol:$sym), (TAILJMPd $sym)>;
+}
+
+//===--- Indirect branch tracking ----------------------------------------------------------===//
+
+// A prefix that stands alone.
+class Padding<bits<8> byte, string text> : Instruction {
+  bits<8> Inst = byte;
+  let AsmString = ".byte\t" # text;
+  let hasSideEffects = true;
+}
+
+def NOTRACK_PREFIX : Padding<0x3e, "0x3e">;
+
+foreach w = full_widths in {
+  let hasSideEffects = true in
+  def ENDBR#w.Size : I<"Endbr" # w.Size, (outs), (ins), "endbr" # w.Size>;
+  def : LandingPad<[(!cast<Instruction>("ENDBR" # w.Size))], [(NOTRACK_PREFIX)]>,
+        Requires<w.PointerMode # [TracksBranches]>;
 }
 
 //===--- Position-independent code in 32-bit mode ------------------------------------------===//

@@ -212,7 +212,7 @@ foreach c = conditions in {
 //===--- No way back to the library --------------------------------------------------------===//
 
 // libgcc has no arithmetic on these types on x86, so a missing pattern must be a hole.
-foreach type = [f32, f64, f80] in {
+foreach type = [f32, f64, f80] in let Predicates = [!if(!eq(type, f80), HasX87, HasFloatRegisters)] in {
   foreach op = [fadd, fsub, fmul, fdiv] in
     def : OperationAction<op, type, Legal>;
   def : OperationAction<setcc, ?, Expand> { let Source = type; }

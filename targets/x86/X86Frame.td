@@ -19,6 +19,12 @@ def : SpillBy<FR32, MOVSSmr, MOVSSrm>;
 def : SpillBy<FR64, MOVSDmr, MOVSDrm>;
 def : SpillBy<XMM, MOVUPSmr, MOVUPSrm>;
 
+foreach registers = [RFP32, RFP64, RFP80] in {
+  defvar n = !head(registers.RegTypes).Size;
+  def : Copy<registers, registers, [(!cast<Instruction>("COPY_RFP" # n) $dst, $src)]>;
+  def : SpillBy<registers, !cast<Instruction>("STORE_RFP" # n), !cast<Instruction>("LOAD_RFP" # n)>;
+}
+
 def : PushPop<GR32, [(PUSH32r $src)], [(POP32r $dst)]>, Requires<[In32BitMode]>;
 def : PushPop<GR64, [(PUSH64r $src)], [(POP64r $dst)]>, Requires<[In64BitMode]>;
 
@@ -27,6 +33,7 @@ defvar negated = Computed<"-Imm">;
 class X86Frame<Width w, Register stack, Instruction lea, list<Template> far = []> : FrameLowering {
   let Predicates = lea.Predicates;
   let Jump = [(JMP_1 $target)];
+  let JumpUnlessEqual = [(!cast<Instruction>("CMP" # w.Size # "rr") $a, $b), (JNE_1 $target)];
   let AddImmediate = !listconcat(
       [Template<[(!cast<Instruction>("ADD" # w.Size # "ri") $dst, $src, $imm)]>,
        Template<[(lea $dst, $src, 1, zero_reg, $imm)]>], far);

@@ -54,6 +54,7 @@ defvar scale_shifts = [1, 2, 3];
 defvar register_shapes = !listconcat(
   [AddressShape<(iPTR ptr_rc:$base), (ops $base, 1, zero_reg, 0)>,
    AddressShape<(add ptr_rc:$base, displacement:$disp), (ops $base, 1, zero_reg, $disp)>,
+   AddressShape<(iPTR displacement:$disp), (ops zero_reg, 1, zero_reg, $disp)>,
    AddressShape<(add ptr_rc:$base, ptr_rc:$index), (ops $base, 1, $index, 0)>,
    AddressShape<(add frameindex:$base, ptr_rc:$index), (ops $base, 1, $index, 0)>,
    AddressShape<(add (add ptr_rc:$base, ptr_rc:$index), displacement:$disp),

@@ -47,6 +47,9 @@ def RIP : X86Register<0, [16, -1], [In64BitMode]> { let ConstantValue = 0; }
 def EFLAGS : X86Register<0, [49, 9]>;
 def ST0 : X86Register<0, [33, 11]> { let AsmName = "st"; }
 def ST1 : X86Register<1, [34, 12]> { let AsmName = "st(1)"; }
+// Without SSE2, these stand for places in the frame: see X86X87Only.td.
+foreach n = 0...6 in
+  def FP#n : X86Register<n, [-1, -1]>;
 
 // Registers that a call overwrites come first, and of those the ones that need no prefix.
 def GR8 : RegisterClass<"X86", [i8], 8,
@@ -63,15 +66,23 @@ def ptr_rc : PointerRegisterClass<[GR64, GR32]>;
 // The PLT finds the GOT's address there.
 def GR32_B : RegisterClass<"X86", [i32], 32, (add EBX)>;
 
-// Every float lives in an XMM register, even those that only the x87 or a library computes with.
-def FR32 : RegisterClass<"X86", [f32], 32, (sequence "XMM%u", 0, 15)>;
-def FR64 : RegisterClass<"X86", [f64], 64, (add FR32)>;
-def FR16 : RegisterClass<"X86", [f16, bf16], 16, (add FR32)>;
-def FR80 : RegisterClass<"X86", [f80], 128, (add FR32)>;
-def VR128 : RegisterClass<"X86", [v4f32, v2f64, v16i8, v8i16, v4i32, v2i64, f128], 128, (add FR32)>;
-// For instructions that only move or combine bits, whatever they stand for.
-def XMM : RegisterClass<"X86", !listconcat(VR128.RegTypes, [f16, bf16, f32, f64, f80]), 128,
-                        (add FR32)>;
+// With SSE2, every float lives in an XMM register, even those that only the x87 or a library
+// computes with.
+let Predicates = [HasSSE2] in {
+  def FR32 : RegisterClass<"X86", [f32], 32, (sequence "XMM%u", 0, 15)>;
+  def FR64 : RegisterClass<"X86", [f64], 64, (add FR32)>;
+  def FR16 : RegisterClass<"X86", [f16, bf16], 16, (add FR32)>;
+  def FR80 : RegisterClass<"X86", [f80], 128, (add FR32)>;
+  def VR128 : RegisterClass<"X86", [v4f32, v2f64, v16i8, v8i16, v4i32, v2i64, f128], 128, (add FR32)>;
+  // For instructions that only move or combine bits, whatever they stand for.
+  def XMM : RegisterClass<"X86", VR128.RegTypes # [f16, bf16, f32, f64, f80], 128, (add FR32)>;
+}
+
+let Predicates = [HasX87, NoSSE2] in {
+  def RFP32 : RegisterClass<"X86", [f32], 32, (sequence "FP%u", 0, 6)>;
+  def RFP64 : RegisterClass<"X86", [f64], 64, (add RFP32)>;
+  def RFP80 : RegisterClass<"X86", [f80], 128, (add RFP32)>;
+}
 
 let isAllocatable = false in {
   def CCR : RegisterClass<"X86", [i32], 32, (add EFLAGS)>;

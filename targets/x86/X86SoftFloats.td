@@ -20,3 +20,25 @@ foreach type = [f80, f128] in {
   def : LibCall<fminimum, type, type, "fminimum" # suffix>;
   def : LibCall<fmaximum, type, type, "fmaximum" # suffix>;
 }
+
+// Without the x87, f80 is such a type too.
+let Predicates = [NoX87] in {
+  def LOAD_F80_SSE : Pseudo<(outs FR80:$dst), (ins ptr_rc:$p),
+                            [(MOVSDrm $dst, $p, 1, zero_reg, 0), (PINSRWrmi $dst, $p, 1, zero_reg, 8, 4)],
+                            [(set FR80:$dst, (load ptr_rc:$p))]>;
+  let Constraints = "@earlyclobber $top" in
+  def STORE_F80_SSE : Pseudo<(outs GR32:$top), (ins FR80:$src, ptr_rc:$p), [
+    (MOVSDmr $p, 1, zero_reg, 0, $src), (PEXTRWrri $top, $src, 4), (MOV16mr $p, 1, zero_reg, 8, $top)]> {
+    let mayStore = true;
+  }
+  def : Pat<(store FR80:$x, ptr_rc:$p), (STORE_F80_SSE $x, $p)>;
+
+  defvar f80_library = LibraryType<f80, "xf">;
+  def : ComparisonLibCall<SETOEQ, f80_library, "eq">;
+  def : ComparisonLibCall<SETUNE, f80_library, "ne">;
+  def : ComparisonLibCall<SETOLT, f80_library, "lt">;
+  def : ComparisonLibCall<SETOLE, f80_library, "le">;
+  def : ComparisonLibCall<SETOGT, f80_library, "gt">;
+  def : ComparisonLibCall<SETOGE, f80_library, "ge">;
+  def : ComparisonLibCall<SETUO, f80_library, "unord">;
+}

@@ -2,7 +2,8 @@
 
 def TRAP : I<"Ud2", (outs), (ins), "ud2", [(trap)]>;
 def INT3 : I<"Int3", (outs), (ins), "int3", [(debugtrap)]>;
-def PREFETCHT0 : Named<"Prefetcht0_m8", (outs), (ins i8mem:$src), ["$src"], [(prefetch addr:$src)]>;
+def PREFETCHT0 : Named<"Prefetcht0_m8", (outs), (ins i8mem:$src), ["$src"], [(prefetch addr:$src)]>,
+                 Requires<[HasSSE1]>;
 
 def int_x86_rdmsr : Intrinsic<[llvm_i64_ty], [llvm_i32_ty], [IntrHasSideEffects]>;
 

@@ -1,29 +1,11 @@
 // Thread-local variables. Linkers know these sequences byte for byte, and rewrite them.
 
 // The first word of the thread's block is that block's address.
-def fs_mem : Memory<"qword", "fs:">;
-def gs_mem : Memory<"dword", "gs:">;
+defvar thread64 = (MOV64rm_FS zero_reg, 1, zero_reg, 0);
+defvar thread32 = (MOV32rm_GS zero_reg, 1, zero_reg, 0);
 
-class ThreadLoad<Width w, string segment, Memory from, Predicate mode>
-    : Op<w, "Mov_r*_rm*", (outs w.RC:$dst), (ins from:$src), ["$dst", "$src"]> {
-  let EncoderForm = segment # " Mov_r" # w.Size # "_rm" # w.Size;
-  let Predicates = [mode];
-  let mayLoad = true;
-}
-
-def MOV64rm_FS : ThreadLoad<Quad, "FS", fs_mem, In64BitMode>;
-def MOV32rm_GS : ThreadLoad<Long, "GS", gs_mem, In32BitMode>;
-
-// The C library keeps the stack protector's value there too.
-def : Pat<(i64 (stack_guard)), (MOV64rm_FS zero_reg, 1, zero_reg, 40)>, Requires<[In64BitMode]>;
-def : Pat<(i32 (stack_guard)), (MOV32rm_GS zero_reg, 1, zero_reg, 20)>, Requires<[In32BitMode]>;
-
-// A prefix that only pads.
-class Padding<bits<8> byte, string text> : Instruction {
-  bits<8> Inst = byte;
-  let AsmString = ".byte\t" # text;
-  let hasSideEffects = true;
-}
+def : Pat<(i64 (thread_pointer)), thread64>, Requires<[In64BitMode]>;
+def : Pat<(i32 (thread_pointer)), thread32>, Requires<[In32BitMode]>;
 
 def DATA16_PREFIX : Padding<0x66, "0x66">;
 def REX64_PREFIX : Padding<0x48, "0x48">;
@@ -37,13 +19,10 @@ let Predicates = [In64BitMode] in {
     (DATA16_PREFIX), (LEA64r RDI, RIP, 1, zero_reg, $entry),
     (DATA16_PREFIX), (DATA16_PREFIX), (REX64_PREFIX), (CALLpcrel32 (plt "__tls_get_addr"))]>;
 
-  defvar thread = (MOV64rm_FS zero_reg, 1, zero_reg, 0);
-  def : Pat<(i64 tls_local_exec:$sym), (LEA64r thread, 1, zero_reg, (tpoff $sym))>;
-  def : Pat<(i64 tls_initial_exec:$sym), (ADD64rm thread, RIP, 1, zero_reg, (gottpoff $sym))>;
+  def : Pat<(i64 tls_local_exec:$sym), (LEA64r thread64, 1, zero_reg, (tpoff $sym))>;
+  def : Pat<(i64 tls_initial_exec:$sym), (ADD64rm thread64, RIP, 1, zero_reg, (gottpoff $sym))>;
   def : Pat<(i64 tls_general_dynamic:$sym), (result 0, (TLS_addr64 (tlsgd $sym)))>;
 }
-
-defvar thread32 = (MOV32rm_GS zero_reg, 1, zero_reg, 0);
 
 def : Pat<(i32 tls_local_exec:$sym), (LEA32r thread32, 1, zero_reg, (ntpoff $sym))>,
       Requires<[In32BitMode]>;

@@ -6,6 +6,7 @@
 // The effect on the x87's own registers is not described, so these are only for expansions.
 class X87<string form, dag inputs, string asm> : I<form, (outs), inputs, asm> {
   let hasSideEffects = true;
+  let Predicates = [HasX87];
 }
 
 class X87Load<string form, Memory from, string mnemonic>
@@ -46,10 +47,31 @@ def UCOM_FIPr : X87<"Fucomip_st0_sti", (ins RST:$other), Asm<"fucomip", ["{%}st"
 class X87Pseudo<dag outputs, dag inputs, list<dag> steps, dag pattern>
     : Pseudo<outputs, inputs, steps, [pattern]> {
   let ScratchBytes = 16;
+  let Predicates = [HasX87];
 }
 
-defvar scratch = (ops $scratch, 1, zero_reg, 0);
-defvar scratch_high = (ops $scratch, 1, zero_reg, 8);
+class Scratch<int offset> { dag At = (ops $scratch, 1, zero_reg, offset); }
+defvar scratch = Scratch<0>.At;
+defvar scratch_high = Scratch<8>.At;
+
+// `steps`, with the control word changed by an operation with `mask`.
+class WithControl<Instruction operation, int mask, list<dag> steps> {
+  defvar saved = Scratch<12>.At;
+  defvar changed = Scratch<14>.At;
+  list<dag> Steps = [(FNSTCW16m saved), (FNSTCW16m changed), (operation changed, mask),
+                     (FLDCW16m changed)] # steps # [(FLDCW16m saved)];
+}
+
+class PushInteger<Width w> {
+  list<dag> Steps = [(!cast<Instruction>("MOV" # w.Size # "mr") scratch, $src),
+                     (!cast<Instruction>("ILD_F" # w.Size # "m") scratch)];
+}
+// It rounds towards zero.
+class PopInteger<Width w> {
+  list<dag> Steps =
+      WithControl<OR16mi, 0xc00, [(!cast<Instruction>("IST_FP" # w.Size # "m") scratch)]>.Steps #
+      [(!cast<Instruction>("MOV" # w.Size # "rm") $dst, scratch)];
+}
 
 // Pushing a value is how a function returns it, and popping is how its caller gets it.
 multiclass X87Transfer<RegisterClass registers, list<dag> push, list<dag> pop> {
@@ -103,25 +125,11 @@ def UCOM_F80 : X87Pseudo<(outs), (ins FR80:$a, FR80:$b),
                          [(FPUSH80 $b), (FPUSH80 $a), (UCOM_FIPr ST1), (ST_FPrr ST0)],
                          (set EFLAGS, (X86fcmp FR80:$a, FR80:$b))>;
 
-foreach w = full_widths in let Predicates = w.Mode in {
+foreach w = full_widths in let Predicates = w.Mode # [HasX87] in {
   defvar n = w.Size;
-  def CVT_I#n#"_F80" : F80Unary<FR80, w.RC, sint_to_fp, [
-    (!cast<Instruction>("MOV" # n # "mr") scratch, $src),
-    (!cast<Instruction>("ILD_F" # n # "m") scratch),
-    (FPOP80 $dst)]>;
-
-  // The control word must say "round towards zero" for the store.
-  defvar truncating = (ops $scratch, 1, zero_reg, 10);
+  def CVT_I#n#"_F80" : F80Unary<FR80, w.RC, sint_to_fp, PushInteger<w>.Steps # [(FPOP80 $dst)]>;
   let Defs = [EFLAGS] in
-  def CVT_F80_I#n : F80Unary<w.RC, FR80, fp_to_sint, [
-    (FPUSH80 $src),
-    (FNSTCW16m scratch_high),
-    (FNSTCW16m truncating),
-    (OR16mi truncating, 0xc00),
-    (FLDCW16m truncating),
-    (!cast<Instruction>("IST_FP" # n # "m") scratch),
-    (FLDCW16m scratch_high),
-    (!cast<Instruction>("MOV" # n # "rm") $dst, scratch)]>;
+  def CVT_F80_I#n : F80Unary<w.RC, FR80, fp_to_sint, [(FPUSH80 $src)] # PopInteger<w>.Steps>;
 
   // An f80 holds every such integer exactly, so the top bit can be moved aside.
   defvar top = !shl(-1, !sub(n, 1));

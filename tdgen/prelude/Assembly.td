@@ -72,6 +72,12 @@ class ElfFormat<int machine> {
   list<int> FarJump = [];
 }
 
+// More bits for e_flags. Of those whose predicates hold for any function, the last is taken.
+class ElfFlags<int flags> {
+  int Flags = flags;
+  list<Predicate> Predicates = [];
+}
+
 // A section that objects have if its predicates hold, such as the ABI's attributes. The contents
 // are numbers, which stand for bytes, and strings, which end in a zero byte: (bytes 0x41, "abi").
 // Inside, (sized ...) puts a 32-bit length first, which counts itself, and (tagged 1, ...) puts a
@@ -80,6 +86,9 @@ class ElfSection<string name, int type, dag contents> {
   string Name = name;
   int Type = type;
   dag Contents = contents;
+  int Flags = 0;
+  int Alignment = 1;
+  bit isInAssembly = false;  // Assembly spells it out, as no directive makes the assembler add it.
   list<Predicate> Predicates = [];
 }
 
@@ -124,6 +133,7 @@ class SymbolModifier<string format = "$sym$offset"> : SDPatternOperator {
   // a linker can work it out, and the code cannot run straight from memory.
   code Value = "";
   bit isGotEntry = false;  // The address is that of a word that holds the symbol's address.
+  bit isPltEntry = false;  // It is that of code that jumps to the symbol, as dso_local_equivalent asks.
 }
 
 def NoModifier : SymbolModifier;

@@ -1,7 +1,8 @@
 // Calling conventions.
 //
-// An argument is first cut into pieces of legal types. For each piece, a convention's actions are
-// tried in order, until one gives it a place.
+// An argument has one value, or if it is an aggregate one for each scalar or vector in it. Each
+// value is cut into pieces of legal types, as LLVM cuts it. For each piece, a convention's actions
+// are tried in order, until one gives it a place.
 
 class CCAction;
 
@@ -13,6 +14,10 @@ class CallingConv<list<CCAction> actions> {
 
 class CCPredicateAction<CCAction action> : CCAction {
   CCAction SubAction = action;
+}
+// The opposite test, as in CCUnless<CCIfVector<action>>.
+class CCUnless<CCPredicateAction test> : CCPredicateAction<test.SubAction> {
+  CCPredicateAction Test = test;
 }
 // A float that no register holds is of its own type as well as that of its one piece.
 class CCIfType<list<ValueType> types, CCAction action> : CCPredicateAction<action> {
@@ -31,20 +36,38 @@ class CCIfNotVarArg<CCAction action> : CCPredicateAction<action>;
 // The argument is one of the unnamed ones, or is not.
 class CCIfArgVarArg<CCAction action> : CCPredicateAction<action>;
 class CCIfArgFixed<CCAction action> : CCPredicateAction<action>;
-// The piece is the first of several.
+// The piece is the first of several of its value; the value has more than `count`.
 class CCIfSplit<CCAction action> : CCPredicateAction<action>;
 class CCIfMorePiecesThan<int count, CCAction action> : CCPredicateAction<action> {
   int Count = count;
 }
+// The whole argument, before it was cut, is of one of the types.
+class CCIfArgType<list<ValueType> types, CCAction action> : CCPredicateAction<action> {
+  list<ValueType> VTs = types;
+}
+// The piece is the first of its argument.
+class CCIfArgStart<CCAction action> : CCPredicateAction<action>;
+// The piece belongs to a vector, although it may be one lane.
+class CCIfVector<CCAction action> : CCPredicateAction<action>;
+// The piece belongs to an array of integers.
+class CCIfIntegerArray<CCAction action> : CCPredicateAction<action>;
 // The piece belongs to an array.
 class CCIfConsecutiveRegs<CCAction action> : CCPredicateAction<action>;
 // The piece belongs to an argument of 2 to `count` pieces, all of one type.
 class CCIfHomogeneous<int count, CCAction action> : CCPredicateAction<action> {
   int Count = count;
 }
+// It belongs to an argument of 1 to `count` vectors, all of 64 bits or all of 128.
+class CCIfShortVectors<int count, CCAction action> : CCPredicateAction<action> {
+  int Count = count;
+}
+// It belongs to an argument of more than `count` pieces in all.
+class CCIfArgMorePiecesThan<int count, CCAction action> : CCPredicateAction<action> {
+  int Count = count;
+}
 // An earlier piece is on the stack.
 class CCIfStackUsed<CCAction action> : CCPredicateAction<action>;
-// The piece is the first of an argument that is aligned to this many bytes or more.
+// The piece is the first of a value that is aligned to this many bytes or more.
 class CCIfAlign<int bytes, CCAction action> : CCPredicateAction<action> {
   int Align = bytes;
 }
@@ -78,13 +101,16 @@ class CCPassByVal<int size, int align, list<Register> registers = []> : CCAction
   list<Register> RegList = registers;
 }
 
+// The signature is refused. `reason` ends the error.
+class CCRefuse<string reason> : CCAction { string Reason = reason; }
+
 //===--- Changes, after which the next action is tried -------------------------------------===//
 
 class CCPromoteToType<ValueType type> : CCAction { ValueType DestTy = type; }
 // If the type is not legal, the piece becomes several, and the actions start again for each. A
 // narrower float that no register holds gets ones above its bits.
 class CCBitConvertToType<ValueType type> : CCAction { ValueType DestTy = type; }
-// The whole argument becomes the address of a copy.
+// The whole value becomes the address of a copy of its pieces.
 def CCPassIndirect : CCAction;
 // No later argument gets these registers.
 class CCExhaust<list<Register> registers> : CCAction { list<Register> RegList = registers; }
@@ -130,6 +156,10 @@ class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
   int ExtendsTo = 0;
   // When a vector that is wider than any register may go in pieces. Otherwise it is refused.
   list<Predicate> SplitsVectors = [];
+  // Floats whose vectors travel as vectors of integers, even when they are short or odd in length.
+  list<ValueType> PackedLanes = [];
+  // A callee-saved register may hold a result, and is then not saved.
+  bit ReturnsInSavedRegisters = false;
   bit SignExtendsLibraryI32 = false;  // Even an unsigned i32 that goes to a library call.
 
   list<SavedArguments> VarArgRegisters = [];

@@ -8,6 +8,8 @@ class SubtargetFeature<string name, string fieldName, string value = "true",
   string Value = value;
   string Desc = description;
   list<SubtargetFeature> Implies = implies;
+  string CpuInfoName = name;  // How /proc/cpuinfo lists it, for -mcpu=native.
+  bit isUsual = false;        // Every processor has it, unless it Lacks it.
 }
 
 class ProcessorItineraries;
@@ -18,6 +20,7 @@ class Processor<string name, ProcessorItineraries itineraries, list<SubtargetFea
   string Name = name;
   ProcessorItineraries ProcItin = itineraries;
   list<SubtargetFeature> Features = features;
+  list<SubtargetFeature> Lacks = [];
 }
 
 // A condition on the subtarget: an expression over features, IsPic and PointerBits. One bare name

@@ -90,8 +90,10 @@ foreach memory = [i8, i16, i32, i64] in {
 }
 
 // Symbols, by how code must reach them. Only a local symbol carries an offset.
-def local_symbol : PatLeaf<(globaladdr), [{ IsLocal && TlsModel == NotThreadLocal }]>;
-def preemptible_symbol : PatLeaf<(globaladdr), [{ !IsLocal && TlsModel == NotThreadLocal }]>;
+def local_symbol : PatLeaf<(globaladdr), [{ IsLocal && TlsModel == NotThreadLocal && !IsFar }]>;
+def preemptible_symbol : PatLeaf<(globaladdr), [{ !IsLocal && TlsModel == NotThreadLocal && !IsFar }]>;
+// One that may lie anywhere in the address space: see FarSections.
+def far_symbol : PatLeaf<(globaladdr), [{ IsFar }]>;
 def tls_local_exec : PatLeaf<(globaladdr), [{ TlsModel == LocalExec }]>;
 def tls_initial_exec : PatLeaf<(globaladdr), [{ TlsModel == InitialExec }]>;
 def tls_general_dynamic : PatLeaf<(globaladdr), [{ TlsModel == GeneralDynamic }]>;

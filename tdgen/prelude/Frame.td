@@ -9,7 +9,8 @@
 //   $name                       What the template's class says. A register is named as a view in
 //                               the class that the step wants, so one $dst may be EAX and RAX.
 //   SP, zero_reg, 12, "name"    A register, no register, a number, a symbol.
-//   (lo12 $imm)                 An SDNodeXForm or a Computed<"..."> of a number.
+//   (lo12 $imm)                 An SDNodeXForm or a Computed<"..."> of a number, or of a
+//                               register's HWEncoding.
 //   (pcrel_hi $symbol)          A symbol or a label under a SymbolModifier.
 //   (add $x, 8), (sub $x, $l)   A number or a symbol, plus or minus a number or a label.
 //   (part $address, 1)          One part of a compound operand. Plain $address is all of them.
@@ -96,6 +97,10 @@ class FrameLowering {
 
   // Jumps to $target.
   list<dag> Jump = [];
+  // Jumps to $target unless the pointers $a and $b are equal. It may change the flags. With it, a
+  // large frame is probed by a loop.
+  list<dag> JumpUnlessEqual = [];
+
   // $dst = $src + $imm, on pointers: the first that applies is used. One that changes the flags
   // is used only to enter and leave a function. The steps may use the ScratchRegister, which may
   // also be $dst, but is never $src.
@@ -123,6 +128,12 @@ class FrameLowering {
   // A bank needs one Register, whose name starts those of its virtual registers.
   bit VirtualRegisters = false;
   list<dag> Prologue = [];
+}
+
+// For a machine that tracks indirect branches, where the Predicates hold. `pad` starts each place
+// that one may lead to. `untracked` comes just before an indirect call that has nocf_check.
+class LandingPad<list<dag> pad, list<dag> untracked = []> : Template<pad> {
+  list<dag> Untracked = untracked;
 }
 
 //===--- Optional improvements -------------------------------------------------------------===//

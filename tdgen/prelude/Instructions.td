@@ -49,7 +49,8 @@ class Instruction {
 
   // What it computes: (set outputs..., node), or a node with no result. Outputs and inputs may be
   // physical registers, which Defs and Uses must list. An output that the pattern does not set
-  // must be an early clobber, and serves as a temporary.
+  // must be an early clobber, and serves as a temporary. Each dag selects the instruction by
+  // itself, unless another has a load, a store or a side effect that it lacks.
   list<dag> Pattern = [];
   // What the hardware does for every input, written like Pattern. Left empty, it is the Pattern.
   // It selects nothing, but rules are checked against it, and the simulator runs it. Any type may

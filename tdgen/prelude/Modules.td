@@ -46,7 +46,9 @@ class ModuleHeader<string text> {
 }
 
 // What a function's attribute "key"="value" adds to its $attributes. `format` may name $value.
-class AttributeFormat<string key, string format> {
+// Older IR says the same by an annotation, or by one for each of the numbers in the value.
+class AttributeFormat<string key, string format, list<string> annotations = []> {
+  list<string> Annotations = annotations;
   string Key = key;
   string Format = format;
 }
@@ -60,6 +62,8 @@ class ModuleSyntax : AsmSyntax {
   string LocalPrefix = "$";  // Starts every name that the compiler makes up, and no other.
   list<VariableSpace> Spaces = [];
   list<AttributeFormat> Attributes = [];
+  // The same for a variable's attributes and annotations. They follow its $space.
+  list<AttributeFormat> VariableAttributes = [];
 
   // $name $space $align $bits $count $values $external $weak $public. It has $count elements of
   // $bits bits, and $values has commas between numbers and Addresses, without the last zeros.

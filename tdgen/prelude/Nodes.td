@@ -257,6 +257,8 @@ def atomic_cmp_swap : AtomicNode<SDTypeProfile<1, 3, [
 def atomic_fence : SDNode<"atomic_fence", SDTNone, [SDNPSideEffect]>;
 // A hint, dropped where no pattern takes it.
 def prefetch : SDNode<"prefetch", SDTJump, [SDNPSideEffect]>;
+// The address from which thread-local variables are reached.
+def thread_pointer : SDNode<"thread_pointer", SDTPtrLeaf>;
 // The stack protector's value. With no pattern, it is loaded from __stack_chk_guard.
 def stack_guard : SDNode<"stack_guard", SDTPtrLeaf, [SDNPSideEffect]>;
 

@@ -25,6 +25,13 @@ class Register<string name, list<string> altNames = []> {
   int ConstantValue = ?;                 // What it always reads as, if it is a zero register.
 }
 
+// A feature, such as "reserve-r9", that keeps the code off a register. A function that cannot do
+// without the register is refused.
+class ReservesRegister<string name, Register register>
+    : SubtargetFeature<name, "Reserves" # !cast<string>(register), "true", "Leave " # register.AsmName # " alone"> {
+  Register Reserved = register;
+}
+
 class DwarfRegNum<list<int> numbers> {
   list<int> DwarfNumbers = numbers;
 }

@@ -13,6 +13,7 @@ include "tdgen/Intrinsics.td"
 include "tdgen/CallingConv.td"
 include "tdgen/Frame.td"
 include "tdgen/Modules.td"
+include "tdgen/Options.td"
 include "tdgen/Combines.td"
 include "tdgen/Expansions.td"
 include "tdgen/LibCalls.td"
@@ -49,6 +50,12 @@ class Target {
   list<Predicate> UnalignedAccess = ?;
   // The C library has memcpy, memmove and memset. If not, they become loops.
   bit HasMemoryFunctions = true;
+  // An atomic access that no pattern does calls __atomic_load_4 and its like. If not, it is refused.
+  bit HasAtomicLibrary = false;
+  // When the stack protector's value is at a StackGuard, unless the module says where it is.
+  // Otherwise it is what the pattern for stack_guard gives, or else in __stack_chk_guard.
+  list<Predicate> UsesStackGuard = ?;
+
   AsmSyntax Syntax = ?;
   // The name of the external encoder that reads each EncoderForm. The target's crate supplies it.
   string Encoder = "";

@@ -71,7 +71,7 @@ impl Build {
     #[must_use]
     pub fn builtin_files(mut self, files: &[(&'static str, &'static str)]) -> Self {
         for &(name, text) in files {
-            self.loader = self.loader.builtin(BuiltinFile::new(name, text));
+            self.loader = self.loader.builtin(BuiltinFile::new(name, text).library());
             self.builtins.push((name, text));
         }
         self
@@ -134,6 +134,10 @@ impl Build {
         for path in outcome.sources().files_read() {
             println!("cargo::rerun-if-changed={}", path.display());
         }
+        if let Err(error) = watch_for(outcome.sources().files_missed()) {
+            eprintln!("error: cannot watch for new included files: {error}");
+            process::exit(1);
+        }
         if outcome.tables().is_none() {
             eprint!("{outcome}");
             process::exit(1);
@@ -176,6 +180,32 @@ impl Build {
         }
         Ok(files)
     }
+}
+
+/// Has cargo run the script again when a file appears at one of these paths.
+///
+/// Naming an absent file would run it in every build. But cargo passes over the dangling links in a
+/// folder that it watches, and sees each once it leads somewhere.
+#[cfg(unix)]
+fn watch_for(absent: &[PathBuf]) -> std::io::Result<()> {
+    let Some(out_dir) = env::var_os("OUT_DIR") else { return Ok(()) };
+    let links = Path::new(&out_dir).join("absent-includes");
+    if links.exists() {
+        fs::remove_dir_all(&links)?;
+    }
+    fs::create_dir(&links)?;
+    for (index, path) in absent.iter().filter(|path| !path.exists()).enumerate() {
+        std::os::unix::fs::symlink(std::path::absolute(path)?, links.join(index.to_string()))?;
+    }
+    fs::File::open(&links)?.set_modified(std::time::UNIX_EPOCH)?;
+    println!("cargo::rerun-if-changed={}", links.display());
+    Ok(())
+}
+
+#[cfg(not(unix))]
+fn watch_for(absent: &[PathBuf]) -> std::io::Result<()> {
+    absent.iter().for_each(|path| println!("cargo::rerun-if-changed={}", path.display()));
+    Ok(())
 }
 
 /// What came of reading a description. It displays as its rendered diagnostics.

@@ -24,6 +24,7 @@ const FILES: &[(&str, &str)] = &files! {
     "LibCalls.td"
     "Modules.td"
     "Nodes.td"
+    "Options.td"
     "Patterns.td"
     "Registers.td"
     "Types.td"

@@ -16,6 +16,8 @@ pub struct Machine {
     pub name: &'static str,
     pub target: &'static Target,
     pub triple: &'static str,
+    /// Changes to the default features, for every seed.
+    pub base_features: &'static str,
     /// Optional features, which odd seeds turn on.
     pub features: &'static str,
     /// The C compiler, and the emulator if one is needed. With none, the simulator runs the IR alone.
@@ -36,6 +38,7 @@ pub static X86_64: Machine = Machine {
     name: "x86_64",
     target: &isel_x86::TARGET,
     triple: "x86_64-linux-gnu",
+    base_features: "",
     features: "+popcnt,+lzcnt,+bmi,+bmi2,+sse4.1",
     tools: &["cc"],
     floats: &[32, 32, 64, 64, 80, 128],
@@ -63,6 +66,7 @@ pub static ARMV7: Machine = Machine {
     name: "armv7",
     target: &isel_arm::TARGET,
     triple: "armv7-linux-gnueabihf",
+    base_features: "",
     features: "+hwdiv-arm,+vfp4",
     tools: &["arm-linux-gnueabihf-gcc", "qemu-arm"],
     floats: &[32, 64],
@@ -82,6 +86,7 @@ pub static RISCV64: Machine = Machine {
     name: "riscv64",
     target: &isel_riscv::TARGET,
     triple: "riscv64-linux-gnu",
+    base_features: "",
     features: "+zba",
     tools: &["riscv64-linux-gnu-gcc", "qemu-riscv64"],
     floats: &[32, 32, 64, 64, 128],
@@ -192,7 +197,7 @@ impl Machine {
     fn compiler(&self, target: &Target, settings: &Settings) -> Compiler {
         Compiler::new(target)
             .triple(self.triple)
-            .features(settings.features)
+            .features(&format!("{},{}", self.base_features, settings.features))
             .optimize(settings.optimize)
             .position_independent(settings.is_pic)
             .verify(true)

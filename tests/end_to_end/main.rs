@@ -4,6 +4,7 @@
 //! `.ci/run` does that. `SEEDS=100` makes the random tests try more programs.
 
 mod arithmetic;
+mod conventions;
 mod damage;
 mod encodings;
 mod machines;

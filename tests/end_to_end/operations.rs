@@ -632,3 +632,9 @@ pub fn check_programs(machine: &Machine, programs: u64, case_count: usize, most_
 }
 
 machines::on_every_machine!(check);
+
+#[test]
+#[ignore = "needs a cross compiler"]
+fn i686_with_only_the_x87() {
+    check(&Machine { base_features: "-sse", features: "+popcnt", ..machines::I686 });
+}

@@ -42,6 +42,22 @@ fn the_template_itself() {
 }
 
 #[test]
+fn more_than_64_registers_are_all_used() {
+    let machine = toy_with(&[
+        NO_OBJECTS,
+        ("foreach n = 0...11", "foreach n = 0...99"),
+        (r#""R%u", 0, 11"#, r#""R%u", 0, 99"#),
+        (r".*(let Inst|bits<\d+> \w+;).*", ""),
+    ]);
+    check(&machine);
+    let loads: String = (0..90).map(|n| format!("%v{n} = load volatile i32, ptr %p\n")).collect();
+    let stores: String = (0..90).map(|n| format!("store volatile i32 %v{n}, ptr %p\n")).collect();
+    let ir = format!("define void @f(ptr %p) {{\n{loads}{stores}ret void\n}}");
+    let text = Compiler::new(machine.target).triple("toy").assembly(&ir).unwrap();
+    assert!(!String::from_utf8(text).unwrap().contains("sp"));
+}
+
+#[test]
 fn big_endian() {
     check(&Machine { is_big_endian: true, ..toy_with(&[("\"e-p:32", "\"E-p:32"), NO_OBJECTS]) });
 }

@@ -74,6 +74,19 @@ fn random_operations_on_riscv64() {
 }
 
 #[test]
+fn random_operations_on_armv7_without_vfp() {
+    let (triple, base_features) = ("armv7-linux-gnueabi", "-fpregs");
+    crate::operations::check(&Machine { tools: &[], triple, base_features, features: "", ..ARMV7 });
+}
+
+#[test]
+fn random_operations_on_riscv64_with_fewer_extensions() {
+    for base_features in ["-zmmul,-f", "-m,-d"] {
+        crate::operations::check(&Machine { tools: &[], base_features, ..RISCV64 });
+    }
+}
+
+#[test]
 fn a_result_travels_through_memory() {
     let ir = include_str!("../inputs/store-result.ll");
     assert_eq!(dsp().features("+store-result").simulate(ir, "sum", &[40, 2]).unwrap().result, 42);

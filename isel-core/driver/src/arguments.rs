@@ -55,9 +55,21 @@ pub(crate) struct Arguments {
     /// What to write
     #[arg(long, value_name = "TYPE", default_value = "asm")]
     pub filetype: FileType,
-    /// Whether the code must work at any address
-    #[arg(long, value_name = "MODEL", default_value = "static")]
-    pub relocation_model: RelocationModel,
+    /// Whether the code must work at any address [default: as the module's PIC level says]
+    #[arg(long, value_name = "MODEL")]
+    pub relocation_model: Option<RelocationModel>,
+    /// How far apart code and data may be [default: the module's, or else small]
+    #[arg(long, value_name = "MODEL", value_parser = isel_core::options::CODE_MODELS)]
+    pub code_model: Option<String>,
+    /// Which functions with no such attribute keep a frame pointer
+    #[arg(long, value_name = "WHICH", value_parser = ["all", "non-leaf", "non-leaf-no-reserve", "reserved", "none"])]
+    pub frame_pointer: Option<String>,
+    /// Give each function a section of its own
+    #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new())]
+    pub function_sections: bool,
+    /// Give each variable a section of its own
+    #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new())]
+    pub data_sections: bool,
     /// The register allocator
     #[arg(long, value_name = "NAME", default_value = "default")]
     pub regalloc: Allocator,
@@ -71,7 +83,13 @@ pub(crate) struct Arguments {
     /// The architecture, in place of the triple's first word
     #[arg(long, value_name = "NAME", help_heading = TARGET)]
     pub march: Option<String>,
-    /// The processor; `help` lists processors and features
+    /// Whether floats are passed in float registers
+    #[arg(long, value_name = "ABI", value_parser = ["default", "soft", "hard"], help_heading = TARGET)]
+    pub float_abi: Option<String>,
+    /// The calling convention, such as lp64
+    #[arg(long, value_name = "NAME", help_heading = TARGET)]
+    pub target_abi: Option<String>,
+    /// The processor; `native` is this machine's, and `help` lists processors and features
     #[arg(long, value_name = "NAME", help_heading = TARGET)]
     pub mcpu: Option<String>,
     /// Features to turn on or off

@@ -13,8 +13,10 @@ mod observations;
 mod pictures;
 
 use arguments::{Allocator, Arguments, FileType, RelocationModel};
-use isel_core::driver::{self, Format, Inspection, Report, find_architecture};
+use isel_core::driver::{self, Format, Inspection, Report};
 use isel_core::machine::PASSES;
+use isel_core::options::{self, Flags, find_architecture};
+use isel_core::output::sparse::SparseBytes;
 use isel_core::select::{Watch, is_named};
 use isel_core::simulate::{self, Job};
 use isel_core::{Compiler, Target};
@@ -65,7 +67,7 @@ fn run(
     if arguments.mcpu.iter().chain(&arguments.mattr).any(|name| name == "help") {
         let target =
             choose(arguments, &targets, b"").map_err(|error| format!("error: {error}\n"))?;
-        return write(Path::new("-"), &[messages::processors_and_features(target.tables).into()]);
+        return write_text(Path::new("-"), messages::processors_and_features(target.tables));
     }
 
     let inspection = inspection(arguments);
@@ -81,7 +83,7 @@ fn run(
     observations::write_pictures(&seen, folder.unwrap_or(Path::new("")))?;
     if arguments.rule_coverage {
         let list = observations::unfired_rules(target.tables, &seen);
-        write(arguments.output.as_deref().unwrap_or(Path::new("-")), &[list.into()])?;
+        write_text(arguments.output.as_deref().unwrap_or(Path::new("-")), list)?;
     }
     if arguments.time_passes {
         say(&messages::times(&report));
@@ -111,7 +113,7 @@ fn compile<'t>(
     }
     let compiler = compiler(arguments, target, targets)?;
     let warn = |report: &mut Report| {
-        report.warnings.drain(..).for_each(|warning| say(&format!("{file}: warning: {warning}\n")));
+        report.warnings.drain(..).for_each(|warning| say(&messages::warning(&file, &warning)));
     };
     if arguments.run {
         let executable = driver::load(&compiler, &text, inspection, report);
@@ -142,7 +144,7 @@ fn compile<'t>(
         warn(report);
         let (result, _) = ended.map_err(located)?;
         return Ok(match arguments.entry {
-            Some(_) => (target, write(Path::new("-"), &[format!("{result}\n").into()])?),
+            Some(_) => (target, write_text(Path::new("-"), format!("{result}\n"))?),
             None => (target, ExitCode::from(result as u8)),
         });
     }
@@ -186,14 +188,14 @@ fn choose<'t>(
     let asked = arguments.triple();
     let triple =
         asked.clone().or_else(|| isel_ir::peek_triple(text)).filter(|triple| !triple.is_empty());
-    let wanted = triple.as_deref().unwrap_or(driver::HOST);
+    let wanted = triple.as_deref().unwrap_or(options::HOST);
     let found = targets.iter().find(|target| find_architecture(target.tables, wanted).is_some());
     found.or(targets.first().filter(|_| triple.is_none())).copied().ok_or_else(|| {
         let modes = targets.iter().flat_map(|target| target.tables.architectures);
         let names: Vec<&str> = modes.map(|mode| mode.names[0]).collect();
         let message =
             format!("there is no back end for `{wanted}`; -march can be {}", names.join(", "));
-        driver::triple_error(asked.is_none(), text, message)
+        options::triple_error(asked.is_none(), text, message)
     })
 }
 
@@ -202,16 +204,26 @@ fn compiler(
     target: &Target,
     targets: &[&Target],
 ) -> Result<Compiler, Failure> {
+    let is_native = arguments.mcpu.as_deref() == Some("native");
+    let flags = Flags {
+        function_sections: arguments.function_sections,
+        data_sections: arguments.data_sections,
+        code_model: arguments.code_model.clone(),
+        frame_pointer: arguments.frame_pointer.clone(),
+        float_abi: arguments.float_abi.clone().filter(|name| name != "default"),
+        target_abi: arguments.target_abi.clone(),
+        host_features: is_native.then(|| host_features(target)).transpose()?,
+    };
     let mut compiler = Compiler::new(target)
         .features(&arguments.mattr.join(","))
         .optimize(arguments.level > 0)
-        .position_independent(arguments.relocation_model == RelocationModel::Pic)
+        .command_line(arguments.relocation_model.map(|model| model == RelocationModel::Pic), flags)
         .verify(arguments.verify_machineinstrs)
         .threads(arguments.jobs.unwrap_or(0));
     if let Some(triple) = arguments.triple() {
         compiler = compiler.triple(&triple);
     }
-    if let Some(cpu) = &arguments.mcpu {
+    if let Some(cpu) = arguments.mcpu.as_ref().filter(|_| !is_native) {
         compiler = compiler.cpu(cpu);
     }
     let has = |flag: &str, target: &Target| target.tables.output.variant_flag == flag;
@@ -224,6 +236,26 @@ fn compiler(
         // As in llc, another target's flag does nothing.
         _ => compiler,
     })
+}
+
+/// The target's features that this machine has, as a list for `-mattr`.
+fn host_features(target: &Target) -> Result<String, Failure> {
+    if find_architecture(target.tables, options::HOST).is_none() {
+        return Err(format!(
+            "error: -mcpu=native is for {}, which {} is not\n",
+            options::HOST,
+            target.tables.name
+        ));
+    }
+    let text = std::fs::read_to_string("/proc/cpuinfo")
+        .map_err(|error| format!("error: -mcpu=native cannot read /proc/cpuinfo: {error}\n"))?;
+    let lists = text.lines().filter_map(|line| line.split_once(':'));
+    let list =
+        lists.into_iter().find(|(key, _)| matches!(key.trim(), "flags" | "Features" | "isa"));
+    let listed: Vec<&str> = list.iter().flat_map(|(_, names)| names.split_whitespace()).collect();
+    let present =
+        target.tables.features.iter().filter(|feature| listed.contains(&feature.cpu_info_name));
+    Ok(present.map(|feature| format!("+{},", feature.name)).collect())
 }
 
 fn inspection(arguments: &Arguments) -> Inspection {
@@ -262,7 +294,11 @@ fn output_path(arguments: &Arguments) -> PathBuf {
     }
 }
 
-fn write(path: &Path, pieces: &[Vec<u8>]) -> Result<ExitCode, Failure> {
+fn write_text(path: &Path, text: String) -> Result<ExitCode, Failure> {
+    write(path, &text.into_bytes().into())
+}
+
+fn write(path: &Path, pieces: &SparseBytes) -> Result<ExitCode, Failure> {
     match files::write(path, pieces) {
         Err(error) if error.kind() != ErrorKind::BrokenPipe => {
             Err(format!("error: cannot write {}: {error}\n", path.display()))

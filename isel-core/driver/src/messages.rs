@@ -15,6 +15,12 @@ pub(crate) fn say(text: &str) {
     let _ = io::stderr().write_all(text.as_bytes());
 }
 
+pub(crate) fn warning(file: &str, warning: &Error) -> String {
+    let place =
+        warning.line_column().map_or(String::new(), |(line, column)| format!(":{line}:{column}"));
+    format!("{file}{place}: warning: {}\n", warning.message())
+}
+
 /// `FILE:LINE:COLUMN: error: MESSAGE`, and the line with the place marked.
 pub(crate) fn located(file: &str, text: &[u8], error: &Error) -> String {
     let (Some(offset), Some((line, column))) = (error.offset(), error.line_column()) else {

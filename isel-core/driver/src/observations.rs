@@ -17,7 +17,7 @@ pub(crate) fn write_pictures(seen: &Observations, folder: &Path) -> Result<(), F
             say(&format!("warning: {} has too many nodes for an SVG\n", stem.display()));
         }
         for (path, text) in files {
-            write(&path, &[text.into()])?;
+            write(&path, &text.into_bytes().into())?;
             say(&format!("Wrote {}\n", path.display()));
         }
     }

@@ -132,13 +132,38 @@ pub struct FnAttrs<'a> {
     pub align: Option<Align>,
     /// `alignstack(N)`.
     pub stack_align: Option<Align>,
-    /// `"key"="value"`; the value of a bare `"key"` is empty.
-    pub strings: Vec<(Cow<'a, str>, Cow<'a, str>)>,
+    pub strings: Vec<StringAttr<'a>>,
+}
+
+/// `"key"="value"`; the value of a bare `"key"` is empty.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StringAttr<'a> {
+    pub key: Cow<'a, str>,
+    pub value: Cow<'a, str>,
+    pub offset: u32,
+}
+
+/// A name that the reader met and did not act on. Whether that is safe is for its user to say.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub kind: MentionKind,
+    pub name: String,
+    /// Of its first appearance.
+    pub offset: u32,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MentionKind {
+    ParameterAttribute,
+    /// The kind of metadata on an instruction, a function or a variable.
+    Attachment,
+    /// Named metadata that is not empty.
+    NamedMetadata,
 }
 
 impl FnAttrs<'_> {
     /// The value of a string attribute, such as `target-cpu`.
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.strings.iter().rfind(|(name, _)| name == key).map(|(_, value)| &**value)
+        self.strings.iter().rfind(|attr| attr.key == key).map(|attr| &*attr.value)
     }
 }

@@ -80,6 +80,14 @@ pub struct Function {
     pub exprs: Vec<Inst>,
     pub calls: Vec<Call>,
     pub asms: Vec<InlineAsm>,
+    /// The names of intrinsics that it calls and the module does not declare: in full, and as in
+    /// [`FunctionHeader::intrinsic`].
+    pub undeclared: Vec<(String, String)>,
+    /// String attributes of calls that are not in their [`Call::group`].
+    pub call_attributes: Vec<StringAttr<'static>>,
+    pub mentions: Vec<Mention>,
+    /// The functions that `dso_local_equivalent` named.
+    pub(crate) equivalents: Vec<SymbolId>,
     pub(crate) args: Vec<Arg>,
     pub(crate) incoming: Vec<Incoming>,
     pub(crate) cases: Vec<Case>,
@@ -113,6 +121,9 @@ macro_rules! index_function {
             pub(crate) fn clear_pools(&mut self) {
                 $(self.$arena.clear();)*
                 $(self.$pool.clear();)*
+                self.undeclared.clear();
+                self.call_attributes.clear();
+                self.equivalents.clear();
             }
         }
     };
@@ -385,13 +396,12 @@ pub enum Op {
     },
 
     /// `size * count` bytes. The count is an unsigned integer of any width; 1 if none is written.
-    /// `has_array` and `has_char_array` (of 8 or more `i8`) look inside structs, for stack protectors.
+    /// `arrays` looks inside structs, for stack protectors.
     Alloca {
         size: u64,
         count: Value,
         align: Align,
-        has_array: bool,
-        has_char_array: bool,
+        arrays: LongestArrays,
     },
     Load {
         address: Value,
@@ -534,6 +544,14 @@ keywords! { Ordering {
     AcqRel "acq_rel" SeqCst "seq_cst"
 }}
 
+/// The bytes in a type's longest array, and in its longest array of `i8`. Each is at least 1 if
+/// there is such an array.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LongestArrays {
+    pub any: u32,
+    pub chars: u32,
+}
+
 /// How memory is accessed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Access {
@@ -580,8 +598,10 @@ pub struct Call {
     pub tail: Tail,
     /// The call's and the callee's.
     pub flags: FnFlags,
-    /// The call's attribute group; see [`Module::call_attribute`].
+    /// The call's attribute group; see [`Module::call_attributes`].
     pub group: AttrsId,
+    /// The start and the end of its part of [`Function::call_attributes`].
+    pub own_attributes: (u32, u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -590,6 +610,8 @@ pub enum Callee {
     Direct(SymbolId),
     Indirect(Value),
     Asm(AsmId),
+    /// An index into [`Function::undeclared`].
+    Undeclared(u32),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

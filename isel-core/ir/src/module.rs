@@ -28,8 +28,8 @@ pub struct Module<'a> {
     pub layout: DataLayout,
     /// Where the module states its layout, if it does.
     pub layout_offset: Option<u32>,
-    /// Variables, functions and aliases, in the order of the text. Variables named `llvm.*` are
-    /// not here.
+    /// Variables, functions and aliases, in the order of the text. The lists that LLVM keeps in
+    /// variables, such as `llvm.used`, are not here.
     pub symbols: Vec<Symbol<'a>>,
     pub comdats: Vec<Comdat<'a>>,
     pub attribute_sets: Vec<FnAttrs<'a>>,
@@ -39,11 +39,13 @@ pub struct Module<'a> {
     pub constructors: Vec<Structor>,
     /// `llvm.global_dtors`, in the order of the text.
     pub destructors: Vec<Structor>,
-    /// Those of `!llvm.module.flags` whose value is an integer or a string.
+    /// `!llvm.module.flags`
     pub flags: Vec<ModuleFlag<'a>>,
     /// From named metadata that ends in `.annotations`. Older clangs mark kernels so.
     pub annotations: Vec<Annotation<'a>>,
     pub has_debug_info: bool,
+    /// Those outside function bodies.
+    pub mentions: Vec<Mention>,
     pub(crate) type_table: TypeTable,
     pub(crate) names: parse::Names<'a>,
 }
@@ -72,16 +74,31 @@ impl<'a> Module<'a> {
     pub fn int_flag(&self, key: &str) -> Option<u64> {
         match self.flags.iter().find(|flag| flag.key == key)?.value {
             FlagValue::Int(value) => Some(value),
-            FlagValue::String(_) => None,
+            _ => None,
         }
     }
 
-    /// A string attribute of a call: from the call's attribute group, or else from its callee.
-    pub fn call_attribute(&self, call: &Call, key: &str) -> Option<&str> {
-        self[call.group].get(key).or_else(|| match call.callee {
-            Callee::Direct(symbol) => self[self[symbol].function()?.attrs].get(key),
-            _ => None,
-        })
+    /// A call's string attributes: its own, then its callee's.
+    pub fn call_attributes<'b>(
+        &'b self,
+        function: &'b Function,
+        call: &Call,
+    ) -> impl Iterator<Item = &'b StringAttr<'a>> {
+        let (start, end) = call.own_attributes;
+        let own: &[StringAttr<'a>] = &function.call_attributes[start as usize..end as usize];
+        own.iter()
+            .chain(&self[call.group].strings)
+            .chain(&self[self.callee_attributes(call)].strings)
+    }
+
+    /// Empty unless the call is to a function by its name.
+    pub fn callee_attributes(&self, call: &Call) -> AttrsId {
+        match call.callee {
+            Callee::Direct(symbol) => {
+                self[symbol].function().map(|header| header.attrs).unwrap_or_default()
+            }
+            _ => AttrsId::default(),
+        }
     }
 }
 
@@ -122,6 +139,10 @@ pub struct Symbol<'a> {
     pub align: Align,
     /// The allocated bytes of a variable's or an alias's value; 0 if it has no size.
     pub size: u64,
+    /// `llvm.used` lists it, so the linker must keep it.
+    pub is_retained: bool,
+    /// Whether its own `code_model` is a large one, if it has one.
+    pub is_large: Option<bool>,
 }
 
 impl Symbol<'_> {
@@ -209,6 +230,7 @@ pub enum TlsModel {
 pub struct Variable {
     pub ty: Type,
     pub constant: bool,
+    pub attrs: AttrsId,
     /// `None` in a declaration.
     pub initializer: Option<Initializer>,
 }
@@ -218,6 +240,8 @@ pub struct Variable {
 pub struct Alias {
     pub target: SymbolId,
     pub addend: i64,
+    /// Its own type is a function's, whatever the target is.
+    pub is_function: bool,
 }
 
 /// A variable's contents, in the target's byte order. Padding and `undef` are zero.
@@ -260,6 +284,8 @@ pub struct Relocation {
     pub addend: i64,
     /// The address space that an `addrspacecast` converts the target to.
     pub cast_to: Option<u32>,
+    /// Any code that behaves as the target does will do for it.
+    pub is_local_equivalent: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -342,6 +368,7 @@ pub struct ModuleFlag<'a> {
 pub enum FlagValue<'a> {
     Int(u64),
     String(Cow<'a, str>),
+    Other,
 }
 
 /// `!{ptr @symbol, !"key", i32 value}`
@@ -349,5 +376,7 @@ pub enum FlagValue<'a> {
 pub struct Annotation<'a> {
     pub symbol: SymbolId,
     pub key: Cow<'a, str>,
+    /// 1 for a value that is no number.
     pub value: u64,
+    pub offset: u32,
 }

@@ -242,8 +242,7 @@ pub(crate) struct Aggregate {
     /// Like `leaves`, but counting each lane, and an empty member as one.
     pub scalars: u64,
     depth: u32,
-    pub has_array: bool,
-    pub has_char_array: bool,
+    pub arrays: crate::LongestArrays,
 }
 
 #[derive(Debug, Default)]
@@ -433,10 +432,16 @@ impl<'a> Types<'a> {
             align = align.max(self.layout.struct_align);
         }
         let inner = || members.iter().filter(|ty| ty.is_aggregate()).map(|&ty| self.aggregate(ty));
+        let own = if is_struct { 0 } else { size.unwrap_or(0).clamp(1, u32::MAX.into()) as u32 };
+        let is_chars = matches!(shape, Shape::Array { element: Type::I8, .. });
+        let arrays = crate::LongestArrays {
+            any: inner().map(|member| member.arrays.any).fold(own, u32::max),
+            chars: inner()
+                .map(|member| member.arrays.chars)
+                .fold(own * u32::from(is_chars), u32::max),
+        };
         Ok(Aggregate {
-            has_array: !is_struct || inner().any(|member| member.has_array),
-            has_char_array: matches!(shape, Shape::Array { element: Type::I8, len: 8.. })
-                || inner().any(|member| member.has_char_array),
+            arrays,
             sized: shape != Shape::Opaque && members.iter().all(|&ty| self.is_sized(ty)),
             size: size.ok_or_else(too_large)?,
             leaves: leaves.saturating_mul(repeat.try_into().unwrap_or(u32::MAX)),

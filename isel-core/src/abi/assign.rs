@@ -3,7 +3,7 @@
 use super::Argument;
 use crate::dag::Builder;
 use isel_ir::ParamFlags;
-use isel_tables::{ArgumentTest, CallAction, RegId, Ty, Units};
+use isel_tables::{Abi, ArgumentTest, CallAction, RegId, Ty, Units};
 use smallvec::SmallVec;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,8 +23,12 @@ pub(super) struct Piece {
 pub(super) enum Mode {
     /// The pieces hold the argument's bits as a value of this type.
     Direct(Ty),
+    /// They hold the lanes of this vector, one by one.
+    Lanes(Ty),
     /// The piece holds the address of a copy.
     Indirect,
+    /// It holds the address of a copy of what a `byval` argument points to.
+    CopyAddress,
     /// The registers among the pieces hold a `byval` argument's first words, and the stack the rest.
     Copied,
 }
@@ -46,12 +50,17 @@ pub(super) struct Assignment {
     block: Option<&'static [RegId]>,
     /// All the values of the current argument have one type.
     is_homogeneous: bool,
+    /// How many vectors of 64 bits, or of 128, the current argument is, if it is nothing else.
+    short_vectors: Option<usize>,
 }
+
+/// Why a convention gives a signature no places: its reason, if it states one.
+pub(super) type Refusal = Option<&'static str>;
 
 /// The piece being placed.
 struct Subject<'a> {
     argument: &'a Argument,
-    /// The type of the whole value, after any conversion.
+    /// The type of the whole value or of its lane, after any conversion.
     carrier: Ty,
     ty: Ty,
     /// Which piece of its value it is, and of how many.
@@ -59,22 +68,25 @@ struct Subject<'a> {
     count: usize,
     /// The number of pieces in the whole argument, which may be an aggregate.
     total: usize,
+    /// It already stands for a copy in memory.
+    is_address: bool,
 }
 
 enum Outcome {
     Placed(Place),
     Again(Mode),
     Copied(SmallVec<[Piece; 2]>),
+    Refused(&'static str),
 }
 
 impl Assignment {
-    /// `None` if the convention has no place for something.
     pub fn new(
         builder: &Builder<'_>,
+        abi: &Abi,
         actions: &'static [CallAction],
         arguments: &[Argument],
         is_variadic: bool,
-    ) -> Option<Self> {
+    ) -> Result<Self, Refusal> {
         let mut this = Self {
             arguments: SmallVec::new(),
             stack_bytes: 0,
@@ -82,17 +94,26 @@ impl Assignment {
             is_variadic,
             block: None,
             is_homogeneous: false,
+            short_vectors: None,
         };
         for group in arguments.chunk_by(|_, next| !next.is_first) {
             this.block = None;
             this.is_homogeneous = group.iter().all(|leaf| leaf.ty == group[0].ty);
-            let total = group.iter().map(|leaf| builder.register_types(leaf.ty).len()).sum();
+            let bits = group[0].ty.bits();
+            let is_short = |leaf: &Argument| {
+                leaf.ty.is_vector() && leaf.ty.bits() == bits && matches!(bits, 64 | 128)
+            };
+            this.short_vectors = group.iter().all(is_short).then_some(group.len());
+            let count =
+                |leaf: &Argument| builder.piece_types(builder.first_mode(abi, leaf.ty)).len();
+            let total = group.iter().map(count).sum();
             for argument in group {
-                let passing = this.pass(builder, actions, argument, total)?;
+                let mode = builder.first_mode(abi, argument.ty);
+                let passing = this.pass(builder, actions, argument, mode, total)?;
                 this.arguments.push(passing);
             }
         }
-        Some(this)
+        Ok(this)
     }
 
     fn pass(
@@ -100,39 +121,58 @@ impl Assignment {
         builder: &Builder<'_>,
         actions: &'static [CallAction],
         argument: &Argument,
+        mode: Mode,
         mut total: usize,
-    ) -> Option<Passing> {
-        let mut passing = Passing { mode: Mode::Direct(argument.ty), pieces: SmallVec::new() };
+    ) -> Result<Passing, Refusal> {
+        let mut passing = Passing { mode, pieces: SmallVec::new() };
         // A conversion and then an indirection are all that can happen to one value.
         'value: for attempt in 0..3 {
-            let carrier = if let Mode::Direct(ty) = passing.mode { ty } else { builder.pointer };
-            let types = builder.register_types(carrier);
+            let carrier = match passing.mode {
+                Mode::Direct(ty) if builder.chunk_type(ty).is_vector() => ty,
+                Mode::Direct(ty) | Mode::Lanes(ty) => ty.element(),
+                _ => builder.pointer,
+            };
+            let types = builder.piece_types(passing.mode);
             if attempt > 0 {
                 total = types.len();
             }
             for (index, &ty) in types.iter().enumerate() {
-                let mut subject =
-                    Subject { argument, carrier, ty, index, count: types.len(), total };
-                match self.run(builder, actions, &mut subject)? {
+                let mut subject = Subject {
+                    argument,
+                    carrier,
+                    ty,
+                    index,
+                    count: types.len(),
+                    total,
+                    is_address: passing.mode == Mode::CopyAddress,
+                };
+                match self.run(builder, actions, &mut subject).ok_or(None)? {
                     Outcome::Placed(place) => passing.pieces.push(Piece { ty: subject.ty, place }),
-                    Outcome::Copied(pieces) => return Some(Passing { mode: Mode::Copied, pieces }),
-                    Outcome::Again(_) if index > 0 => return None,
+                    Outcome::Copied(pieces) => return Ok(Passing { mode: Mode::Copied, pieces }),
+                    Outcome::Refused(reason) => return Err(Some(reason)),
+                    Outcome::Again(_) if index > 0 => return Err(None),
                     Outcome::Again(mode) => {
-                        passing.mode = mode;
+                        passing.mode = match (mode, argument.ty.is_vector()) {
+                            (Mode::Direct(lane), true) => {
+                                Mode::Direct(argument.ty.with_element(lane))
+                            }
+                            _ => mode,
+                        };
                         continue 'value;
                     }
                 }
             }
-            return Some(passing);
+            return Ok(passing);
         }
-        None
+        Err(None)
     }
 
     fn holds(&self, builder: &Builder<'_>, test: ArgumentTest, subject: &Subject<'_>) -> bool {
         let argument = subject.argument;
         match test {
             ArgumentTest::Type(types) => types.iter().any(|&ty| {
-                let is_softened = ty.is_float() && !builder.is_legal(ty) && subject.count == 1;
+                let is_one_piece = subject.ty.bits() >= ty.bits();
+                let is_softened = ty.is_float() && !builder.is_legal(ty) && is_one_piece;
                 subject.ty == if ty == Ty::POINTER { builder.pointer } else { ty }
                     || is_softened && ty == subject.carrier
             }),
@@ -144,15 +184,23 @@ impl Assignment {
             ArgumentTest::VarArg => self.is_variadic,
             ArgumentTest::Unnamed => argument.is_unnamed,
             ArgumentTest::Split => subject.index == 0 && subject.count > 1,
-            ArgumentTest::MorePiecesThan(count) => subject.total > count as usize,
+            ArgumentTest::MorePiecesThan(count) => subject.count > count as usize,
+            ArgumentTest::ArgumentMorePiecesThan(count) => subject.total > count as usize,
+            ArgumentTest::ArgumentType(types) => {
+                !argument.in_aggregate && types.contains(&argument.ty)
+            }
+            ArgumentTest::Vector => argument.ty.is_vector(),
+            ArgumentTest::ArgumentStart => subject.index == 0 && argument.is_first,
+            ArgumentTest::IntegerArray => argument.in_integer_array,
+            ArgumentTest::ShortVectors(most) => {
+                self.short_vectors.is_some_and(|count| count <= most as usize)
+            }
             ArgumentTest::Consecutive => argument.in_array,
             ArgumentTest::Homogeneous(most) => {
                 self.is_homogeneous && (2..=most as usize).contains(&subject.total)
             }
             ArgumentTest::StackUsed => self.stack_bytes > 0,
-            ArgumentTest::Align(bytes) => {
-                subject.index == 0 && argument.is_first && argument.align >= bytes
-            }
+            ArgumentTest::Align(bytes) => subject.index == 0 && argument.own_align >= bytes,
         }
     }
 
@@ -239,7 +287,11 @@ impl Assignment {
                 subject.ty = to;
                 None
             }
+            CallAction::Indirect if subject.argument.flags.contains(ParamFlags::BYVAL) => {
+                (!subject.is_address).then_some(Outcome::Again(Mode::CopyAddress))
+            }
             CallAction::Indirect => Some(Outcome::Again(Mode::Indirect)),
+            CallAction::Refuse(reason) => Some(Outcome::Refused(reason)),
         }
     }
 
@@ -271,6 +323,15 @@ impl Assignment {
         let offset = self.stack_bytes.checked_next_multiple_of(align).unwrap_or(u32::MAX);
         self.stack_bytes = offset.saturating_add(bytes);
         offset
+    }
+
+    /// The greatest alignment of a `byval` argument that is on the stack.
+    pub fn stack_align(&self, arguments: &[Argument]) -> u32 {
+        let copied = arguments
+            .iter()
+            .zip(&self.arguments)
+            .filter(|(_, passing)| passing.mode == Mode::Copied);
+        copied.map(|(argument, _)| argument.align).max().unwrap_or(1)
     }
 
     /// A register's unit, and the bytes of it that a value of this type covers.

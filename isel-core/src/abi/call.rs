@@ -4,8 +4,6 @@ use super::assign::{Mode, Passing, Place};
 use super::{Argument, Entry, Layout, Signature};
 use crate::dag::{Access, Builder, Node, NodeId, Nodes};
 use crate::machine::mir::FrameObject;
-use isel_ir::ParamFlags;
-use isel_tables::legality::Key;
 use isel_tables::{Op, RegId, Ty};
 use smallvec::SmallVec;
 
@@ -14,38 +12,16 @@ use smallvec::SmallVec;
 const INLINE_COPY_BYTES: u64 = 128;
 
 impl Builder<'_> {
-    /// Whether this function can leave by jumping to one with this signature.
-    pub fn can_tail_call(&mut self, entry: &Entry, signature: &Signature) -> bool {
-        let Some(layout) = self.lay_out(signature) else { return false };
-        let has_sret =
-            layout.arguments.iter().any(|argument| argument.flags.contains(ParamFlags::SRET));
-        // A result that is dropped may need popping from wherever it was returned.
-        let same_results = signature.results == entry.signature.results
-            || entry.signature.results.is_empty()
-                && signature.results.iter().all(|result| result.ty.is_int());
-        signature.abi == entry.signature.abi
-            && layout.abi.declared.is_none()
-            && same_results
-            && layout.results.is_some()
-            && has_sret == entry.result_address.is_some()
-            && layout.popped == entry.layout.popped
-            && layout.assigned.stack_bytes <= entry.layout.assigned.stack_bytes
-            && layout
-                .assigned
-                .arguments
-                .iter()
-                .all(|passing| matches!(passing.mode, Mode::Direct(_)))
-            && self.cost(Key::new(Op::TAILCALL, Ty::VOID, self.pointer)).is_some()
-    }
-
-    /// Makes a call, with a value for each of the signature's arguments, and gives its results.
+    /// Makes a call, with a value for each of the signature's arguments, and gives its results. With
+    /// the function's own entry, it is a jump that [`Self::can_tail_call`] has allowed.
     pub fn call(
         &mut self,
         signature: &Signature,
         callee: NodeId,
         values: &[NodeId],
-        is_tail: bool,
+        leaving: Option<&Entry>,
     ) -> Nodes {
+        let is_tail = leaving.is_some();
         let Some(layout) = self.lay_out(signature) else {
             return signature.results.iter().map(|result| self.undef(result.ty)).collect();
         };
@@ -53,28 +29,47 @@ impl Builder<'_> {
             return self.call_declared(signature, callee, values);
         }
         let mut values: SmallVec<[NodeId; 8]> = values.into();
-        let memory = layout.results.is_none().then(|| self.room_for(&signature.results));
-        if let Some((address, _)) = memory {
-            values.insert(0, address);
+        let memory =
+            (layout.results.is_none() && !is_tail).then(|| self.room_for(&signature.results));
+        if layout.results.is_none() {
+            let address =
+                memory.map(|(address, _)| address).or(leaving.and_then(Entry::result_address));
+            values.insert(0, address.expect("results in memory have an address"));
+        }
+        if let Some(entry) = leaving {
+            self.shelter_copies(entry, &layout, &mut values);
         }
 
         // Converting a value may call a library function, so all that comes before any is placed.
         let mut pieces = SmallVec::<[NodeId; 8]>::new();
-        for ((&value, argument), passing) in
-            values.iter().zip(&layout.arguments).zip(&layout.assigned.arguments)
+        for (index, (&value, passing)) in values.iter().zip(&layout.assigned.arguments).enumerate()
         {
-            pieces.extend(self.prepare(value, argument, passing));
+            let own_copy = leaving.and_then(|entry| entry.copies.get(index).copied());
+            pieces.extend(self.prepare(
+                &layout,
+                value,
+                &layout.arguments[index],
+                passing,
+                own_copy,
+            ));
         }
-        let stack_align = self.target.architecture.stack_align;
+        let stack_align = self.target.stack_align;
         let stack_bytes = layout.assigned.stack_bytes.next_multiple_of(stack_align);
+        let align = layout.assigned.stack_align(&layout.arguments);
         let own_room = (self.has_dynamic_allocas && stack_bytes > 0 && !is_tail)
             .then(|| self.read_stack_pointer());
+        if align > stack_align && !is_tail {
+            self.out.frame.least_align = self.out.frame.least_align.max(align);
+        }
         if stack_bytes > 0 {
             let area = match own_room {
                 _ if is_tail => self.frame_object(FrameObject::Incoming),
                 Some(before) => {
-                    let lowered = self.binary_imm(Op::SUB, before, stack_bytes.into());
-                    self.write_stack_pointer(lowered);
+                    let mut lowered = self.binary_imm(Op::SUB, before, stack_bytes.into());
+                    if align > stack_align {
+                        lowered = self.binary_imm(Op::AND, lowered, -i64::from(align));
+                    }
+                    self.lower_stack_pointer(lowered);
                     lowered
                 }
                 None => {
@@ -86,11 +81,17 @@ impl Builder<'_> {
         }
         let mut copies = SmallVec::<[(RegId, NodeId); 8]>::new();
         for (piece, &value) in layout.assigned.pieces().zip(&pieces) {
-            if let Place::Register(register) = piece.place {
+            if let Place::Register(register) = piece.place
+                && !(is_tail && self.is_restored(&layout, piece.place))
+            {
                 copies.push((register, value));
             }
         }
-        if let Some((register, counted)) =
+        if let Some(forwarded) =
+            leaving.and_then(|entry| entry.forwarded.as_ref()).filter(|_| signature.is_variadic)
+        {
+            copies.extend_from_slice(forwarded);
+        } else if let Some((register, counted)) =
             layout.abi.count_register.filter(|_| signature.is_variadic)
         {
             let used =
@@ -102,7 +103,9 @@ impl Builder<'_> {
             self.copy_to(Op::OUTGOING_ARGUMENT, register, value);
         }
 
-        let imm = i64::from(signature.abi) | i64::from(signature.returns_twice) << 8;
+        let imm = i64::from(signature.abi)
+            | i64::from(signature.returns_twice) << 8
+            | i64::from(signature.is_untracked) << 9;
         self.make(Node {
             imm,
             ..Node::new(if is_tail { Op::TAILCALL } else { Op::CALL }, Ty::VOID, [callee])
@@ -149,14 +152,59 @@ impl Builder<'_> {
         (self.frame_object(FrameObject::Local { size, align }), Access::aligned(align.into()))
     }
 
-    /// One value for each of the argument's pieces.
-    fn prepare(&mut self, value: NodeId, argument: &Argument, passing: &Passing) -> Nodes {
+    /// A jump's stack arguments overwrite the function's own, which a `byval` argument may point
+    /// into. So each is first copied aside, unless it is in its place already.
+    fn shelter_copies(&mut self, entry: &Entry, layout: &Layout, values: &mut [NodeId]) {
+        for (index, value) in values.iter_mut().enumerate() {
+            let Argument { align, byval_size, .. } = layout.arguments[index];
+            if matches!(layout.assigned.arguments[index].mode, Mode::Copied | Mode::CopyAddress) {
+                let is_in_place = entry.copies[index] == *value
+                    && self.without_offset(*value).0 == self.frame_object(FrameObject::Incoming);
+                if !is_in_place {
+                    let copy =
+                        self.frame_object(FrameObject::Local { size: byval_size.into(), align });
+                    let size = self.constant(self.pointer, byval_size.into());
+                    self.copy_memory(
+                        "memcpy",
+                        [copy, *value],
+                        [Access::aligned(align.into()); 2],
+                        size,
+                    );
+                    *value = copy;
+                }
+            }
+        }
+    }
+
+    /// One value for each of the argument's pieces. A jump reuses the function's `own_copy`.
+    fn prepare(
+        &mut self,
+        layout: &Layout,
+        value: NodeId,
+        argument: &Argument,
+        passing: &Passing,
+        own_copy: Option<NodeId>,
+    ) -> Nodes {
         match passing.mode {
-            Mode::Direct(_) => self.split_argument(value, argument.extension, passing),
+            Mode::Direct(_) | Mode::Lanes(_) => {
+                self.split_argument(value, argument.extension, passing)
+            }
             Mode::Indirect => {
-                let (address, access) = self.temporary(argument.ty);
-                self.store(value, address, access);
+                let (address, access) = match own_copy {
+                    Some(address) => (address, self.indirect_access(argument)),
+                    None => self.temporary(self.indirect_type(layout.abi, argument.ty)),
+                };
+                self.store_indirect(layout.abi, value, address, access);
                 self.split_argument(address, Op::ANYEXT, passing)
+            }
+            Mode::CopyAddress => {
+                let Argument { align, byval_size, .. } = *argument;
+                let copy = own_copy.unwrap_or_else(|| {
+                    self.frame_object(FrameObject::Local { size: byval_size.into(), align })
+                });
+                let size = self.constant(self.pointer, byval_size.into());
+                self.copy_memory("memcpy", [copy, value], [Access::aligned(align.into()); 2], size);
+                self.split_argument(copy, Op::ANYEXT, passing)
             }
             Mode::Copied => {
                 let (word, access) = (self.pointer, Access::aligned(argument.align.into()));
@@ -184,7 +232,7 @@ impl Builder<'_> {
         pieces: &[NodeId],
         area: NodeId,
     ) {
-        let access = Access::aligned(self.target.architecture.stack_align.into());
+        let access = Access::aligned(self.target.stack_align.into());
         let mut small_copies = Vec::new();
         for ((&source, argument), passing) in
             values.iter().zip(&layout.arguments).zip(&layout.assigned.arguments)
@@ -201,6 +249,9 @@ impl Builder<'_> {
             let destination = self.offset_address(area, offset.into());
             let accesses =
                 [access.at(offset.into()), Access::aligned(argument.align.into()).at(done)];
+            if source == destination {
+                continue;
+            }
             small_copies.push(([destination, source], accesses, inline));
             if size > inline {
                 let [to, from] =

@@ -6,14 +6,17 @@ mod assign;
 mod call;
 mod declared;
 mod entry;
+mod pieces;
+mod tail;
+mod variadic;
 
 pub(crate) use declared::VariableNames;
 pub(crate) use entry::Entry;
 
-use crate::dag::{Builder, Node, NodeId, Nodes};
+use crate::dag::{Access, Builder, Node, NodeId};
 use assign::{Assignment, Mode, Passing};
 use isel_ir::ParamFlags;
-use isel_tables::{Abi, Op, RegId, Ty};
+use isel_tables::{Abi, Cond, Op, RegId, Ty};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 use std::rc::Rc;
@@ -31,12 +34,15 @@ pub(crate) struct Argument {
     pub offset: u64,
     /// The alignment of the whole argument or, with `byval`, of what it points to.
     pub align: u32,
+    /// The same for this value alone.
+    pub own_align: u32,
     /// `ZEXT`, `SEXT` or `ANYEXT`.
     pub extension: Op,
     pub flags: ParamFlags,
     pub byval_size: u32,
     pub is_unnamed: bool,
     pub in_array: bool,
+    pub in_integer_array: bool,
     pub in_aggregate: bool,
 }
 
@@ -47,11 +53,13 @@ impl Argument {
             is_first: true,
             offset: 0,
             align: ty.bytes().next_power_of_two(),
+            own_align: ty.bytes().next_power_of_two(),
             extension: Op::ANYEXT,
             flags: ParamFlags::empty(),
             byval_size: 0,
             is_unnamed: false,
             in_array: false,
+            in_integer_array: false,
             in_aggregate: false,
         }
     }
@@ -63,6 +71,8 @@ pub(crate) struct Signature {
     pub abi: u8,
     pub is_variadic: bool,
     pub returns_twice: bool,
+    /// The call is indirect, and need not arrive at a landing pad.
+    pub is_untracked: bool,
     pub arguments: SmallVec<[Argument; 6]>,
     pub results: SmallVec<[Argument; 2]>,
 }
@@ -70,7 +80,14 @@ pub(crate) struct Signature {
 impl Signature {
     pub fn new(abi: u8) -> Self {
         let (arguments, results) = Default::default();
-        Self { abi, is_variadic: false, returns_twice: false, arguments, results }
+        Self {
+            abi,
+            is_variadic: false,
+            returns_twice: false,
+            is_untracked: false,
+            arguments,
+            results,
+        }
     }
 }
 
@@ -117,12 +134,12 @@ impl Builder<'_> {
         let abi = &self.target.tables.abis[usize::from(signature.abi)];
         if abi.declared.is_some() {
             self.check_declared(signature);
-            let nothing = || Assignment::new(self, &[], &[], false);
+            let nothing = || Assignment::new(self, abi, &[], &[], false).ok();
             let (assigned, results) = (nothing()?, nothing());
             return Some(Layout { abi, arguments: SmallVec::new(), assigned, results, popped: 0 });
         }
         let is_split = |each: &&Argument| {
-            let pieces = self.register_types(each.ty);
+            let pieces = self.piece_types(self.first_mode(abi, each.ty));
             pieces.len() > 1 && pieces[0].is_vector()
         };
         if !self.target.holds(abi.splits_vectors)
@@ -137,27 +154,48 @@ impl Builder<'_> {
         }
         let in_registers = |results: &Assignment| {
             results.stack_bytes == 0
-                && results.arguments.iter().all(|result| matches!(result.mode, Mode::Direct(_)))
+                && results
+                    .arguments
+                    .iter()
+                    .all(|result| matches!(result.mode, Mode::Direct(_) | Mode::Lanes(_)))
         };
-        let results = Assignment::new(self, abi.returns, &signature.results, signature.is_variadic)
-            .filter(in_registers);
+        let results = match Assignment::new(
+            self,
+            abi,
+            abi.returns,
+            &signature.results,
+            signature.is_variadic,
+        ) {
+            Err(Some(reason)) => {
+                self.refuse(
+                    Ty::VOID,
+                    format!("the convention {} cannot return this: {reason}", abi.name),
+                );
+                return None;
+            }
+            results => results.ok().filter(in_registers),
+        };
         let mut arguments = signature.arguments.clone();
         if results.is_none() {
             arguments
                 .insert(0, Argument { flags: ParamFlags::SRET, ..Argument::new(self.pointer) });
         }
-        let Some(assigned) =
-            Assignment::new(self, abi.arguments, &arguments, signature.is_variadic)
-        else {
-            self.refuse(
-                Ty::VOID,
-                format!("the convention {} has no place for an argument", abi.name),
-            );
-            return None;
-        };
+        let assigned =
+            match Assignment::new(self, abi, abi.arguments, &arguments, signature.is_variadic) {
+                Ok(assigned) => assigned,
+                Err(reason) => {
+                    let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
+                    self.refuse(
+                        Ty::VOID,
+                        format!("the convention {} has no place for an argument{reason}", abi.name),
+                    );
+                    return None;
+                }
+            };
         let mut passings = arguments.iter().zip(&assigned.arguments);
         let is_copied = |(argument, passing): (&Argument, &Passing)| {
-            argument.flags.contains(ParamFlags::BYVAL) == (passing.mode == Mode::Copied)
+            argument.flags.contains(ParamFlags::BYVAL)
+                == matches!(passing.mode, Mode::Copied | Mode::CopyAddress)
         };
         if !passings.clone().all(is_copied) {
             self.refuse(Ty::VOID, format!("the convention {} does not support `byval`", abi.name));
@@ -183,72 +221,6 @@ impl Builder<'_> {
         Some(Layout { abi, arguments, assigned, results, popped })
     }
 
-    /// The values of an argument's pieces, each in the type of its place.
-    fn split_argument(&mut self, value: NodeId, extension: Op, passing: &Passing) -> Nodes {
-        let value = match passing.mode {
-            Mode::Direct(carrier) if carrier.bits() == self.ty(value).bits() => {
-                self.bitconvert(carrier, value)
-            }
-            Mode::Direct(carrier) => self.convert_piece(value, carrier, extension),
-            _ => value,
-        };
-        let mut values = Nodes::new();
-        if passing.pieces.len() == 1 && self.ty(value).is_int() {
-            values.push(value);
-        } else {
-            self.take_apart(value, extension, &mut values);
-        }
-        if self.big_endian && !self.ty(value).is_vector() {
-            values.reverse();
-        }
-        let whole = self.ty(value);
-        for (value, piece) in values.iter_mut().zip(&passing.pieces) {
-            let is_narrow =
-                whole.is_float() && piece.ty.is_float() && whole.bits() < piece.ty.bits();
-            if is_narrow && self.ty(*value).is_int() {
-                // Some machines want the bits above to be ones, so that the wider float is a NaN.
-                *value = self.binary_imm(Op::OR, *value, !whole.mask() as i64);
-            }
-            *value = self.convert_piece(*value, piece.ty, extension);
-        }
-        values
-    }
-
-    /// The reverse of [`Self::split_argument`].
-    fn join_argument(&mut self, ty: Ty, passing: &Passing, mut values: Nodes) -> NodeId {
-        let carrier = if let Mode::Direct(carrier) = passing.mode { carrier } else { self.pointer };
-        if self.big_endian && !carrier.is_vector() {
-            values.reverse();
-        }
-        for (value, register) in values.iter_mut().zip(self.register_types(carrier)) {
-            *value = self.convert_piece(*value, register, Op::ANYEXT);
-        }
-        let value = self.assemble(carrier, &mut values.into_iter());
-        if passing.mode == Mode::Indirect {
-            value
-        } else {
-            self.convert_piece(value, ty, Op::ANYEXT)
-        }
-    }
-
-    /// Converts between a value's type and that of its place, in either direction.
-    fn convert_piece(&mut self, value: NodeId, to: Ty, extension: Op) -> NodeId {
-        let from = self.ty(value);
-        if from.bits() == to.bits() {
-            return self.bitconvert(to, value);
-        }
-        if from.is_float() && to.is_float() {
-            return self.unary(
-                if to.bits() > from.bits() { Op::FPEXTEND } else { Op::FPROUND },
-                to,
-                value,
-            );
-        }
-        let bits = self.bitconvert(Ty::int(from.bits()), value);
-        let resized = self.resize(extension, Ty::int(to.bits()), bits);
-        self.bitconvert(to, resized)
-    }
-
     pub fn copy_from(&mut self, op: Op, ty: Ty, register: RegId) -> NodeId {
         self.make(Node::leaf(op, ty, 0).with_detail(register.0.into()))
     }
@@ -263,6 +235,32 @@ impl Builder<'_> {
             None => {
                 self.refuse(self.pointer, "this needs a stack pointer, and the target has none")
             }
+        }
+    }
+
+    /// Moves the stack pointer down to `bottom`, reading each page on the way if it must be probed.
+    pub fn lower_stack_pointer(&mut self, bottom: NodeId) {
+        let step = i64::from(self.out.frame.probe_bytes);
+        if step > 0 {
+            let touch =
+                Access { is_volatile: true, ..Access::aligned(self.pointer.bytes().into()) };
+            let [turn, again, done] = [(); 3].map(|()| self.new_label());
+            self.jump(turn, &[]);
+            self.start_block(turn, &[]);
+            let top = self.read_stack_pointer();
+            self.load(self.pointer, top, touch);
+            let left = self.binary(Op::SUB, top, bottom);
+            let is_far = self.compare_imm(Cond::UGT, left, step);
+            self.branch(is_far, [again, done], 0.1, true);
+            self.start_block(again, &[]);
+            let lower = self.binary_imm(Op::SUB, top, step);
+            self.write_stack_pointer(lower);
+            self.jump(turn, &[]);
+            self.start_block(done, &[]);
+            self.write_stack_pointer(bottom);
+            self.load(self.pointer, bottom, touch);
+        } else {
+            self.write_stack_pointer(bottom);
         }
     }
 

@@ -63,6 +63,8 @@ pub(crate) struct Builder<'a> {
     pub origin: u32,
     /// The first thing that could not be done. Building goes on with `undef` in its place.
     pub error: Option<Error>,
+    /// Beyond this many nodes and operands in the pool, the function is refused.
+    pub node_limit: usize,
     pub trace: Option<&'a mut Trace>,
     /// The vector that was last stored to a scratch slot, and the [`Self::position`] after that.
     pub spilled_vector: (NodeId, (u32, u32)),
@@ -112,6 +114,7 @@ impl<'a> Builder<'a> {
             has_dynamic_allocas: false,
             origin: 0,
             error: None,
+            node_limit: usize::MAX,
             trace: None,
             spilled_vector: (NodeId::NONE, (0, 0)),
             scratch_slots: Vec::new(),
@@ -195,6 +198,9 @@ impl<'a> Builder<'a> {
     }
 
     fn make_untraced(&mut self, mut node: Node, further: &[Ty]) -> NodeId {
+        if self.dag.nodes.len() + self.dag.pool.len() > self.node_limit {
+            self.refuse(Ty::VOID, super::over_budget());
+        }
         if self.error.is_some() {
             return self.placeholder(node.ty, further);
         }
@@ -209,6 +215,10 @@ impl<'a> Builder<'a> {
         }
         if let Some(combined) = self.combine(id, action) {
             return combined;
+        }
+        // The general node may cost a call, where this one has a pattern for its constant.
+        if matches!(action, Action::LibCall(_)) && self.has_own_pattern(id) {
+            action = Action::Legal;
         }
         if action == Action::Legal {
             let changed = self.lower_operands(id);
@@ -231,6 +241,13 @@ impl<'a> Builder<'a> {
         }
         self.replace(id, replacement);
         id
+    }
+
+    fn has_own_pattern(&self, id: NodeId) -> bool {
+        let operands = self.dag.operands(id);
+        operands.iter().any(|&operand| self.dag.constant(operand).is_some())
+            && operands.iter().chain([&id]).all(|&each| self.is_legal(self.ty(each)))
+            && has_pattern(self.dag, self.target, id)
     }
 
     /// Whether a pattern can move these lanes depends on which they are.
@@ -464,7 +481,7 @@ impl<'a> Builder<'a> {
 
     /// A new frame object for a value of this type, and how to access it.
     pub fn temporary(&mut self, ty: Ty) -> (NodeId, Access) {
-        let align = ty.bytes().next_power_of_two().min(self.target.architecture.stack_align);
+        let align = ty.bytes().next_power_of_two().min(self.target.stack_align);
         let size = ty.bytes().next_multiple_of(align).into();
         (self.frame_object(mir::FrameObject::Local { size, align }), Access::aligned(align.into()))
     }
@@ -488,13 +505,31 @@ impl<'a> Builder<'a> {
 
     /// A symbol of a library.
     pub fn external(&mut self, name: &str, is_function: bool) -> NodeId {
+        let Subtarget { pic, is_all_far: is_far, library_avoids_plt: avoids_plt, .. } =
+            *self.target;
+        self.external_with(
+            name,
+            SymbolFacts {
+                is_local: !pic,
+                is_function,
+                is_far,
+                avoids_plt,
+                ..SymbolFacts::local_data(0)
+            },
+        )
+    }
+
+    /// One whose address is an offset into another address space.
+    pub fn absolute_external(&mut self, name: &str) -> NodeId {
+        self.external_with(name, SymbolFacts::local_data(0))
+    }
+
+    fn external_with(&mut self, name: &str, facts: SymbolFacts) -> NodeId {
         let externals = &mut self.out.externals;
         let index = externals.iter().position(|known| known == name).unwrap_or_else(|| {
             externals.push(name.into());
             externals.len() - 1
         });
-        let is_local = !self.target.pic;
-        let facts = SymbolFacts { is_local, is_function, ..SymbolFacts::local_data(0) };
         self.leaf(Node::symbol(self.pointer, mir::Symbol::External(index as u32), facts, 0))
     }
 
@@ -509,7 +544,10 @@ impl<'a> Builder<'a> {
             constants.len() as u32 - 1
         });
         let access = Access { is_invariant: true, ..Access::aligned(align.into()) };
-        let facts = SymbolFacts::local_data(access.align_log2);
+        let facts = SymbolFacts {
+            is_far: self.target.is_all_far,
+            ..SymbolFacts::local_data(access.align_log2)
+        };
         let address = self.leaf(Node::symbol(self.pointer, mir::Symbol::Constant(index), facts, 0));
         self.load(ty, address, access)
     }

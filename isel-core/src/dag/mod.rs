@@ -41,6 +41,18 @@ pub(crate) struct Label(pub u32);
 
 const INLINE_OPERANDS: usize = 3;
 
+/// A function may have this many nodes for each byte of its IR. Ordinary code has under one.
+pub(crate) const NODES_PER_BYTE: usize = 2;
+/// All the functions of a module may have this many more between them.
+pub(crate) const SPARE_NODES: usize = 3_000_000;
+
+pub(crate) fn over_budget() -> String {
+    format!(
+        "the code for this is over the limit of {SPARE_NODES} operations for a module, \
+         beyond {NODES_PER_BYTE} for each byte of a function's IR"
+    )
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Node {
     pub op: Op,
@@ -115,6 +127,8 @@ impl Node {
 pub(crate) struct SymbolFacts {
     pub is_local: bool,
     pub is_function: bool,
+    pub is_far: bool,
+    pub avoids_plt: bool,
     pub tls: TlsModel,
     pub align_log2: u8,
     pub address_space: u32,
@@ -125,6 +139,8 @@ impl SymbolFacts {
         Self {
             is_local: true,
             is_function: false,
+            is_far: false,
+            avoids_plt: false,
             tls: TlsModel::NotThreadLocal,
             align_log2,
             address_space: 0,
@@ -132,17 +148,20 @@ impl SymbolFacts {
     }
 
     fn pack(self) -> u32 {
-        let Self { is_local, is_function, tls, align_log2, .. } = self;
-        u32::from_le_bytes([is_local.into(), is_function.into(), tls as u8, align_log2])
+        let Self { is_local, is_function, is_far, avoids_plt, tls, align_log2, .. } = self;
+        let flags = u8::from(is_function) | u8::from(is_far) << 1 | u8::from(avoids_plt) << 2;
+        u32::from_le_bytes([is_local.into(), flags, tls as u8, align_log2])
     }
 
     fn unpack(packed: u32, address_space: u32) -> Self {
         use TlsModel::*;
-        let [is_local, is_function, tls, align_log2] = packed.to_le_bytes();
+        let [is_local, flags, tls, align_log2] = packed.to_le_bytes();
         let tls = [NotThreadLocal, GeneralDynamic, InitialExec, LocalExec][usize::from(tls)];
         Self {
             is_local: is_local != 0,
-            is_function: is_function != 0,
+            is_function: flags & 1 != 0,
+            is_far: flags & 2 != 0,
+            avoids_plt: flags & 4 != 0,
             tls,
             align_log2,
             address_space,

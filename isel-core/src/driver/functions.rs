@@ -4,8 +4,10 @@
 //! the error if there are several, are those of one thread doing all the work.
 
 use super::{Inspection, Report, Unit};
+use crate::dag::{NODES_PER_BYTE, SPARE_NODES, over_budget};
 use crate::machine::code::Code;
 use crate::machine::{self, Machine, PASSES, mir};
+use crate::options::{Problem, check_names};
 use crate::select::{Job, Selector, Watch};
 use crate::subtarget::Subtarget;
 use isel_ir::{Error, FnFlags, SymbolId};
@@ -46,6 +48,9 @@ struct Worker {
     selected: mir::Function,
     selector: Selector,
     machine: Machine,
+    /// What the last function had to say, and how many nodes it had beyond its own allowance.
+    warnings: Vec<Problem>,
+    spare_nodes: usize,
     reading: Duration,
     emitting: Duration,
 }
@@ -58,7 +63,7 @@ impl Unit<'_> {
         report: &mut Report,
         new_emitter: impl Fn() -> E + Sync,
     ) -> Result<Vec<E::Output>, Error> {
-        let next = AtomicUsize::new(0);
+        let (next, spare_nodes) = (AtomicUsize::new(0), AtomicUsize::new(0));
         let work = || {
             let (mut worker, mut emitter, mut results) =
                 (Worker::default(), new_emitter(), Vec::new());
@@ -66,10 +71,13 @@ impl Unit<'_> {
                 let index = next.fetch_add(1, Ordering::Relaxed);
                 let Some(&symbol) = self.functions.get(index) else { break };
                 let result = worker.compile(self, symbol, inspection, &mut emitter);
-                if result.is_err() {
+                let spent = worker.spare_nodes;
+                let is_over = spent > 0
+                    && spare_nodes.fetch_add(spent, Ordering::Relaxed) + spent > SPARE_NODES;
+                if result.is_err() || is_over {
                     next.store(self.functions.len(), Ordering::Relaxed);
                 }
-                results.push((index, result));
+                results.push((index, result, spent, std::mem::take(&mut worker.warnings)));
             }
             (results, worker.times(E::PHASE))
         };
@@ -89,8 +97,21 @@ impl Unit<'_> {
             results.extend(share);
             times.into_iter().for_each(|(phase, time)| report.add_time(phase, time));
         }
-        results.sort_by_key(|&(index, _)| index);
-        results.into_iter().map(|(_, result)| result).collect()
+        results.sort_by_key(|&(index, ..)| index);
+        let mut spare_nodes = 0;
+        let settle =
+            |(index, result, spent, warnings): (usize, Result<_, _>, usize, Vec<Problem>)| {
+                report.warn(warnings, self.module.text);
+                spare_nodes += spent;
+                let output = result?;
+                match spare_nodes > SPARE_NODES {
+                    true => {
+                        Err(Error::new(self.module[self.functions[index]].offset, over_budget()))
+                    }
+                    false => Ok(output),
+                }
+            };
+        results.into_iter().map(settle).collect()
     }
 
     fn thread_count(&self, inspection: &Inspection) -> usize {
@@ -155,7 +176,17 @@ impl Worker {
             |message| Error::new(declared.offset, format!("in `@{}`: {message}", name(symbol.0)));
 
         let start = Instant::now();
+        self.spare_nodes = 0;
         module.read_body(symbol, &mut self.body)?;
+        check_names(
+            unit.tables,
+            &self.body.call_attributes,
+            &self.body.mentions,
+            &mut self.warnings,
+        )
+        .map_err(|(offset, message)| Error::new(offset.unwrap_or(declared.offset), message))?;
+        let header = declared.function().expect("it has a body");
+        let allowance = header.body.as_ref().map_or(0, |body| body.len()) * NODES_PER_BYTE;
         self.reading += start.elapsed();
 
         let subtarget = unit.subtargets.of(module, symbol);
@@ -166,6 +197,9 @@ impl Worker {
             body: &self.body,
             subtarget,
             symbols: &unit.symbols,
+            options: &unit.options,
+            frame_pointer: unit.compiler.flags.frame_pointer.as_deref(),
+            node_limit: allowance + SPARE_NODES,
             optimize,
             watch: if is_shown { &inspection.watch } else { &NOTHING },
         };
@@ -177,6 +211,8 @@ impl Worker {
             all.pictures.append(&mut seen.pictures);
             all.fired.append(&mut seen.fired);
         }
+        self.warnings.append(&mut self.selector.take_warnings());
+        self.spare_nodes = self.selector.node_count().saturating_sub(allowance);
         selected?;
 
         let printed_passes = match inspection.stop_after {
@@ -200,6 +236,14 @@ impl Worker {
         };
         let output =
             self.machine.run(subtarget, &mut self.selected, &options, &name).and_then(|code| {
+                let most =
+                    module[header.attrs].get("warn-stack-size").and_then(|most| most.parse().ok());
+                if let Some(most) = most.filter(|&most: &u64| code.frame_bytes > most) {
+                    let (name, bytes) = (name(symbol.0), code.frame_bytes);
+                    let message =
+                        format!("the frame of `@{name}` has {bytes} bytes, which is over {most}");
+                    self.warnings.push((Some(declared.offset), message));
+                }
                 let start = Instant::now();
                 let output = emitter.emit(&Finished {
                     symbol,

@@ -1,12 +1,14 @@
 //! Compiles a module: reads its outline, runs the passes over each function, and gathers the output.
 
 mod functions;
-mod subtargets;
 
 pub(crate) use functions::{Emitter, Finished};
-pub use subtargets::{HOST, find_architecture, triple_error};
 
+use crate::options::{
+    self, HOST, ModuleOptions, Problem, Subtargets, Triple, find_architecture, triple_error,
+};
 use crate::output::sections::Sections;
+use crate::output::sparse::SparseBytes;
 use crate::output::{assembly, binary};
 use crate::select::{Observations, Symbols, Watch};
 use crate::subtarget::Subtarget;
@@ -16,7 +18,6 @@ use isel_tables::output::ArchitectureOutput;
 use isel_tables::{ConditionId, Tables};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
-use subtargets::Subtargets;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -45,12 +46,29 @@ pub struct Inspection {
 /// What a compilation has to say, whether or not it succeeds.
 #[derive(Debug, Default)]
 pub struct Report {
-    pub warnings: Vec<String>,
+    /// Each message once.
+    pub warnings: Vec<crate::Warning>,
     /// Summed over all threads.
     pub times: Vec<(&'static str, Duration)>,
 }
 
+/// Finding a line takes a pass over the text, and nobody reads more than this many.
+const MAX_WARNINGS: usize = 100;
+
 impl Report {
+    pub(crate) fn warn(&mut self, problems: impl IntoIterator<Item = Problem>, text: &[u8]) {
+        for problem in problems {
+            if self.warnings.len() == MAX_WARNINGS {
+                self.warnings.push(Error::new("there are more warnings, which are left out"));
+            }
+            if self.warnings.len() < MAX_WARNINGS
+                && self.warnings.iter().all(|known| known.message() != problem.1)
+            {
+                self.warnings.push(Error::at(problem, text));
+            }
+        }
+    }
+
     pub fn add_time(&mut self, phase: &'static str, time: Duration) {
         match self.times.iter_mut().find(|known| known.0 == phase) {
             Some(known) => known.1 += time,
@@ -72,6 +90,7 @@ pub(crate) struct Unit<'a> {
     pub tables: &'static Tables,
     pub output: &'static ArchitectureOutput,
     pub module: Module<'a>,
+    pub options: ModuleOptions,
     pub functions: Vec<SymbolId>,
     pub sections: Sections,
     /// Each `blockaddress` by its function, sorted.
@@ -80,21 +99,21 @@ pub(crate) struct Unit<'a> {
     subtargets: Subtargets,
 }
 
-/// The bytes of the output file, in pieces.
+/// The bytes of the output file.
 pub fn compile(
     compiler: &Compiler,
     text: &[u8],
     format: Format,
     inspection: &Inspection,
     report: &mut Report,
-) -> Result<Vec<Vec<u8>>, Error> {
+) -> Result<SparseBytes, Error> {
     let unit = Unit::read(compiler, text, Linker::System, report)?;
     let pieces = match format {
         _ if inspection.stop_after.is_some() => functions::machine_text(&unit, inspection, report),
         Format::Assembly => assembly::module(&unit, variant(compiler)?, inspection, report),
         Format::Object => return binary::object(&unit, inspection, report),
     };
-    pieces.map_err(|error| Error::located(error, text))
+    pieces.map(SparseBytes::from_iter).map_err(|error| Error::located(error, text))
 }
 
 /// The module, linked in this process's memory.
@@ -105,10 +124,12 @@ pub fn load(
     report: &mut Report,
 ) -> Result<Executable, Error> {
     // Where addresses have 32 bits, any fits in an instruction.
-    let compiler = compiler.clone().position_independent(usize::BITS > 32);
-    if Some(subtargets::architecture(&compiler, text)?)
-        != find_architecture(compiler.target.tables, HOST)
-    {
+    let mut compiler = compiler.clone().position_independent(usize::BITS > 32);
+    // One mapping holds it all.
+    compiler.flags.code_model = Some("small".into());
+    let tables = compiler.target.tables;
+    let triple = Triple::read(tables, compiler.triple.as_deref(), text)?;
+    if Some(triple.architecture) != find_architecture(tables, HOST) {
         let message = format!("only code for {HOST} can run on this machine");
         return Err(triple_error(compiler.triple.is_none(), text, message));
     }
@@ -129,24 +150,9 @@ fn prepare_for_memory(module: &mut Module<'_>) -> Result<(), isel_ir::Error> {
             return Err(isel_ir::Error::new(symbol.offset, message));
         }
         // The module is all that is near, and nothing can preempt it.
-        symbol.dso_local = symbol.is_definition();
+        (symbol.dso_local, symbol.is_large) = (symbol.is_definition(), None);
     }
     Ok(())
-}
-
-/// Gives each annotated function the convention that its annotation stands for.
-fn apply_annotations(module: &mut Module<'_>, tables: &Tables) {
-    for annotation in module.annotations.iter().filter(|annotation| annotation.value != 0) {
-        let abi = (tables.abis.iter())
-            .find(|abi| abi.declared.is_some_and(|declared| declared.annotation == annotation.key));
-        if let Some(name) = abi.and_then(|abi| abi.conventions.first())
-            && let Some(convention) = isel_ir::CallConv::named(name.as_bytes())
-            && let isel_ir::SymbolKind::Function(header) =
-                &mut module.symbols[annotation.symbol.index()].kind
-        {
-            header.signature.conv = convention;
-        }
-    }
 }
 
 fn variant(compiler: &Compiler) -> Result<usize, Error> {
@@ -167,9 +173,9 @@ impl<'a> Unit<'a> {
     ) -> Result<Self, Error> {
         let start = Instant::now();
         let tables = compiler.target.tables;
-        let index = subtargets::architecture(compiler, text)?;
-        let mode = &tables.architectures[index];
-        report.warnings.extend(subtargets::unknown_names(compiler));
+        let mut triple = Triple::read(tables, compiler.triple.as_deref(), text)?;
+        let (index, mode) = (triple.architecture, &tables.architectures[triple.architecture]);
+        report.warnings.append(&mut triple.warnings);
 
         let located = |error| Error::located(error, text);
         let layout = DataLayout::parse(mode.data_layout).map_err(Error::new)?;
@@ -185,7 +191,6 @@ impl<'a> Unit<'a> {
                     .for_each(|each| (each.dso_local, each.tls) = (true, None));
             }
         }
-        apply_annotations(&mut module, tables);
         let shape = |layout: &DataLayout| {
             let order = if layout.big_endian { "big" } else { "little" };
             format!("{order}-endian with {}-bit pointers", layout.pointer_bits(0))
@@ -195,9 +200,24 @@ impl<'a> Unit<'a> {
             let message = format!("this data layout is {theirs}, but {name} is {ours}");
             return Err(located(isel_ir::Error::new(module.layout_offset.unwrap_or(0), message)));
         }
+        let mut warnings = Vec::new();
         if module.has_debug_info {
-            report.warnings.push("debug information is not supported, and was dropped".into());
+            warnings.push((None, "debug information is not supported, and was dropped".into()));
         }
+        options::apply_annotations(&mut module, tables, &mut warnings);
+        let mut choose = || {
+            let attributes = module.attribute_sets.iter().flat_map(|set| &set.strings);
+            options::check_names(tables, attributes, &module.mentions, &mut warnings)?;
+            let mut options =
+                ModuleOptions::read(tables, &module, compiler.pic, &compiler.flags, &mut warnings)?;
+            options.features.append(&mut triple.features);
+            Ok((Subtargets::new(compiler, mode, &module, &options, &mut warnings)?, options))
+        };
+        let chosen = choose();
+        report.warn(warnings, text);
+        let (subtargets, options) = chosen.map_err(|problem| Error::at(problem, text))?;
+        let sections = Sections::new(&module, &subtargets.all[0], &options, &compiler.flags)
+            .map_err(located)?;
         let owners = module.block_addresses.iter().map(|address| address.function);
         let mut block_addresses: Vec<_> = owners.zip(0..).collect();
         block_addresses.sort_unstable();
@@ -206,10 +226,11 @@ impl<'a> Unit<'a> {
             tables,
             output: &tables.output.architectures[index],
             functions: module.defined_functions().collect(),
-            sections: Sections::new(&module, compiler.pic).map_err(located)?,
             block_addresses,
-            symbols: Symbols::new(&module, tables, compiler.pic),
-            subtargets: Subtargets::new(compiler, mode, &module),
+            symbols: Symbols::new(&module, &subtargets.all[0], &options),
+            sections,
+            subtargets,
+            options,
             module,
         };
         report.add_time("read symbols and data", start.elapsed());
@@ -229,9 +250,9 @@ impl<'a> Unit<'a> {
         (self.subtarget().pointer().bits() / 8) as u8
     }
 
-    /// Whether the condition holds for the module or for any of its functions.
+    /// Whether the condition holds for any of the module's functions.
     pub fn ever_holds(&self, condition: ConditionId) -> bool {
-        self.subtargets.all.iter().any(|subtarget| subtarget.holds(condition))
+        self.subtargets.ever_holds(condition)
     }
 
     /// The numbers of the function's `blockaddress`es.

@@ -71,7 +71,66 @@ impl Builder<'_> {
         self.make(node)
     }
 
+    /// `value + error`, rounded to odd: a value that is inexact gets its lowest bit set. Rounding
+    /// that to a much narrower float gives what rounding the exact number would.
+    fn rounded_to_odd(&mut self, value: NodeId, error: NodeId) -> NodeId {
+        let ty = self.ty(value);
+        let zero = self.constant(ty, 0);
+        let is_inexact = self.compare(Cond::ONE, error, zero);
+        let [bits, error] = [value, error].map(|float| self.bitconvert(ty.as_int(), float));
+        let signs = self.binary(Op::XOR, bits, error);
+        let towards_zero = self.binary_imm(Op::SRA, signs, i64::from(ty.bits()) - 1);
+        let truncated = self.binary(Op::ADD, bits, towards_zero);
+        let odd = self.binary_imm(Op::OR, truncated, 1);
+        let chosen = self.select(is_inexact, odd, bits);
+        self.bitconvert(ty, chosen)
+    }
+
+    /// A 16-bit `fma`. Its product is exact in an `f64`, and two-sum gives the sum's error.
+    fn narrow_fma(&mut self, node: Node) -> NodeId {
+        let [a, b, c] = node.operands.map(|operand| self.unary(Op::FPEXTEND, Ty::F64, operand));
+        let product = self.binary(Op::FMUL, a, b);
+        let sum = self.binary(Op::FADD, product, c);
+        let of_c = self.binary(Op::FSUB, sum, product);
+        let of_product = self.binary(Op::FSUB, sum, of_c);
+        let errors = [(product, of_product), (c, of_c)]
+            .map(|(exact, kept)| self.binary(Op::FSUB, exact, kept));
+        let error = self.binary(Op::FADD, errors[0], errors[1]);
+        let odd = self.rounded_to_odd(sum, error);
+        self.unary(Op::FPROUND, node.ty, odd)
+    }
+
+    /// An integer rounded to odd, so that it has at most `precision` significant bits.
+    fn integer_rounded_to_odd(&mut self, value: NodeId, is_signed: bool, precision: u32) -> NodeId {
+        let ty = self.ty(value);
+        let magnitude = if is_signed { self.unary(Op::ABS, ty, value) } else { value };
+        let top = self.binary_imm(Op::SRL, magnitude, precision.into());
+        let zeros = self.unary(Op::CTLZ, ty, top);
+        let (width, one) = (self.constant(ty, ty.bits().into()), self.constant(ty, 1));
+        let dropped = self.binary(Op::SUB, width, zeros);
+        let unit = self.binary(Op::SHL, one, dropped);
+        let low = self.binary_imm(Op::ADD, unit, -1);
+        let lost = self.binary(Op::AND, value, low);
+        let sticky = self.binary(Op::ADD, lost, low);
+        let marked = self.binary(Op::OR, value, sticky);
+        let high = self.binary_imm(Op::XOR, low, -1);
+        self.binary(Op::AND, marked, high)
+    }
+
+    /// Computes in a wider float. Most operations can round twice and still be right, if that has
+    /// twice the precision; the others keep a sticky bit.
     pub(super) fn promote_float(&mut self, mut node: Node, from: Ty, to: Ty) -> NodeId {
+        if node.op == Op::FMA && from.bits() == 16 {
+            return self.narrow_fma(node);
+        }
+        let precision = to.fraction_bits() - 1;
+        if matches!(node.op, Op::SINT_TO_FP | Op::UINT_TO_FP)
+            && from != Ty::F16
+            && self.ty(node.operands[0]).bits() > precision + 2
+        {
+            node.operands[0] =
+                self.integer_rounded_to_odd(node.operands[0], node.op == Op::SINT_TO_FP, precision);
+        }
         for index in 0..usize::from(node.count) {
             if self.ty(node.operands[index]) == from {
                 node.operands[index] = self.unary(Op::FPEXTEND, to, node.operands[index]);
@@ -168,17 +227,24 @@ impl Builder<'_> {
         };
         let always_signed = self.target.tables.abis[usize::from(abi)].sign_extends_library_i32;
         let mut signature = Signature::new(abi);
+        let mut free_words = self.target.register_parameters;
         for &value in values {
             let ty = self.ty(value);
             let is_signed = !is_unsigned || always_signed && ty == Ty::I32;
             let extension = if is_signed { Op::SEXT } else { Op::ZEXT };
-            signature.arguments.push(Argument { extension, ..Argument::new(ty) });
+            let mut argument = Argument { extension, ..Argument::new(ty) };
+            let words = ty.bytes().div_ceil(self.pointer.bytes());
+            if ty.is_int() && words <= 2 {
+                argument.flags.set(isel_ir::ParamFlags::INREG, words <= free_words);
+                free_words = free_words.saturating_sub(words);
+            }
+            signature.arguments.push(argument);
         }
         let mut offset = 0;
         for &ty in results {
             signature.results.push(Argument { offset, ..Argument::new(ty) });
             offset += u64::from(ty.bytes().next_power_of_two());
         }
-        self.call(&signature, callee, values, false)
+        self.call(&signature, callee, values, None)
     }
 }

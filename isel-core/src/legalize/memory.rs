@@ -65,6 +65,17 @@ impl Builder<'_> {
         let is_odd = memory.is_int()
             && memory != Ty::I1
             && !matches!(memory.bits(), 8.. if memory.bits().is_power_of_two());
+        // A separate address space may have only integer accesses.
+        let as_integer = !memory.is_int()
+            && self.target.is_separate(access.address_space)
+            && self.cost(self.key(node)) != Some(1);
+        if as_integer && node.op == Op::STORE {
+            let value = self.bitconvert(Ty::int(memory.bits()), node.operands[0]);
+            return Some(self.store(value, node.operands[1], access));
+        } else if as_integer {
+            let value = self.load(Ty::int(memory.bits()), node.operands[0], access);
+            return Some(self.bitconvert(node.ty, value));
+        }
         if !is_odd && (is_aligned || self.allows_unaligned())
             || memory.is_vector() && !self.is_legal(memory)
         {

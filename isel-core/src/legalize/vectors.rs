@@ -9,7 +9,7 @@ use smallvec::{SmallVec, smallvec};
 const MAX_SHUFFLE_LANES: usize = 8;
 
 impl Builder<'_> {
-    pub(super) fn chunk_type(&self, ty: Ty) -> Ty {
+    pub fn chunk_type(&self, ty: Ty) -> Ty {
         let legal = self.target.legality.types.iter().map(|&(legal, _)| legal);
         let candidates = legal.filter(|legal| legal.is_vector() && legal.element() == ty.element());
         let padding = |legal: &Ty| (legal.lanes() > ty.lanes(), legal.lanes().abs_diff(ty.lanes()));

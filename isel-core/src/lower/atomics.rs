@@ -1,12 +1,66 @@
-//! Atomic read-modify-writes. One that the target lacks becomes a loop of compare-and-swaps.
+//! Atomic operations. A read-modify-write that the target lacks becomes a loop of compare-and-swaps,
+//! and an access that it lacks a call to libatomic.
 
 use super::Lowering;
 use super::values::ordering;
-use crate::dag::{Access, Node, NodeId};
+use crate::dag::{Access, Node, NodeId, Nodes};
 use isel_ir::{RmwOp, Value};
 use isel_tables::{Cond, Op, Ordering, Ty};
 
 impl Lowering<'_> {
+    /// Whether the target does `op` on so many bits, whether or not a register has just that many.
+    fn has_atomic(&mut self, op: Op, bits: Ty, access: Access) -> bool {
+        let mut key = self.b.key(&Node::leaf(op, bits, 0).with_access(bits, access));
+        key.source = self.b.pointer;
+        if !self.b.is_legal(bits) {
+            key.ty = self.b.target.legality.promoted(bits).unwrap_or(bits);
+        }
+        self.b.cost(key).is_some()
+    }
+
+    pub(super) fn needs_atomic_library(&mut self, op: Op, ty: Ty, access: Access) -> bool {
+        access.ordering != Ordering::NotAtomic
+            && self.b.target.tables.has_atomic_library
+            && (1 << access.align_log2 < ty.bytes()
+                || !self.has_atomic(op, Ty::int(ty.bits()), access))
+    }
+
+    /// Calls one of the functions that take any size, and their values in memory.
+    fn call_atomic_library(
+        &mut self,
+        name: &str,
+        ty: Ty,
+        addresses: &[NodeId],
+        orderings: &[Ordering],
+    ) {
+        let mut values = Nodes::from_elem(self.b.constant(self.b.pointer, ty.bytes().into()), 1);
+        values.extend_from_slice(addresses);
+        values.extend(orderings.iter().map(|ordering| {
+            let number = match ordering {
+                Ordering::NotAtomic | Ordering::Monotonic => 0,
+                Ordering::Acquire => 2,
+                Ordering::Release => 3,
+                Ordering::AcqRel => 4,
+                Ordering::SeqCst => 5,
+            };
+            self.b.constant(Ty::I32.min(self.b.pointer), number)
+        }));
+        self.b.call_library(name, "", &[], &values, false);
+    }
+
+    pub(super) fn load_by_library(&mut self, ty: Ty, address: NodeId, access: Access) -> NodeId {
+        let (slot, plain) = self.b.temporary(ty);
+        self.call_atomic_library("__atomic_load", ty, &[address, slot], &[access.ordering]);
+        self.b.load(ty, slot, plain)
+    }
+
+    pub(super) fn store_by_library(&mut self, value: NodeId, address: NodeId, access: Access) {
+        let ty = self.b.ty(value);
+        let (slot, plain) = self.b.temporary(ty);
+        self.b.store(value, slot, plain);
+        self.call_atomic_library("__atomic_store", ty, &[address, slot], &[access.ordering]);
+    }
+
     fn compare_and_swap(
         &mut self,
         address: NodeId,
@@ -15,6 +69,20 @@ impl Lowering<'_> {
         access: Access,
     ) -> [NodeId; 2] {
         let ty = self.b.ty(new);
+        if self.needs_atomic_library(Op::ATOMIC_CMP_SWAP, ty, access) {
+            let [(found, plain), (wanted, _)] = [(); 2].map(|()| self.b.temporary(ty));
+            self.b.store(expected, found, plain);
+            self.b.store(new, wanted, plain);
+            let orderings = [Ordering::SeqCst; 2];
+            self.call_atomic_library(
+                "__atomic_compare_exchange",
+                ty,
+                &[address, found, wanted],
+                &orderings,
+            );
+            let old = self.b.load(ty, found, plain);
+            return [old, self.b.compare(Cond::EQ, old, expected)];
+        }
         let old = self.b.make(
             Node::new(Op::ATOMIC_CMP_SWAP, ty, [address, expected, new]).with_access(ty, access),
         );
@@ -64,19 +132,14 @@ impl Lowering<'_> {
             RmwOp::UMin => Some(Op::ATOMIC_LOAD_UMIN),
             _ => None,
         };
-        if let Some(direct) = direct.filter(|_| !ty.is_vector()) {
+        if let Some(direct) = direct.filter(|_| !ty.is_vector())
+            && self.has_atomic(direct, bits, access)
+            && !self.needs_atomic_library(direct, bits, access)
+        {
             let operand = self.b.bitconvert(bits, value);
-            let node = Node::new(direct, bits, [address, operand]).with_access(bits, access);
-            let mut key = self.b.key(&node);
-            key.ty = if self.b.is_legal(bits) {
-                bits
-            } else {
-                self.b.target.legality.promoted(bits).unwrap_or(bits)
-            };
-            if self.b.cost(key).is_some() {
-                let old = self.b.make(node);
-                return self.b.bitconvert(ty, old);
-            }
+            let old =
+                self.b.make(Node::new(direct, bits, [address, operand]).with_access(bits, access));
+            return self.b.bitconvert(ty, old);
         }
 
         // The first guess need not be read atomically: a wrong one costs one more turn.

@@ -4,55 +4,13 @@ use super::Lowering;
 use super::values::value_type;
 use crate::abi::{Argument, Signature};
 use crate::dag::{Builder, Node, NodeId, Nodes};
+use crate::options::vocabulary::ATTRIBUTES_FOR_CALLERS;
 use isel_ir::{
-    Call, Callee, FnAttrs, FnFlags, InlineAsm, Inst, Op as IrOp, ParamAttrs, ParamFlags, Tail,
-    Type, Types, Value,
+    Call, Callee, FnFlags, InlineAsm, Inst, Op as IrOp, ParamAttrs, ParamFlags, Tail, Type, Types,
+    Value,
 };
 use isel_tables::{Op, Ty};
 use smallvec::{Array, SmallVec};
-
-/// Attributes that change a function's code in ways that are not implemented, with the values that
-/// ask for nothing.
-const UNSUPPORTED_STRINGS: [(&str, &[&str]); 17] = [
-    ("branch-target-enforcement", &["false"]),
-    ("fentry-call", &["false"]),
-    ("function-instrument", &["xray-never"]),
-    ("instrument-function-entry", &[]),
-    ("instrument-function-entry-inlined", &[]),
-    ("instrument-function-exit", &[]),
-    ("instrument-function-exit-inlined", &[]),
-    ("interrupt", &[]),
-    ("no_caller_saved_registers", &[]),
-    ("patchable-function-entry", &["0"]),
-    ("patchable-function-prefix", &["0"]),
-    ("probe-stack", &[]),
-    ("sign-return-address", &["none"]),
-    ("split-stack", &[]),
-    ("use-soft-float", &["false"]),
-    ("xray-instruction-threshold", &[]),
-    ("zero-call-used-regs", &["skip"]),
-];
-
-pub(super) fn check_attributes(attrs: &FnAttrs<'_>) -> Result<(), String> {
-    let unsupported = FnFlags::NAKED
-        | FnFlags::SAFESTACK
-        | FnFlags::SHADOWCALLSTACK
-        | FnFlags::SPECULATIVE_LOAD_HARDENING
-        | FnFlags::FN_RET_THUNK_EXTERN;
-    let flag = (attrs.flags & unsupported).iter_names().next().map(|(name, _)| name.to_lowercase());
-    let is_unsupported =
-        |(key, value): &&(std::borrow::Cow<'_, str>, std::borrow::Cow<'_, str>)| {
-            UNSUPPORTED_STRINGS
-                .iter()
-                .any(|(name, harmless)| name == key && !harmless.contains(&&**value))
-        };
-    match flag
-        .or_else(|| attrs.strings.iter().find(is_unsupported).map(|(key, _)| format!("\"{key}\"")))
-    {
-        Some(name) => Err(format!("the function attribute `{name}` is not supported")),
-        None => Ok(()),
-    }
-}
 
 /// Appends the leaves of an argument or a result.
 fn describe<A: Array<Item = Argument>>(
@@ -89,21 +47,21 @@ fn append_leaves<A: Array<Item = Argument>>(
     };
     let pointee_align = attrs.align.filter(|_| attrs.flags.contains(ParamFlags::BYVAL));
     let start = leaves.len();
+    let stated_align = attrs.stack_align.or(pointee_align);
+    let align_of = |ty| stated_align.unwrap_or_else(|| types.abi_align(ty)).bytes() as u32;
     types.for_each_leaf(ty, 0, &mut |leaf, offset| {
         leaves.push(Argument {
             ty: value_type(types, leaf),
             is_first: leaves.len() == start,
             offset,
-            align: attrs
-                .stack_align
-                .or(pointee_align)
-                .unwrap_or_else(|| types.abi_align(ty))
-                .bytes() as u32,
+            align: align_of(ty),
+            own_align: align_of(leaf),
             extension,
             flags: attrs.flags,
             byval_size: attrs.byval_size,
             is_unnamed,
             in_array: types.array(ty).is_some(),
+            in_integer_array: types.array(ty).is_some_and(|(element, _)| element.is_int()),
             in_aggregate: ty.is_aggregate(),
         });
     });
@@ -133,11 +91,26 @@ pub(super) fn signature_of_definition(
     Some(declared_signature(types, header, b.find_abi(header.conv.name())?))
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
     /// `rest` is what follows in the block. Says whether the call has ended the function instead.
     pub(super) fn call(&mut self, inst: &Inst, call: &Call, rest: &[Inst]) -> bool {
         let body = self.body;
+        if self.has_notable_attributes(call) && self.heed_attributes(call) {
+            return false;
+        }
         let callee = match call.callee {
+            Callee::Undeclared(index) => {
+                let (name, base) = &body.undeclared[index as usize];
+                let intrinsic = super::intrinsics::Intrinsic::named(
+                    name.as_bytes(),
+                    base,
+                    self.b.target.tables,
+                );
+                let result =
+                    self.intrinsic(intrinsic, (name.as_bytes(), base), inst, &body[call.args]);
+                self.define(inst, result);
+                return false;
+            }
             Callee::Asm(asm) => {
                 let result = self.inline_asm(inst, call, &body[asm]);
                 self.define(inst, result);
@@ -145,7 +118,12 @@ impl Lowering<'_> {
             }
             Callee::Direct(symbol) => match self.job.symbols.intrinsic(symbol) {
                 Some(intrinsic) => {
-                    let result = self.intrinsic(intrinsic, symbol, inst, &body[call.args]);
+                    let result = self.intrinsic(
+                        intrinsic,
+                        self.intrinsic_names(symbol),
+                        inst,
+                        &body[call.args],
+                    );
                     self.define(inst, result);
                     return false;
                 }
@@ -157,6 +135,8 @@ impl Lowering<'_> {
         let mut signature = Signature {
             is_variadic: call.fixed_args.is_some(),
             returns_twice: call.flags.contains(FnFlags::RETURNS_TWICE),
+            is_untracked: call.flags.contains(FnFlags::NOCF_CHECK)
+                && matches!(call.callee, Callee::Indirect(_)),
             ..Signature::new(abi)
         };
         let mut values = Nodes::new();
@@ -180,15 +160,17 @@ impl Lowering<'_> {
         );
 
         let must_jump = call.tail == Tail::MustTail;
-        let is_tail = (must_jump || call.tail == Tail::Tail && self.may_jump(inst, rest))
-            && self.passes_on_result_address(&signature, &values)
-            && self.b.can_tail_call(self.entry, &signature);
+        let may_jump = call.tail == Tail::Tail
+            && self.may_jump(inst, rest)
+            && self.passes_on_result_address(&signature, &values);
+        let is_tail = (must_jump || may_jump)
+            && self.b.can_tail_call(self.entry, &signature, callee, &values, must_jump);
         if is_tail {
             self.check_stack();
         } else if must_jump {
             self.b.refuse(Ty::VOID, "this `musttail` call cannot be made a jump on this target");
         }
-        let results = self.b.call(&signature, callee, &values, is_tail);
+        let results = self.b.call(&signature, callee, &values, is_tail.then_some(self.entry));
         if is_tail {
             self.b.end_block(&[], false);
         } else {
@@ -196,6 +178,62 @@ impl Lowering<'_> {
             self.define(inst, result);
         }
         is_tail
+    }
+
+    fn intrinsic_names(&self, symbol: isel_ir::SymbolId) -> (&'a [u8], &'a str) {
+        let symbol = &self.job.module[symbol];
+        (
+            &symbol.name,
+            symbol.function().and_then(|header| header.intrinsic.as_deref()).unwrap_or_default(),
+        )
+    }
+
+    fn has_notable_attributes(&self, call: &Call) -> bool {
+        let symbols = self.job.symbols;
+        call.own_attributes.0 < call.own_attributes.1
+            || symbols.concerns_callers(call.group)
+            || symbols.concerns_callers(self.job.module.callee_attributes(call))
+    }
+
+    /// Acts on a call's string attributes. Says whether that has taken the call's place.
+    fn heed_attributes(&mut self, call: &Call) -> bool {
+        let (module, body) = (self.job.module, self.body);
+        let (name, base) = match call.callee {
+            Callee::Direct(symbol) => self.intrinsic_names(symbol),
+            Callee::Undeclared(index) => (&[][..], &*body.undeclared[index as usize].1),
+            _ => Default::default(),
+        };
+        for attr in module.call_attributes(body, call) {
+            let forbidden = || {
+                format!(
+                    "`{}` is called, and has \"{}\": {}",
+                    String::from_utf8_lossy(name),
+                    attr.key,
+                    attr.value
+                )
+            };
+            match &*attr.key {
+                "dontcall-error" => _ = self.b.refuse(Ty::VOID, forbidden()),
+                "dontcall-warn" => self.scratch.warnings.push((Some(self.b.origin), forbidden())),
+                "trap-func-name"
+                    if matches!(base, "trap" | "debugtrap" | "ubsantrap")
+                        && !attr.value.is_empty() =>
+                {
+                    let values: Nodes =
+                        body[call.args].iter().map(|arg| self.value(arg.value)).collect();
+                    self.b.call_library(&attr.value, "", &[], &values, true);
+                    return true;
+                }
+                key if ATTRIBUTES_FOR_CALLERS.contains(&key) => {
+                    self.b.refuse(
+                        Ty::VOID,
+                        format!("a call with the attribute \"{key}\" is not supported"),
+                    );
+                }
+                _ => {}
+            }
+        }
+        false
     }
 
     fn passes_on_result_address(&self, signature: &Signature, values: &[NodeId]) -> bool {
@@ -228,6 +266,7 @@ impl Lowering<'_> {
         returns
             && self.job.optimize
             && !self.calls_setjmp
+            && !self.forwards
             && self.guard.is_none()
             && attrs.is_none_or(|attrs| attrs.get("disable-tail-calls") != Some("true"))
     }

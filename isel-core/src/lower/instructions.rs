@@ -79,9 +79,14 @@ impl Lowering<'_> {
             IrOp::Gep { base, offset, indices } => {
                 self.element_address(inst, base, offset, &self.body[indices])
             }
-            IrOp::Alloca { size, count, align, .. } => self.alloca(size, count, align.bytes()),
+            IrOp::Alloca { size, count, align, arrays } => {
+                self.alloca(size, count, align.bytes(), arrays)
+            }
             IrOp::Load { address, access } => {
                 let (access, address) = self.accessed(address, access);
+                if self.needs_atomic_library(Op::ATOMIC_LOAD, ty, access) {
+                    return self.load_by_library(ty, address, access);
+                }
                 if !inst.ty.is_aggregate() {
                     return self.b.load(ty, address, access);
                 }
@@ -95,6 +100,12 @@ impl Lowering<'_> {
                 let (access, address) = self.accessed(address, access);
                 let mut leaves = Nodes::new();
                 self.flatten(value, &mut leaves);
+                if let [whole] = leaves[..]
+                    && self.needs_atomic_library(Op::ATOMIC_LOAD, self.b.ty(whole), access)
+                {
+                    self.store_by_library(whole, address, access);
+                    return NodeId::NONE;
+                }
                 let mut leaves = leaves.iter();
                 self.types.for_each_leaf(self.body.type_of(value), 0, &mut |_, offset| {
                     leaves

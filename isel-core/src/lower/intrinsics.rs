@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::dag::{Access, Node, NodeId, Nodes};
-use isel_ir::{Arg, Inst, SymbolId, Type};
+use isel_ir::{Arg, Inst, Type};
 use isel_tables::legality::Key;
 use isel_tables::{Cond, IntrinsicForm, Op, Tables, Ty};
 use smallvec::SmallVec;
@@ -126,7 +126,7 @@ impl Lowering<'_> {
     pub(super) fn intrinsic(
         &mut self,
         intrinsic: Intrinsic,
-        symbol: SymbolId,
+        (full_name, name): (&[u8], &str),
         inst: &Inst,
         args: &[Arg],
     ) -> NodeId {
@@ -137,12 +137,8 @@ impl Lowering<'_> {
                 self.gather(inst.ty, &mut std::iter::empty())
             };
         }
-        let symbol = &self.job.module[symbol];
         let site = Site {
-            name: symbol
-                .function()
-                .and_then(|header| header.intrinsic.as_deref())
-                .unwrap_or_default(),
+            name,
             result: inst.ty,
             ty: self.ty(self.types.member(inst.ty, 0).map_or(inst.ty, |field| field.ty)),
             args,
@@ -155,7 +151,7 @@ impl Lowering<'_> {
         match results.filter(|results| results.iter().map(|&result| self.b.ty(result)).eq(wanted)) {
             Some(results) => self.gather(inst.ty, &mut results.into_iter()),
             None => {
-                let name = String::from_utf8_lossy(&symbol.name);
+                let name = String::from_utf8_lossy(full_name);
                 let message = match intrinsic {
                     Intrinsic::Other => {
                         format!("the intrinsic `{name}` is not supported, or not with these types")
@@ -302,6 +298,7 @@ impl Lowering<'_> {
                 });
                 self.b.binary(Op::SUB, greater, less)
             }
+            ("thread.pointer", &[]) => self.thread_pointer()?,
             ("stacksave", &[]) => self.b.read_stack_pointer(),
             ("frameaddress", &[levels]) => self.frame_address(depth(self, levels)?),
             ("returnaddress", &[levels]) => {
@@ -363,7 +360,11 @@ impl Lowering<'_> {
         let results: SmallVec<[Ty; 4]> = results.collect();
         let mut all_types =
             results.iter().copied().chain(operands.iter().map(|&operand| self.b.ty(operand)));
-        if let Some(ty) = all_types.find(|&ty| !self.b.is_legal(ty)) {
+        // An expansion may do without the registers.
+        let has_expansion = self.b.target.tables.expansions.iter().any(|each| {
+            each.selector.op == form.op && self.b.target.holds(each.selector.condition)
+        });
+        if let Some(ty) = all_types.find(|&ty| !self.b.is_legal(ty) && !has_expansion) {
             self.b.refuse(
                 Ty::VOID,
                 format!("`{}` needs {ty}, which no register of this subtarget holds", form.name),

@@ -26,9 +26,14 @@ use isel_ir::{BlockId, Error, FnFlags, Function, Op, Types};
 use isel_tables::Ty;
 use smallvec::SmallVec;
 
+/// The defaults of "stack-probe-size" and of "stack-protector-buffer-size".
+const PAGE_BYTES: u32 = 4096;
+const BUFFER_BYTES: u32 = 8;
+
 /// Reused from one function to the next.
 #[derive(Default)]
 pub(crate) struct Scratch {
+    pub warnings: Vec<crate::options::Problem>,
     /// The node of each argument and instruction.
     values: Vec<NodeId>,
     /// Whether a phi takes the value, and so keeps it in a register of its own.
@@ -55,6 +60,10 @@ struct Lowering<'a> {
     guard: Option<NodeId>,
     indirect_branches: usize,
     calls_setjmp: bool,
+    /// A `musttail` call passes the function's unnamed arguments on.
+    forwards: bool,
+    /// The size from which an array of bytes needs a stack protector.
+    buffer_bytes: u32,
 }
 
 pub(crate) fn function<'a>(
@@ -70,8 +79,17 @@ pub(crate) fn function<'a>(
     b.big_endian = module.layout.big_endian;
     b.optimize = job.optimize;
     b.may_use_vectors = !attrs.flags.contains(FnFlags::NOIMPLICITFLOAT);
-    calls::check_attributes(attrs).map_err(|message| Error::new(symbol.offset, message))?;
-    b.out.frame.needs_frame_pointer = match attrs.get("frame-pointer") {
+    let number = |key| attrs.get(key).and_then(|value| value.parse::<u32>().ok());
+    let frame = &mut b.out.frame;
+    frame.distrusts_caller = attrs.get("stackrealign").is_some() || attrs.stack_align.is_some();
+    frame.least_align = attrs.stack_align.map_or(0, |align| align.bytes() as u32);
+    frame.is_untracked = attrs.flags.contains(FnFlags::NOCF_CHECK);
+    if attrs.get("probe-stack").is_some() {
+        let align = b.target.stack_align;
+        frame.probe_bytes =
+            (number("stack-probe-size").unwrap_or(PAGE_BYTES) / align * align).max(align);
+    }
+    frame.needs_frame_pointer = match attrs.get("frame-pointer").or(job.frame_pointer) {
         Some("all" | "reserved") => true,
         Some("non-leaf" | "non-leaf-no-reserve") => !body.calls.is_empty(),
         _ => false,
@@ -91,8 +109,10 @@ pub(crate) fn function<'a>(
     b.start_block(Label(0), &[]);
 
     let types = module.types_in(body);
+    let forwards = header.signature.variadic
+        && body.calls.iter().any(|call| call.tail == isel_ir::Tail::MustTail);
     let entered = calls::signature_of_definition(&mut b, types, &header.signature)
-        .and_then(|signature| b.enter(signature));
+        .and_then(|signature| b.enter(signature, forwards));
     let Some((entry, arguments)) = entered else {
         return Err(b.error.expect("a signature is refused with an error"));
     };
@@ -108,6 +128,8 @@ pub(crate) fn function<'a>(
         guard: None,
         indirect_branches: 0,
         calls_setjmp,
+        forwards,
+        buffer_bytes: number("stack-protector-buffer-size").unwrap_or(BUFFER_BYTES),
     };
     this.survey();
     let mut arguments = arguments.into_iter();

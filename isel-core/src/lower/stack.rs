@@ -2,8 +2,8 @@
 
 use super::Lowering;
 use crate::dag::{Access, Node, NodeId};
-use crate::machine::mir::{FrameId, FrameObject};
-use isel_ir::{BlockId, FnFlags, Op as IrOp, Value};
+use crate::machine::mir::{Danger, FrameId, FrameObject};
+use isel_ir::{BlockId, FnFlags, LongestArrays, Op as IrOp, Value};
 use isel_tables::legality::Key;
 use isel_tables::{Cond, Op, Ty};
 
@@ -16,21 +16,41 @@ impl Lowering<'_> {
         self.body.int(count).filter(|_| block == BlockId::ENTRY)?.checked_mul(size)
     }
 
-    pub(super) fn alloca(&mut self, size: u64, count: Value, align: u64) -> NodeId {
+    pub(super) fn alloca(
+        &mut self,
+        size: u64,
+        count: Value,
+        align: u64,
+        arrays: LongestArrays,
+    ) -> NodeId {
         if let Some(size) = self.static_size(self.block, size, count) {
-            return self
-                .b
-                .frame_object(FrameObject::Local { size: size.max(1), align: align as u32 });
+            let object =
+                self.b.frame_object(FrameObject::Local { size: size.max(1), align: align as u32 });
+            if self.guard.is_some() {
+                let longest =
+                    if self.body.int(count) == Some(1) { arrays.any.into() } else { size };
+                let danger = match longest {
+                    0 => Danger::AddressTaken,
+                    _ if longest < self.buffer_bytes.into() => Danger::SmallArray,
+                    _ => Danger::LargeArray,
+                };
+                self.endanger(object, danger);
+            }
+            return object;
         }
         let count = self.value(count);
         let count = self.b.resize(Op::ZEXT, self.b.pointer, count);
         let bytes = self.b.binary_imm(Op::MUL, count, size as i64);
         let top = self.b.read_stack_pointer();
         let bottom = self.b.binary(Op::SUB, top, bytes);
-        let align = align.max(self.b.target.architecture.stack_align.into());
+        let align = align.max(self.b.target.stack_align.into());
         let aligned = self.b.binary_imm(Op::AND, bottom, -(align as i64));
-        self.b.write_stack_pointer(aligned);
+        self.b.lower_stack_pointer(aligned);
         aligned
+    }
+
+    fn endanger(&mut self, object: NodeId, danger: Danger) {
+        self.b.out.frame.dangers.push((FrameId(self.b.dag[object].imm as u32), danger));
     }
 
     /// Stores the protector's value on entry, if the attributes and the allocas ask for it.
@@ -39,8 +59,10 @@ impl Lowering<'_> {
         // A strong protector covers every local whose address is taken, and after
         // optimization those are the allocas that are left.
         let is_at_risk = |inst: &isel_ir::Inst| match inst.op {
-            IrOp::Alloca { has_char_array, count, .. } => {
-                is_strong || has_char_array || self.body.int(count) != Some(1)
+            IrOp::Alloca { arrays, count, .. } => {
+                is_strong
+                    || arrays.chars >= self.buffer_bytes.max(1)
+                    || self.body.int(count) != Some(1)
             }
             _ => false,
         };
@@ -48,7 +70,7 @@ impl Lowering<'_> {
         if flags.contains(FnFlags::SSPREQ) || may_protect && self.body.insts.iter().any(is_at_risk)
         {
             let (slot, access) = self.b.temporary(self.b.pointer);
-            self.b.out.frame.guard = Some(FrameId(self.b.dag[slot].imm as u32));
+            self.endanger(slot, Danger::Guard);
             let value = self.guard_value();
             self.b.store(value, slot, Access { is_volatile: true, ..access });
             self.guard = Some(slot);
@@ -60,12 +82,47 @@ impl Lowering<'_> {
     }
 
     fn guard_value(&mut self) -> NodeId {
-        let ty = self.b.pointer;
-        if self.b.cost(Key::new(Op::STACK_GUARD, ty, Ty::VOID)).is_some() {
+        let (ty, target, asked) = (self.b.pointer, self.b.target, &self.job.options.guard);
+        let symbol = asked.symbol.as_deref();
+        if asked.is_per_thread.unwrap_or(target.holds(target.tables.options.uses_stack_guard)) {
+            let found = target.tables.options.stack_guards.iter().find(|guard| {
+                target.holds(guard.condition)
+                    && asked.register.as_ref().is_none_or(|name| name == guard.register)
+            });
+            let address = found.and_then(|guard| {
+                let offset = match symbol {
+                    Some(name) => self.b.absolute_external(name),
+                    None => self.b.constant(ty, asked.offset.unwrap_or(guard.offset)),
+                };
+                if guard.address_space != 0 {
+                    return Some((offset, guard.address_space));
+                }
+                let thread = self.thread_pointer()?;
+                Some((self.b.binary(Op::ADD, thread, offset), 0))
+            });
+            let Some((address, address_space)) = address else {
+                return self.b.refuse(
+                    ty,
+                    "the target cannot keep the stack protector's value in this register",
+                );
+            };
+            return self.b.load(ty, address, Access { address_space, ..self.guard_access() });
+        }
+        if asked.is_per_thread.is_none()
+            && self.b.cost(Key::new(Op::STACK_GUARD, ty, Ty::VOID)).is_some()
+        {
+            if asked.register.is_some() || asked.offset.is_some() || symbol.is_some() {
+                return self.b.refuse(ty, "the target's stack protector cannot be moved");
+            }
             return self.b.make(Node::leaf(Op::STACK_GUARD, ty, 0));
         }
-        let address = self.b.external("__stack_chk_guard", false);
+        let address = self.b.external(symbol.unwrap_or("__stack_chk_guard"), false);
         self.b.load(ty, address, self.guard_access())
+    }
+
+    pub(super) fn thread_pointer(&mut self) -> Option<NodeId> {
+        let op = self.b.target.tables.op_named("thread_pointer")?;
+        Some(self.b.make(Node::leaf(op, self.b.pointer, 0)))
     }
 
     /// Goes on in a new block if the protector is intact.

@@ -67,6 +67,7 @@ impl Lowering<'_> {
             is_exhaustive: matches!(body.block_insts(default), [only] if only.op == IrOp::Unreachable),
             is_weighted,
             may_use_tables: attrs.get("no-jump-tables") != Some("true")
+                && !self.b.target.is_all_far
                 && self.b.cost(Key::new(Op::BRIND, Ty::VOID, self.b.pointer)).is_some(),
             exits: vec![None; body.cfg.successors(self.block).len()],
         };

@@ -2,16 +2,23 @@
 
 use super::intrinsics::Intrinsic;
 use crate::dag::SymbolFacts;
+use crate::options::ModuleOptions;
+use crate::options::vocabulary::ATTRIBUTES_FOR_CALLERS;
+use crate::subtarget::Subtarget;
 use isel_ir::{Linkage, Module, Symbol, SymbolId, SymbolKind};
-use isel_tables::{Tables, TlsModel};
+use isel_tables::TlsModel;
 
 pub struct Symbols {
     facts: Vec<SymbolFacts>,
     intrinsics: Vec<Option<Intrinsic>>,
+    /// Indexed by `AttrsId`: whether a call must look at the set's strings.
+    concern_callers: Vec<bool>,
 }
 
 impl Symbols {
-    pub fn new(module: &Module<'_>, tables: &'static Tables, pic: bool) -> Self {
+    pub(crate) fn new(module: &Module<'_>, subtarget: &Subtarget, options: &ModuleOptions) -> Self {
+        let (tables, pic) = (subtarget.tables, options.pic);
+        let has_far_data = subtarget.far_sections().is_some();
         let is_library = pic && module.int_flag("PIE Level").is_none_or(|level| level == 0);
         let facts = |symbol: &Symbol<'_>| {
             // A missing weak symbol is at address 0, which no offset from the code reaches.
@@ -35,6 +42,11 @@ impl Symbols {
             SymbolFacts {
                 is_local,
                 is_function: target.function().is_some(),
+                is_far: symbol.tls.is_none()
+                    && (subtarget.is_all_far || has_far_data && options.is_large(module, symbol)),
+                avoids_plt: symbol.function().is_some_and(|header| {
+                    module[header.attrs].flags.contains(isel_ir::FnFlags::NONLAZYBIND)
+                }),
                 tls,
                 align_log2: symbol.align.log2,
                 address_space: symbol.address_space,
@@ -47,7 +59,19 @@ impl Symbols {
         Self {
             facts: module.symbols.iter().map(facts).collect(),
             intrinsics: module.symbols.iter().map(intrinsic).collect(),
+            concern_callers: (module.attribute_sets.iter())
+                .map(|set| {
+                    set.strings.iter().any(|attr| {
+                        matches!(&*attr.key, "dontcall-error" | "dontcall-warn" | "trap-func-name")
+                            || ATTRIBUTES_FOR_CALLERS.contains(&&*attr.key)
+                    })
+                })
+                .collect(),
         }
+    }
+
+    pub(super) fn concerns_callers(&self, attributes: isel_ir::AttrsId) -> bool {
+        self.concern_callers[attributes.index()]
     }
 
     pub(super) fn facts(&self, symbol: SymbolId) -> SymbolFacts {

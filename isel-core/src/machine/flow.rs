@@ -12,6 +12,10 @@ const NONE: u32 = u32::MAX;
 /// How much less likely an edge is for leaving a loop, or for leading only to a dead end.
 const EXIT_ODDS: f32 = 1.0 / 16.0;
 const DEAD_END_ODDS: f32 = 1.0 / 4096.0;
+/// The work that nested loops may cost for each block, on average, and besides that. Beyond it only
+/// the outermost loops count, so that the cost stays linear.
+const NESTING_PER_BLOCK: usize = 64;
+const SPARE_NESTING: usize = 1 << 20;
 const TRIPS: Range<f32> = 2.0..64.0;
 const FREQUENCIES: Range<f32> = 1e-6..1e9;
 
@@ -78,12 +82,24 @@ pub(super) struct Flow {
     stack: Vec<(u32, u32)>,
     postorder: Vec<u32>,
     exits: Vec<(u32, f32)>,
+    budget: usize,
+    is_flat: bool,
 }
 
 impl Flow {
     pub fn analyze(&mut self, function: &Function, model: &Model) {
-        self.search(function, model);
-        self.order(function);
+        for is_flat in [false, true] {
+            self.is_flat = is_flat;
+            self.budget = SPARE_NESTING + NESTING_PER_BLOCK * function.blocks.len();
+            if !self.search(function, model) {
+                continue;
+            }
+            self.order(function);
+            let nesting: usize = self.loops[1..].iter().map(|each| each.ranks.len()).sum();
+            if nesting <= self.budget {
+                break;
+            }
+        }
         self.link(function);
         self.estimate(function);
     }
@@ -104,7 +120,8 @@ impl Flow {
     }
 
     /// Finds the loops, irreducible ones too, in one depth-first search (Wei, Mao, Zou and Chen).
-    fn search(&mut self, function: &Function, model: &Model) {
+    /// It fails if the budget runs out.
+    fn search(&mut self, function: &Function, model: &Model) -> bool {
         let unseen = Visit {
             seen: false,
             is_header: false,
@@ -120,6 +137,9 @@ impl Flow {
         self.stack.push((0, 0));
         self.visits[0] = Visit { seen: true, depth: 1, ..unseen };
         while let Some((block, done)) = self.stack.last_mut() {
+            if self.budget == 0 {
+                return false;
+            }
             let block = *block;
             let info = &function.blocks[block as usize];
             let edges = &function.edges[indices(&info.successors)];
@@ -133,7 +153,7 @@ impl Flow {
                 (visit.depth, visit.dead_end) = (0, dead_end);
                 let Visit { header, size, .. } = *visit;
                 if header != NONE {
-                    self.visits[header as usize].size += size;
+                    self.visits[header as usize].size += if self.is_flat { 0 } else { size };
                     self.tag(self.stack.last().map_or(header, |parent| parent.0), header);
                 }
                 continue;
@@ -151,13 +171,46 @@ impl Flow {
                 visit.is_header = true;
                 self.tag(block, to);
             } else {
-                let mut header = visit.header;
-                while header != NONE && self.visits[header as usize].depth == 0 {
-                    header = self.visits[header as usize].header;
-                }
+                let header = self.open_header(to);
                 if header != NONE {
                     self.tag(block, header);
                 }
+            }
+        }
+        if self.is_flat {
+            self.keep_outermost();
+        }
+        true
+    }
+
+    /// The innermost header around a finished block that the search is still within.
+    fn open_header(&mut self, mut block: u32) -> u32 {
+        loop {
+            let header = self.visits[block as usize].header;
+            if header == NONE || self.visits[header as usize].depth > 0 {
+                return header;
+            }
+            let outer = self.visits[header as usize].header;
+            if !self.is_flat {
+                self.budget = self.budget.saturating_sub(1);
+            } else if outer != NONE {
+                self.visits[block as usize].header = outer;
+            }
+            block = header;
+        }
+    }
+
+    /// Makes each block's header that of its outermost loop.
+    fn keep_outermost(&mut self) {
+        for &block in self.postorder.iter().rev() {
+            let header = self.visits[block as usize].header;
+            self.visits[block as usize].size = 1;
+            if header != NONE {
+                let outer = self.visits[header as usize].header;
+                let outermost = if outer == NONE { header } else { outer };
+                self.visits[outermost as usize].size += 1;
+                let visit = &mut self.visits[block as usize];
+                (visit.header, visit.is_header) = (outermost, false);
             }
         }
     }
@@ -170,7 +223,13 @@ impl Flow {
                 self.visits[block as usize].header = header;
                 return;
             }
-            if self.visits[known as usize].depth < self.visits[header as usize].depth {
+            let is_outer = self.visits[known as usize].depth < self.visits[header as usize].depth;
+            if self.is_flat {
+                self.visits[block as usize].header = if is_outer { known } else { header };
+                return;
+            }
+            self.budget = self.budget.saturating_sub(1);
+            if is_outer {
                 self.visits[block as usize].header = header;
                 (block, header) = (header, known);
             } else {

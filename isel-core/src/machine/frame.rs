@@ -42,6 +42,10 @@ pub(super) struct Layout {
     pub depth: i64,
     pub frame_pointer_depth: i64,
     pub align: u32,
+    /// The stack pointer moves too far to go without probes.
+    pub is_probed: bool,
+    /// A saved register that can hold the end of the loop that probes.
+    pub probe_limit: Option<RegId>,
     /// Offsets from the bottom of the frame.
     objects: Vec<i64>,
     slots: Vec<i64>,
@@ -69,22 +73,37 @@ impl Layout {
             );
         }
         self.push_start = self.entry_depth + i64::from(frame.adjoining_bytes);
-        let saved_end = self.place_saved(context, allocation)?;
+        self.probe_limit = None;
+        let mut saved_end = self.place_saved(context, allocation)?;
         let bytes = self.place_locals(context, allocation)?;
+        if survey.realigns {
+            self.align = self.align.max(frame.least_align).max(subtarget.stack_align);
+        }
+        let unprobed = saved_end
+            + bytes
+            + if survey.realigns { self.align } else { subtarget.stack_align } as i64;
+        let page = i64::from(frame.probe_bytes);
+        self.is_probed = page > 0 && unprobed > page && !model.has_virtual_registers();
+        if self.is_probed && unprobed > UNROLLED_PROBES * page {
+            self.probe_limit = probe_limit(context);
+            saved_end = self.place_saved(context, allocation)?;
+        }
 
         let is_leaf = !survey.has_calls && !frame.is_dynamic;
-        let align = if is_leaf {
-            self.align.min(architecture.stack_align)
-        } else {
-            architecture.stack_align
-        };
+        let align =
+            if is_leaf { self.align.min(subtarget.stack_align) } else { subtarget.stack_align };
         let mut bottom = round_up(saved_end + bytes, align);
         if bottom > self.push_end && !model.has_virtual_registers() {
             // Signal handlers and the like may expect at least this much.
-            bottom = round_up(bottom, subtarget.pointer().bytes().min(architecture.stack_align));
+            bottom = round_up(bottom, subtarget.pointer().bytes().min(subtarget.stack_align));
         }
         self.depth = bottom;
-        if is_leaf && !survey.realigns && !options.no_red_zone && saved_end == self.push_end {
+        if is_leaf
+            && !survey.realigns
+            && !self.is_probed
+            && !options.no_red_zone
+            && saved_end == self.push_end
+        {
             let red_zone = lowering.map_or(0, |lowering| lowering.red_zone_bytes.into());
             self.depth = (bottom - red_zone).max(self.push_end);
         }
@@ -127,7 +146,7 @@ impl Layout {
     fn place_saved(&mut self, context: &Context, allocation: &Allocation) -> Result<i64, String> {
         let Context { subtarget, model, function, survey, .. } = *context;
         self.saved.clear();
-        let written = allocation.written | survey.clobbered;
+        let written = (allocation.written | survey.clobbered) & !survey.results;
         let is_written = |register: RegId| model.mask(register) & written != 0;
         let link = model.lowering.and_then(|lowering| lowering.link_register);
         let link = link
@@ -140,6 +159,7 @@ impl Layout {
             .flatten()
             .chain(others)
             .chain(survey.base_pointer)
+            .chain(self.probe_limit)
         {
             if self
                 .saved
@@ -172,7 +192,7 @@ impl Layout {
                     self.push_end = depth;
                 }
                 Method::Store(spill) => {
-                    let align = spill.bytes().min(subtarget.architecture.stack_align);
+                    let align = spill.bytes().min(subtarget.stack_align);
                     depth = round_up(depth + i64::from(spill.bytes()), align);
                 }
             }
@@ -189,7 +209,7 @@ impl Layout {
     /// short. Returns the size of it all.
     fn place_locals(&mut self, context: &Context, allocation: &Allocation) -> Result<i64, String> {
         let Context { subtarget, function, survey, .. } = *context;
-        let (frame, stack_align) = (&function.frame, subtarget.architecture.stack_align);
+        let (frame, stack_align) = (&function.frame, subtarget.stack_align);
         self.parts.clear();
         for (index, slot) in allocation.slots.iter().enumerate() {
             self.parts.push((
@@ -213,10 +233,14 @@ impl Layout {
         if frame.is_dynamic && !survey.realigns {
             self.parts.reverse();
         }
-        if let Some(guard) = frame.guard {
-            self.parts.sort_by_key(
-                |part| matches!(part.0, Part::Object(index) if index == guard.index()),
-            );
+        if !frame.dangers.is_empty() {
+            // They were noted in the order of their objects.
+            let danger =
+                |index| frame.dangers.binary_search_by_key(&index, |entry| entry.0.index()).ok();
+            self.parts.sort_by_key(|part| match part.0 {
+                Part::Object(index) => danger(index).map(|at| frame.dangers[at].1),
+                _ => None,
+            });
         }
         self.objects.resize(frame.objects.len(), 0);
         self.slots.resize(allocation.slots.len(), 0);
@@ -241,6 +265,22 @@ impl Layout {
         }
         Ok(end)
     }
+}
+
+/// A frame of more pages is probed by a loop.
+const UNROLLED_PROBES: i64 = 4;
+
+/// A callee-saved register that can stand wherever the stack pointer can, and holds no argument.
+fn probe_limit(context: &Context) -> Option<RegId> {
+    let Context { subtarget, model, function, survey, .. } = *context;
+    let bank = subtarget.legality.bank(subtarget.pointer())?;
+    let free = context.bank(bank) & !survey.arguments & !survey.results;
+    let saved = subtarget.tables.abis.get(usize::from(function.abi))?.callee_saved;
+    let scratch = model.lowering?.scratch_register;
+    saved
+        .iter()
+        .copied()
+        .find(|&register| model.mask(register) & free != 0 && Some(register) != scratch)
 }
 
 fn method(context: &Context, register: RegId) -> Result<Method, String> {

@@ -66,6 +66,8 @@ pub enum Operand {
     Call {
         abi: u8,
         returns_twice: bool,
+        /// It need not arrive at a landing pad.
+        is_untracked: bool,
     },
 }
 
@@ -129,8 +131,25 @@ pub struct Frame {
     pub is_dynamic: bool,
     /// The body reads the frame pointer, or an attribute asks for one.
     pub needs_frame_pointer: bool,
-    /// The stack protector, which must lie above every other local.
-    pub guard: Option<FrameId>,
+    /// In a function with a stack protector: the objects that must lie above the others.
+    pub dangers: Vec<(FrameId, Danger)>,
+    /// The stack pointer may be misaligned on entry.
+    pub distrusts_caller: bool,
+    /// The stack pointer's alignment in the body, if that is more than the objects ask for.
+    pub least_align: u32,
+    /// If not 0, the stack pointer moves down at most this far before the stack is touched.
+    pub probe_bytes: u32,
+    /// The function starts with no landing pad.
+    pub is_untracked: bool,
+}
+
+/// From the lowest address up, so that an overflow meets the guard before anything else.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Danger {
+    AddressTaken,
+    SmallArray,
+    LargeArray,
+    Guard,
 }
 
 /// Read-only bytes that the code loads.

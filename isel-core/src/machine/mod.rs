@@ -187,6 +187,22 @@ impl Machine {
                 emitter.graph.text(&emitter.pieces, |items| printer.items(code, items))
             });
             emitter.assemble(context, allocation, layout, code)?;
+            if code.items.len() > model.near_instructions && withheld != scratch {
+                continue;
+            }
+            if subtarget.forbidden != 0 {
+                for operand in &code.operands {
+                    if let code::Operand::Register(register) = *operand {
+                        prepare::refuse_forbidden(subtarget, register)?;
+                    }
+                }
+                if code.items.len() > model.near_instructions {
+                    let scratch = model.lowering.and_then(|lowering| lowering.scratch_register);
+                    scratch.map_or(Ok(()), |register| {
+                        prepare::refuse_forbidden(subtarget, register)
+                    })?;
+                }
+            }
             log.finish(3, || printer.items(code, &code.items));
             break;
         }

@@ -1,6 +1,6 @@
 //! What the passes need to know of a subtarget, worked out once in the form that they use.
 //!
-//! Allocatable units are renumbered in allocation order, so that a set of them is one word and its
+//! Allocatable units are renumbered in allocation order, so that a set of them is one number and its
 //! lowest bit is the first choice.
 
 use crate::subtarget::Subtarget;
@@ -12,7 +12,7 @@ use isel_tables::{
 /// An allocatable unit, in the model's numbering.
 pub(super) type Reg = u8;
 /// A set of [`Reg`]s.
-pub(super) type Mask = u64;
+pub(super) type Mask = Units;
 pub(super) const REGS: usize = Mask::BITS as usize;
 
 pub(super) fn bit(reg: Reg) -> Mask {
@@ -121,6 +121,8 @@ pub(super) struct Bank {
     pub mask: Mask,
     pub bits: u32,
     pub first_class: Option<ClassId>,
+    /// How much of the frame's scratch area its copies and spills use.
+    pub scratch_bytes: u32,
     /// Narrowest first. Those of one width take every register of the bank between them.
     pub spills: Vec<SpillRule>,
 }
@@ -135,6 +137,9 @@ pub(super) struct AbiRule {
 
 pub(super) struct Model {
     pub lowering: Option<&'static FrameLowering>,
+    pub landing_pad: Option<&'static isel_tables::LandingPad>,
+    /// A function of more instructions may have a branch that needs the scratch register.
+    pub near_instructions: usize,
     insts: Vec<InstRule>,
     operands: Vec<OperandRule>,
     pub reg_count: usize,
@@ -161,6 +166,12 @@ impl Model {
         };
         let mut model = Self {
             lowering,
+            landing_pad: tables
+                .frame
+                .landing_pads
+                .iter()
+                .find(|each| subtarget.holds(each.pad.condition)),
+            near_instructions: near_instructions(tables),
             insts: Vec::with_capacity(tables.instructions.len()),
             operands: Vec::new(),
             reg_count: 0,
@@ -228,29 +239,20 @@ impl Model {
         self.copies.iter().filter(move |copy| copy.width.keeps(value, whole))
     }
 
-    /// A target with more units than a mask has bits does without the last of each class.
     fn number_units(&mut self, subtarget: &Subtarget) {
         let mut classes: Vec<_> = subtarget.classes.iter().collect();
         classes.sort_by_key(|class| std::cmp::Reverse(class.allocatable.count_ones()));
-        let mut units: Vec<(u8, usize)> = Vec::new();
+        let mut units = Vec::new();
         for class in classes {
-            let registers = subtarget.tables.classes[class.id.index()].members.iter();
-            let usable = registers
-                .map(|&register| subtarget.unit(register))
-                .filter(|unit| class.allocatable >> unit & 1 != 0);
-            for (position, unit) in usable.enumerate() {
-                match units.iter_mut().find(|(known, _)| *known == unit) {
-                    Some((_, best)) => *best = position.min(*best),
-                    None => units.push((unit, position)),
+            for &register in subtarget.tables.classes[class.id.index()].members {
+                let unit = subtarget.unit(register);
+                if class.allocatable >> unit & 1 != 0 && !units.contains(&unit) {
+                    units.push(unit);
                 }
             }
         }
-        while units.len() > REGS {
-            let last = (0..units.len()).max_by_key(|&index| units[index].1);
-            units.remove(last.unwrap_or(0));
-        }
         self.reg_count = units.len();
-        for (reg, &(unit, _)) in units.iter().enumerate() {
+        for (reg, &unit) in units.iter().enumerate() {
             self.units[reg] = unit;
             self.unit_masks[usize::from(unit)] = 1 << reg;
             self.all |= 1 << reg;
@@ -295,7 +297,18 @@ impl Model {
                 spills.push(SpillRule { class, width, store, reload });
             }
         }
-        for bank in &mut self.banks {
+        let scratch_of = |step: &TemplateStep| {
+            let is_step =
+                |pseudo: &&Pseudo| matches!(*step, TemplateStep::Inst(id, _) if id == pseudo.inst);
+            tables.frame.pseudos.iter().find(is_step).map_or(0, |pseudo| pseudo.scratch_bytes)
+        };
+        for (index, bank) in (0..).zip(&mut self.banks) {
+            let is_own = |copy: &&CopyRule| subtarget.classes[copy.to.index()].bank == Some(index);
+            let copies = self.copies.iter().filter(is_own).map(|copy| copy.template);
+            let templates =
+                copies.chain(bank.spills.iter().flat_map(|spill| [spill.store, spill.reload]));
+            bank.scratch_bytes =
+                templates.flat_map(|template| template.steps).map(scratch_of).max().unwrap_or(0);
             let all = bank.spills.clone();
             bank.spills.retain(|spill| {
                 let alike = all.iter().filter(|other| other.width.bits == spill.width.bits);
@@ -435,6 +448,27 @@ impl Model {
             three_address: None,
         });
     }
+}
+
+/// How many instructions of the greatest size fit within the reach of every branch whose longer
+/// form overwrites a register.
+fn near_instructions(tables: &isel_tables::Tables) -> usize {
+    let (output, defs) = (&tables.output, |id: InstId| tables.instructions[id.index()].defs);
+    let reach = |&(short, _): &(InstId, InstId)| {
+        let isel_tables::output::Encoding::Bits { fields, .. } = output.encodings[short.index()]
+        else {
+            return 0;
+        };
+        let bits = fields.iter().filter_map(|field| {
+            Some(
+                64 - field.mask().leading_zeros()
+                    + u32::from(output.fixups[usize::from(field.fixup?)].shift),
+            )
+        });
+        (1usize << bits.max().unwrap_or(1).clamp(1, 31) >> 1) / size_of::<u128>()
+    };
+    let clobbering = output.relaxations.iter().filter(|&&(short, long)| defs(long) != defs(short));
+    clobbering.map(reach).min().unwrap_or(usize::MAX)
 }
 
 /// Whether the predicates of a template and of its instructions hold.

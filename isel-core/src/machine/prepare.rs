@@ -13,6 +13,9 @@ pub(super) struct Survey {
     pub allocatable: Mask,
     /// What instructions overwrite, whatever the allocation.
     pub clobbered: Mask,
+    /// The registers that hold arguments on entry, and results on return.
+    pub arguments: Mask,
+    pub results: Mask,
     pub has_calls: bool,
     pub returns_twice: bool,
     pub scratch_bytes: u32,
@@ -29,7 +32,8 @@ pub(super) fn prepare(
     function: &mut Function,
     withheld: Mask,
 ) -> Result<Survey, String> {
-    let mut survey = Survey { allocatable: model.all & !withheld, ..Survey::default() };
+    let mut survey =
+        Survey { allocatable: model.all & !withheld, clobbered: withheld, ..Survey::default() };
     let (mut fixed, mut has_unallocatable) = (0, false);
     for &inst in &function.insts {
         let rule = model.inst(inst.opcode);
@@ -49,8 +53,14 @@ pub(super) fn prepare(
                 Operand::FixedUse(_, register) | Operand::FixedDef(_, register) => {
                     fixed |= model.mask(register);
                     has_unallocatable |= model.mask(register) == 0;
+                    refuse_forbidden(subtarget, register)?;
+                    if inst.opcode == InstId::ENTRY {
+                        survey.arguments |= model.mask(register);
+                    } else if leaves && !rule.flags.any(InstFlags::CALL) {
+                        survey.results |= model.mask(register);
+                    }
                 }
-                Operand::Call { abi, returns_twice } if !leaves => {
+                Operand::Call { abi, returns_twice, .. } if !leaves => {
                     survey.has_calls = true;
                     survey.returns_twice |= returns_twice;
                     survey.clobbered |= model.all & !model.abis[usize::from(abi)].saved;
@@ -58,6 +68,11 @@ pub(super) fn prepare(
                 _ => {}
             }
         }
+    }
+    if model.banks.iter().any(|bank| bank.scratch_bytes > 0) {
+        let needs =
+            function.vregs.iter().map(|value| model.banks[usize::from(value.bank)].scratch_bytes);
+        survey.scratch_bytes = needs.fold(survey.scratch_bytes, u32::max);
     }
     if !model.has_virtual_registers() {
         choose_pointers(subtarget, model, function, fixed, &mut survey)?;
@@ -70,6 +85,14 @@ pub(super) fn prepare(
     Ok(survey)
 }
 
+pub(super) fn refuse_forbidden(subtarget: &Subtarget, register: RegId) -> Result<(), String> {
+    if subtarget.forbidden >> subtarget.unit(register) & 1 == 0 {
+        return Ok(());
+    }
+    let name = subtarget.tables.registers[register.index()].asm_name;
+    Err(format!("this needs the register {name}, which a feature reserves"))
+}
+
 fn choose_pointers(
     subtarget: &Subtarget,
     model: &Model,
@@ -79,8 +102,9 @@ fn choose_pointers(
 ) -> Result<(), String> {
     let (architecture, frame) = (subtarget.architecture, &function.frame);
     survey.realigns = frame.objects.iter().any(
-        |object| matches!(object, FrameObject::Local { align, .. } if *align > architecture.stack_align),
+        |object| matches!(object, FrameObject::Local { align, .. } if *align > subtarget.stack_align),
     );
+    survey.realigns |= frame.distrusts_caller || frame.least_align > subtarget.stack_align;
     let is_required = survey.realigns || frame.is_dynamic;
     let Some(frame_pointer) = architecture.frame_pointer else {
         return match is_required {

@@ -5,5 +5,6 @@ pub(crate) mod binary;
 pub mod encoder;
 mod relax;
 pub(crate) mod sections;
+pub mod sparse;
 mod symbols;
 mod unwind;

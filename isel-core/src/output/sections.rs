@@ -1,10 +1,14 @@
 //! Decides which ELF section each definition goes in, for assembly and objects alike.
 
+use crate::options::{Flags, ModuleOptions};
+use crate::subtarget::Subtarget;
 use isel_ir::{
     ComdatId, ComdatSelection, Error, Linkage, Module, Piece, Structor, Symbol, SymbolId,
     SymbolKind, UnnamedAddr, Variable,
 };
+use isel_tables::output::ElfSection;
 use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
 pub(crate) const WRITE: u32 = 1;
 pub(crate) const ALLOC: u32 = 2;
@@ -12,6 +16,7 @@ pub(crate) const EXECUTE: u32 = 4;
 pub(crate) const MERGE: u32 = 0x10;
 pub(crate) const STRINGS: u32 = 0x20;
 pub(crate) const TLS: u32 = 0x400;
+pub(crate) const RETAIN: u32 = 0x20_0000;
 
 const DEFAULT_PRIORITY: u32 = 65535;
 
@@ -26,8 +31,19 @@ pub(crate) enum Kind {
     EarlyConstructors = 16,
 }
 
-/// What assemblers and linkers assume of a section whose name is, or starts with, one of these.
-const SPECIAL: [(&str, Kind, u32); 10] = [
+/// What assemblers and linkers assume of a section whose name is one of these, or goes on after a
+/// dot. Anything may follow `.note`.
+const SPECIAL: [(&str, Kind, u32); 20] = [
+    (".sbss", Kind::Zeros, ALLOC | WRITE),
+    (".lbss", Kind::Zeros, ALLOC | WRITE),
+    (".gnu.linkonce.b", Kind::Zeros, ALLOC | WRITE),
+    (".gnu.linkonce.sb", Kind::Zeros, ALLOC | WRITE),
+    (".llvm.linkonce.b", Kind::Zeros, ALLOC | WRITE),
+    (".llvm.linkonce.sb", Kind::Zeros, ALLOC | WRITE),
+    (".gnu.linkonce.td", Kind::Bytes, ALLOC | WRITE | TLS),
+    (".llvm.linkonce.td", Kind::Bytes, ALLOC | WRITE | TLS),
+    (".gnu.linkonce.tb", Kind::Zeros, ALLOC | WRITE | TLS),
+    (".llvm.linkonce.tb", Kind::Zeros, ALLOC | WRITE | TLS),
     (".text", Kind::Bytes, ALLOC | EXECUTE),
     (".rodata", Kind::Bytes, ALLOC),
     (".data", Kind::Bytes, ALLOC | WRITE),
@@ -66,11 +82,19 @@ pub(crate) struct Sections {
     pub all: Vec<Section>,
     /// Indexed by `SymbolId`. Only functions and variables that are defined, and not common, have one.
     homes: Vec<Option<SectionId>>,
-    /// For the jump tables of functions in a group, which must be dropped with them.
-    group_tables: FxHashMap<ComdatId, SectionId>,
+    /// By a function's section: where its jump tables go, if they must be dropped with it.
+    own_tables: FxHashMap<u32, SectionId>,
     /// Each pointer to a constructor or a destructor, in the order of the file.
     pub structors: Vec<(SectionId, SymbolId)>,
     by_name: FxHashMap<(Vec<u8>, Option<ComdatId>), SectionId>,
+}
+
+/// What decides where a symbol goes.
+struct Policy<'a> {
+    module: &'a Module<'a>,
+    subtarget: &'a Subtarget,
+    options: &'a ModuleOptions,
+    flags: &'a Flags,
 }
 
 impl Sections {
@@ -80,7 +104,13 @@ impl Sections {
     const READ_ONLY: SectionId = SectionId(2);
     const MERGED_SIZES: [u64; 4] = [4, 8, 16, 32];
 
-    pub fn new(module: &Module<'_>, pic: bool) -> Result<Self, Error> {
+    pub fn new(
+        module: &Module<'_>,
+        subtarget: &Subtarget,
+        options: &ModuleOptions,
+        flags: &Flags,
+    ) -> Result<Self, Error> {
+        let policy = Policy { module, subtarget, options, flags };
         let mut sections = Self::default();
         sections.add(b".text", None, 0, 0);
         sections.add(b".eh_frame", None, 0, 0);
@@ -89,7 +119,7 @@ impl Sections {
             sections.add_merged(&format!(".rodata.cst{size}"), MERGE, size);
         }
         for symbol in &module.symbols {
-            let home = sections.place(module, symbol, pic)?;
+            let home = sections.place(&policy, symbol)?;
             sections.homes.push(home);
         }
         sections.add_structors(module, ".init_array", &module.constructors)?;
@@ -110,14 +140,16 @@ impl Sections {
     }
 
     pub fn for_jump_tables(&self, function: SymbolId) -> SectionId {
-        let group = self.home(function).and_then(|home| self[home].group);
-        group.map_or(Self::READ_ONLY, |group| self.group_tables[&group])
+        self.home(function)
+            .and_then(|home| self.own_tables.get(&home.0).copied())
+            .unwrap_or(Self::READ_ONLY)
     }
 
     fn add(&mut self, name: &[u8], group: Option<ComdatId>, flags: u32, offset: u32) -> SectionId {
         let id = *self.by_name.entry((name.to_owned(), group)).or_insert_with(|| {
             let is_named = |special: &&(&str, Kind, u32)| {
-                matches!(name.strip_prefix(special.0.as_bytes()), Some([] | [b'.', ..]))
+                let rest = name.strip_prefix(special.0.as_bytes());
+                matches!(rest, Some([] | [b'.', ..])) || rest.is_some() && special.1 == Kind::Note
             };
             let &(_, kind, flags) =
                 SPECIAL.iter().find(is_named).unwrap_or(&("", Kind::Bytes, ALLOC));
@@ -143,41 +175,68 @@ impl Sections {
 
     fn place(
         &mut self,
-        module: &Module<'_>,
+        policy: &Policy<'_>,
         symbol: &Symbol<'_>,
-        pic: bool,
     ) -> Result<Option<SectionId>, Error> {
+        let Policy { module, subtarget, options, .. } = *policy;
         if !symbol.is_definition() || is_common(symbol) {
             return Ok(None);
         }
         let group = group(module, symbol)?;
-        let (usual, flags) = match &symbol.kind {
+        let far = subtarget.far_sections().filter(|_| options.is_large(module, symbol));
+        let ((usual, mut flags, attribute), attrs, is_apart) = match &symbol.kind {
             SymbolKind::Alias(_) => return Ok(None),
-            SymbolKind::Function(_) if symbol.section.is_none() && group.is_none() => {
-                return Ok(Some(Self::TEXT));
-            }
-            SymbolKind::Function(_) => {
-                if let Some(group) = group {
-                    let tables = self.add(b".rodata.tables", Some(group), 0, symbol.offset);
-                    self.group_tables.insert(group, tables);
-                }
-                (".text", EXECUTE)
-            }
-            SymbolKind::Variable(variable) => {
-                if let Some(merged) = self.merged(symbol, variable) {
-                    return Ok(Some(merged));
-                }
-                usual_section(symbol, variable, pic)
-            }
+            SymbolKind::Function(header) => (
+                (".text", EXECUTE, "implicit-section-name"),
+                header.attrs,
+                policy.flags.function_sections,
+            ),
+            SymbolKind::Variable(variable) => (
+                usual_section(symbol, variable, options.pic),
+                variable.attrs,
+                policy.flags.data_sections,
+            ),
         };
-        let id = match (&symbol.section, group) {
-            (Some(name), _) => self.add(name, group, flags, symbol.offset),
-            (None, None) => self.add(usual.as_bytes(), None, flags, symbol.offset),
-            // The suffix keeps a variable named `rel.ro` out of the section for read-only data.
-            (None, Some(_)) => {
-                self.add(format!("{usual}.comdat").as_bytes(), group, flags, symbol.offset)
+        let placed =
+            module[attrs].get(attribute).filter(|name| !name.is_empty()).map(str::as_bytes);
+        let named = symbol.section.as_deref().or(placed);
+        if let SymbolKind::Variable(variable) = &symbol.kind
+            && named.is_none()
+            && far.is_none()
+            && !symbol.is_retained
+            && let Some(merged) = self.merged(symbol, variable)
+        {
+            return Ok(Some(merged));
+        }
+        flags |= far.map_or(0, |far| far.flag) | if symbol.is_retained { RETAIN } else { 0 };
+        let usual = far
+            .map_or(usual.into(), |far| std::borrow::Cow::from([far.prefix, &usual[1..]].concat()));
+        let is_apart = is_apart || symbol.is_retained;
+        // The suffix keeps a variable named `rel.ro` out of the section for read-only data.
+        let suffixed = |stem: &str| match super::symbols::name(symbol) {
+            name if is_apart && !name.starts_with(b"rel.") => {
+                [stem.as_bytes(), b".", &name].concat()
             }
+            name if is_apart => [stem.as_bytes(), b"..", &name].concat(),
+            _ => [stem.as_bytes(), b".comdat"].concat(),
         };
+        let known = self.all.len();
+        let id = match named {
+            Some(name) => self.add(name, group, flags, symbol.offset),
+            None if is_apart || group.is_some() => {
+                self.add(&suffixed(&usual), group, flags, symbol.offset)
+            }
+            None if usual == ".text" => return Ok(Some(Self::TEXT)),
+            None => self.add(usual.as_bytes(), None, flags, symbol.offset),
+        };
+        if id.index() == known && symbol.section.is_none() && attribute == "bss-section" {
+            self.all[known].kind = Kind::Zeros;
+        }
+        if symbol.function().is_some() && (group.is_some() || is_apart && named.is_none()) {
+            let name = if is_apart { suffixed(".rodata") } else { b".rodata.tables".into() };
+            let tables = self.add(&name, group, 0, symbol.offset);
+            self.own_tables.insert(id.0, tables);
+        }
         let is_zero = matches!(&symbol.kind, SymbolKind::Variable(variable) if is_zero(variable));
         let problem = match &self[id] {
             section if section.kind == Kind::Zeros && !is_zero => "can hold only zeros",
@@ -272,16 +331,30 @@ fn group(module: &Module<'_>, symbol: &Symbol<'_>) -> Result<Option<ComdatId>, E
     }
 }
 
-fn usual_section(symbol: &Symbol<'_>, variable: &Variable, pic: bool) -> (&'static str, u32) {
+/// The section's name and flags, and the attribute that names another in its place.
+fn usual_section(
+    symbol: &Symbol<'_>,
+    variable: &Variable,
+    pic: bool,
+) -> (&'static str, u32, &'static str) {
     let mut relocations = variable.initializer.iter().flat_map(|data| data.relocations());
     // The linker settles a distance, but an address must wait for the loader.
     let is_relocated = pic && relocations.any(|relocation| relocation.minus.is_none());
     match (symbol.tls, variable.constant, is_zero(variable)) {
-        (Some(_), _, true) => (".tbss", WRITE | TLS),
-        (Some(_), _, false) => (".tdata", WRITE | TLS),
-        (None, true, _) if is_relocated => (".data.rel.ro", WRITE),
-        (None, true, _) => (".rodata", 0),
-        (None, false, true) => (".bss", WRITE),
-        (None, false, false) => (".data", WRITE),
+        (Some(_), _, true) => (".tbss", WRITE | TLS, ""),
+        (Some(_), _, false) => (".tdata", WRITE | TLS, ""),
+        (None, true, _) if is_relocated => (".data.rel.ro", WRITE, "relro-section"),
+        (None, true, _) => (".rodata", 0, "rodata-section"),
+        (None, false, true) => (".bss", WRITE, "bss-section"),
+        (None, false, false) => (".data", WRITE, "data-section"),
     }
+}
+
+/// The description's own sections that this module has.
+pub(crate) fn extras(
+    unit: &crate::driver::Unit<'_>,
+) -> impl Iterator<Item = &'static ElfSection> + use<> {
+    let wanted =
+        unit.tables.output.sections.iter().filter(|extra| unit.ever_holds(extra.condition));
+    wanted.map(|extra| (extra.name, extra)).collect::<BTreeMap<_, _>>().into_values()
 }

@@ -70,6 +70,7 @@ impl Policy for Folding<'_> {
         } else if flags.any(OpFlags::LOADS) {
             match () {
                 _ if flags.any(OpFlags::ACCESS) && node.access().is_invariant => Ok(true),
+                _ if is_separate(self.target, node) => Err("it is in a separate address space"),
                 _ if !is_only_use => Err("it has a second use"),
                 _ if !is_here => Err("it is in another block"),
                 _ if info.epoch != self.at.epoch => Err("a store or a call comes in between"),
@@ -113,6 +114,12 @@ impl Policy for Folding<'_> {
         let (shape, _) = found.or_else(bare)?;
         Some(self.cover.record(&mode.shapes[shape as usize], &slots))
     }
+}
+
+#[inline]
+fn is_separate(target: &Subtarget, node: &crate::dag::Node) -> bool {
+    target.op_flags[node.op.index()].any(OpFlags::ACCESS)
+        && target.is_separate(node.access().address_space)
 }
 
 impl Dag {
@@ -290,7 +297,11 @@ impl Cover {
         is_repeated: bool,
     ) -> Result<Option<u32>, Error> {
         let (tables, mut slots) = (target.tables, Slots::new());
-        let step = slots.start(&tables.selection, dag, root);
+        let (matcher, rules) = match is_separate(target, &dag[root]) {
+            true => (&tables.separate_selection, tables.separate_rules),
+            false => (&tables.selection, tables.rules),
+        };
+        let step = slots.start(matcher, dag, root);
         if is_repeated {
             slots.mark_repeated();
         }
@@ -298,12 +309,12 @@ impl Cover {
         let explaining = explainer.map(|explainer| (explainer, Box::new(slots.clone())));
         let policy = Folding { cover: self, target, root, at, is_address: false };
         let mut matching = Matching { dag, target, policy };
-        let found = matching.run(&tables.selection, step, &mut slots);
+        let found = matching.run(matcher, step, &mut slots);
         // An address mode may be the whole pattern of an instruction that computes addresses.
         let is_value = dag[root].ty.is_int() && !dag.info(root).has_effect;
-        let any_root = if is_value { tables.selection.any_root } else { NO_MATCH };
-        let found = found.or_else(|| matching.run(&tables.selection, any_root, &mut slots));
-        let rule = found.map(|(rule, _)| &tables.rules[rule as usize]);
+        let any_root = if is_value { matcher.any_root } else { NO_MATCH };
+        let found = found.or_else(|| matching.run(matcher, any_root, &mut slots));
+        let rule = found.map(|(rule, _)| &rules[rule as usize]);
         if let Some((mut explainer, start)) = explaining {
             explainer.judge(&mut matching, root, &start, rule);
             self.explainer = Some(explainer);

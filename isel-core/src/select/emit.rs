@@ -219,8 +219,13 @@ impl<'a> Emitter<'a> {
             (first.0..dag.nodes.len() as u32).map(NodeId).take_while(|&id| dag[id].op == op);
         for id in copies {
             let state = self.cover.states[id.index()];
-            if state.is_needed && state.chosen == UNMATCHED {
-                let register = RegId(dag[id].detail as u16);
+            let register = RegId(dag[id].detail as u16);
+            // Where a result may be in a callee-saved register, even an unused one overwrites it.
+            let overwrites = op == Op::CALL_RESULT
+                && self.target.tables.abis[usize::from(dag[NodeId(first.0 - 1)].imm as u8)]
+                    .returns_in_saved_registers
+                && self.target.bank_of(register).is_some();
+            if (state.is_needed || overwrites) && state.chosen == UNMATCHED {
                 let vreg = self.fixed_vreg(register, dag[id].ty);
                 self.scratch.values[id.index()] = (vreg, ALWAYS);
                 self.append(Operand::FixedDef(vreg, register));
@@ -613,7 +618,8 @@ impl<'a> Emitter<'a> {
         }
         if is_call {
             self.define_registers(NodeId(root.0 + 1), Op::CALL_RESULT);
-            self.append(Operand::Call { abi: node.imm as u8, returns_twice: node.imm >> 8 != 0 });
+            let (returns_twice, is_untracked) = (node.imm >> 8 & 1 != 0, node.imm >> 9 & 1 != 0);
+            self.append(Operand::Call { abi: node.imm as u8, returns_twice, is_untracked });
         }
         let is_flags = |&register: &RegId| self.target.holds_flags(register);
         if info.flags.any(InstFlags::CALL) {

@@ -196,6 +196,8 @@ pub(crate) fn node_fact(dag: &Dag, target: &Subtarget, id: NodeId, fact: Fact) -
         Fact::Ordering => access().map_or(0, |access| access.ordering as i64),
         Fact::IsLocal => symbol().is_some_and(|facts| facts.is_local).into(),
         Fact::IsFunction => symbol().is_some_and(|facts| facts.is_function).into(),
+        Fact::IsFar => symbol().is_some_and(|facts| facts.is_far).into(),
+        Fact::AvoidsPlt => symbol().is_some_and(|facts| facts.avoids_plt).into(),
         Fact::TlsModel => symbol().map_or(0, |facts| facts.tls as i64),
         Fact::IsPic => target.pic.into(),
         Fact::PointerBits => target.pointer().bits().into(),

@@ -26,6 +26,10 @@ pub struct Job<'a> {
     pub body: &'a Function,
     pub subtarget: &'a Subtarget,
     pub symbols: &'a Symbols,
+    pub(crate) options: &'a crate::options::ModuleOptions,
+    /// For a function with no such attribute.
+    pub frame_pointer: Option<&'a str>,
+    pub node_limit: usize,
     pub optimize: bool,
     pub watch: &'a Watch,
 }
@@ -45,6 +49,15 @@ pub struct Selector {
 }
 
 impl Selector {
+    /// The size of the last function's DAG, as [`Job::node_limit`] counts it.
+    pub fn node_count(&self) -> usize {
+        self.dag.nodes.len() + self.dag.pool.len()
+    }
+
+    pub(crate) fn take_warnings(&mut self) -> Vec<crate::options::Problem> {
+        std::mem::take(&mut self.lowering.warnings)
+    }
+
     pub fn select(&mut self, job: &Job<'_>, out: &mut mir::Function) -> Result<(), Error> {
         let start = Instant::now();
         let target = job.subtarget;
@@ -57,6 +70,7 @@ impl Selector {
         let mut trace = (*job.watch != Watch::NOTHING).then(Trace::default);
         let mut builder = Builder::new(&mut self.dag, target, out, &mut self.caches[index].1);
         builder.trace = trace.as_mut();
+        builder.node_limit = job.node_limit;
         lower::function(job, builder, &mut self.lowering)?;
         let built = Instant::now();
 

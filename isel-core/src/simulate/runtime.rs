@@ -176,10 +176,9 @@ fn library_function(unit: &Unit<'_>, name: &[u8]) -> Option<Stub> {
     let calls = unit.tables.lib_calls.iter().filter(is_named);
     let calls: Vec<_> = calls.filter(|call| unit.ever_holds(call.selector.condition)).collect();
     let (first, selector) = (*calls.first()?, calls[0].selector);
-    let count = (1..=3).find(|&count| {
-        let (detail, ones) = (selector.detail.unwrap_or(0), vec![Value::new(1); count]);
-        evaluate_node(selector.op, node_type(first), selector.source, detail, &ones, 0).is_ok()
-    })?;
+    let count = usize::from(first.operands);
+    let (detail, ones) = (selector.detail.unwrap_or(0), vec![Value::new(1); count]);
+    evaluate_node(selector.op, node_type(first), selector.source, detail, &ones, 0).ok()?;
     let result = if selector.op == Op::SETCC { Ty::I32 } else { selector.ty };
     Some(Stub {
         name: name.into(),

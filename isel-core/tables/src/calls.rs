@@ -6,6 +6,12 @@ use crate::{ConditionId, RegId, Ty};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArgumentTest {
     Type(&'static [Ty]),
+    /// The whole argument has one of these types.
+    ArgumentType(&'static [Ty]),
+    /// The piece belongs to a vector.
+    Vector,
+    IntegerArray,
+    ArgumentStart,
     Condition(ConditionId),
     ByVal,
     SRet,
@@ -23,9 +29,12 @@ pub enum ArgumentTest {
     Consecutive,
     /// The argument has from two to this many pieces, all of one type.
     Homogeneous(u32),
+    /// It is at most this many vectors, all of 64 bits or all of 128.
+    ShortVectors(u32),
+    ArgumentMorePiecesThan(u32),
     /// An earlier piece is on the stack.
     StackUsed,
-    /// The piece is the first of an argument whose alignment is at least this.
+    /// The piece is the first of a value whose alignment is at least this.
     Align(u32),
 }
 
@@ -60,8 +69,9 @@ pub enum CallAction {
     },
     Promote(Ty),
     BitConvert(Ty),
-    /// Passes the address of a copy of the whole argument.
+    /// Passes the address of a copy of the value's pieces.
     Indirect,
+    Refuse(&'static str),
 }
 
 /// Argument registers that a variadic function stores on entry.
@@ -102,6 +112,9 @@ pub struct Abi {
     pub extends_to: u32,
     /// A vector that takes several registers may be passed or returned.
     pub splits_vectors: ConditionId,
+    /// Floats whose vectors are passed as vectors of integers, of at least a register's length.
+    pub packed_lanes: &'static [Ty],
+    pub returns_in_saved_registers: bool,
     /// An `i32` argument of a library call is sign-extended, even if it is unsigned.
     pub sign_extends_library_i32: bool,
     pub saved_arguments: &'static [SavedArguments],

@@ -23,6 +23,10 @@ pub enum Fact {
     /// The symbol is defined in the same program or library, and nothing can preempt it.
     IsLocal,
     IsFunction,
+    /// The symbol may lie anywhere in the address space.
+    IsFar,
+    /// Calls must not reach the function through code that binds it lazily.
+    AvoidsPlt,
     /// A [`TlsModel`].
     TlsModel,
     /// The code must be position-independent.

@@ -94,6 +94,8 @@ pub struct FrameLowering {
     pub condition: ConditionId,
     /// The argument is the target.
     pub jump: Template,
+    /// The arguments are two pointers and the target. It may have no steps.
+    pub jump_unless_equal: Template,
     /// The arguments are the destination, the source and the number.
     pub add_immediate: &'static [Template],
     /// The argument is the alignment.
@@ -110,6 +112,13 @@ pub struct FrameLowering {
     pub virtual_registers: bool,
     /// For virtual registers. The argument is the frame's size.
     pub prologue: Template,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LandingPad {
+    pub pad: Template,
+    /// Comes before an indirect call that may lead anywhere.
+    pub untracked: Template,
 }
 
 /// A conditional branch, with the values of its first immediate operands.
@@ -146,4 +155,5 @@ pub struct FrameTables {
     pub inverse_branches: &'static [(BranchForm, BranchForm)],
     pub three_address_forms: &'static [ThreeAddressForm],
     pub memory_forms: &'static [MemoryForm],
+    pub landing_pads: &'static [LandingPad],
 }

@@ -91,6 +91,12 @@ impl Legality {
         self.conditions[condition.index()]
     }
 
+    /// Why the description refuses this subtarget, if it does.
+    pub fn refusal(&self) -> Option<&'static str> {
+        let mut all = self.tables.options.unsupported_subtargets.iter();
+        all.find(|&&(condition, _)| self.holds(condition)).map(|&(_, message)| message)
+    }
+
     pub fn bank(&self, ty: Ty) -> Option<u8> {
         self.types.iter().find(|&&(legal, _)| legal == ty).map(|&(_, bank)| bank)
     }
@@ -147,7 +153,9 @@ impl Legality {
     }
 
     pub fn is_covered(&self, key: Key) -> bool {
-        self.applicable(self.tables.covers, |cover| cover, key).next().is_some()
+        let is_separate = self.tables.options.separate_address_spaces.contains(&key.address_space);
+        self.applicable(self.tables.covers, |cover| cover, key)
+            .any(|(_, cover)| !is_separate || cover.address_space.is_some())
     }
 
     pub fn lib_call(&self, key: Key) -> Option<u32> {
@@ -297,7 +305,7 @@ impl Solver {
         steps: u8,
     ) -> Option<u32> {
         let is_float = key.ty.is_float() || key.source.is_float();
-        let must_be_legal = legality.has_legal_types(key) && !is_float;
+        let must_be_legal = legality.is_legal(key.ty) && legality.is_legal(key.source) && !is_float;
         let mut cost = 1;
         for made in expansion_keys(legality, rule, key) {
             // Taking an integer apart could lead back to this very node.

@@ -16,6 +16,7 @@ pub mod legality;
 pub mod meaning;
 pub mod module_syntax;
 pub mod ops;
+pub mod options;
 pub mod output;
 pub mod registers;
 pub mod rules;

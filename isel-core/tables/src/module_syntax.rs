@@ -48,10 +48,19 @@ pub struct ModuleSyntax {
     pub local_prefix: &'static str,
     pub headers: &'static [Directive],
     pub spaces: &'static [VariableSpace],
-    /// Each key, and a template over its value.
-    pub attributes: &'static [(&'static str, Template)],
+    pub attributes: &'static [AttributeFormat],
+    pub variable_attributes: &'static [AttributeFormat],
     /// Indexed by [`Form`].
     pub forms: &'static [Template],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AttributeFormat {
+    pub key: &'static str,
+    /// The annotations that older IR has for the numbers in the value.
+    pub annotations: &'static [&'static str],
+    /// Over the value.
+    pub format: Template,
 }
 
 impl ModuleSyntax {

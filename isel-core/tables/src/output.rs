@@ -78,6 +78,7 @@ pub struct Modifier {
     pub name: &'static str,
     pub value: Option<ExprId>,
     pub is_got_entry: bool,
+    pub is_plt_entry: bool,
 }
 
 /// The fixups that open [`Output::fixups`]: fields of whole bytes.
@@ -214,6 +215,9 @@ pub struct ElfSection {
     pub name: &'static str,
     pub elf_type: u32,
     pub contents: &'static [u8],
+    pub flags: u32,
+    pub align: u32,
+    pub is_in_assembly: bool,
     pub condition: ConditionId,
 }
 
@@ -250,6 +254,8 @@ pub struct Output {
     /// In the order of `Tables::architectures`.
     pub architectures: &'static [ArchitectureOutput],
     pub sections: &'static [ElfSection],
+    /// More bits for the object's header. The last whose condition ever holds is taken.
+    pub elf_flags: &'static [(u32, ConditionId)],
 }
 
 impl Output {

@@ -242,6 +242,7 @@ pub struct LibCall {
     pub symbol: &'static str,
     /// The `Abi` to call it with, by one of its names; empty for the default.
     pub abi: &'static str,
+    pub operands: u8,
     /// Which of the function's results is the node's value.
     pub result: u8,
 }

@@ -13,6 +13,10 @@ pub struct Feature {
     pub description: &'static str,
     /// Directly and indirectly.
     pub implies: &'static [FeatureId],
+    /// Its name in /proc/cpuinfo.
+    pub cpu_info_name: &'static str,
+    /// A register that the code must then leave alone.
+    pub reserves: Option<RegId>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,6 +69,8 @@ pub struct Tables {
     /// Loads and stores may be less aligned than their size.
     pub unaligned_access: ConditionId,
     pub has_memory_functions: bool,
+    pub has_atomic_library: bool,
+    pub options: crate::options::Options,
 
     pub registers: &'static [Register],
     /// In order of definition. A type's home is the bank of the first class that holds it.
@@ -82,6 +88,9 @@ pub struct Tables {
     pub intrinsics: &'static [IntrinsicForm],
     pub selection: Matcher,
     pub rules: &'static [Rule],
+    /// Those of the rules that name an address space, for accesses to a separate one.
+    pub separate_selection: Matcher,
+    pub separate_rules: &'static [Rule],
     pub address_modes: &'static [AddressMode],
     pub combining: Matcher,
     pub combines: &'static [Rewrite],

@@ -1,8 +1,8 @@
 //! llvm-tblgen's command line, for its generic back ends.
 
+use crate::output_file::replace;
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::mem::ManuallyDrop;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -158,43 +158,4 @@ fn dependencies(records: &Records, options: &Options) -> String {
     let mut included: Vec<_> = included.map(|path| format!(" {}", escape(path))).collect();
     included.sort();
     format!("{}:{}\n", escape(&options.output), included.concat())
-}
-
-/// Writes the file at `path` completely or not at all.
-fn replace(
-    path: &Path,
-    only_if_changed: bool,
-    write: impl FnOnce(&mut dyn Write) -> io::Result<()>,
-) -> io::Result<()> {
-    let old = fs::metadata(path).ok();
-    // A device or a pipe cannot be replaced.
-    if old.as_ref().is_some_and(|old| !old.is_file()) {
-        return write(&mut File::create(path)?);
-    }
-    let path = fs::canonicalize(path).unwrap_or_else(|_| path.into());
-    let folder = Path::new(".").join(&path).with_file_name("");
-    // Unlike tempfile's own files, this one gets the permissions of any new file.
-    let create = |name: &Path| File::options().read(true).write(true).create_new(true).open(name);
-    let mut new = tempfile::Builder::new().make_in(folder, create)?;
-    write(new.as_file_mut())?;
-    if let Some(old) = old {
-        if only_if_changed && same_content(new.as_file_mut(), &mut File::open(&path)?)? {
-            return Ok(());
-        }
-        new.as_file().set_permissions(old.permissions())?;
-    }
-    new.persist(path).map(drop).map_err(|error| error.error)
-}
-
-fn same_content(new: &mut File, old: &mut File) -> io::Result<bool> {
-    new.rewind()?;
-    loop {
-        let mut chunks = [Vec::new(), Vec::new()];
-        for (file, chunk) in [&mut *new, &mut *old].into_iter().zip(&mut chunks) {
-            file.take(1 << 20).read_to_end(chunk)?;
-        }
-        if chunks[0] != chunks[1] || chunks[0].is_empty() {
-            return Ok(chunks[0] == chunks[1]);
-        }
-    }
 }

@@ -13,6 +13,9 @@ mod eval;
 mod limits;
 mod loader;
 mod output;
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod output_file;
 mod source;
 mod store;
 mod syntax;

@@ -17,10 +17,10 @@ pub(crate) const LIST_LENGTH: usize = 1 << 22;
 pub(crate) const STRING_BYTES: usize = 1 << 26;
 /// Defs in all.
 pub(crate) const DEFS: usize = 2_000_000;
-/// Turns of all the `foreach`, `!foreach`, `!filter` and `!foldl` loops of one statement.
+/// Steps in all: turns of loops, class values, and the reading of long strings and lists.
 pub(crate) const ITERATIONS: u64 = 1 << 25;
 /// Bytes in each of the arenas that hold computed values.
-pub(crate) const ARENA_BYTES: usize = 1 << 31;
+pub(crate) const ARENA_BYTES: usize = 384 << 20;
 /// The evaluator's stack: enough for the depths above in an unoptimized build.
 pub(crate) const STACK_BYTES: usize = 1 << 29;
 /// Parts of one value, counting a shared part each time that it occurs.

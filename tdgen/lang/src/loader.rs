@@ -7,7 +7,7 @@ use crate::api::Records;
 use crate::diagnostic::Diagnostic;
 use crate::eval::evaluate;
 use crate::limits;
-use crate::source::Sources;
+use crate::source::{Layer, Sources};
 use crate::store::Store;
 
 /// A file compiled into the program. An `include` finds it by name when the working folder, the
@@ -16,21 +16,29 @@ use crate::store::Store;
 pub struct BuiltinFile {
     pub(crate) name: &'static str,
     pub(crate) text: &'static str,
-    pub(crate) prelude: bool,
+    pub(crate) layer: Layer,
     pub(crate) once: bool,
 }
 
 impl BuiltinFile {
     /// The file that `include "name"` finds.
     pub const fn new(name: &'static str, text: &'static str) -> Self {
-        BuiltinFile { name, text, prelude: false, once: false }
+        BuiltinFile { name, text, layer: Layer::User, once: false }
     }
 
     /// Lets other files reuse the names of this file's classes, defs, multiclasses and variables.
     /// The newer definition shadows this file's from then on; earlier references keep the old one.
     #[must_use]
     pub const fn prelude(mut self) -> Self {
-        self.prelude = true;
+        self.layer = Layer::Prelude;
+        self
+    }
+
+    /// Like [`Self::prelude`], for a file that may itself shadow the prelude.
+    #[doc(hidden)]
+    #[must_use]
+    pub const fn library(mut self) -> Self {
+        self.layer = Layer::Library;
         self
     }
 

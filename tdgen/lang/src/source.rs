@@ -52,7 +52,15 @@ impl fmt::Display for Location<'_> {
 pub(crate) enum Origin {
     Disk(PathBuf),
     Text,
-    Builtin { prelude: bool },
+    Builtin(Layer),
+}
+
+/// A name may be defined again in a later layer, which then shadows the earlier one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Layer {
+    Prelude,
+    Library,
+    User,
 }
 
 pub(crate) struct File {
@@ -91,6 +99,7 @@ pub(crate) struct Excerpt {
 #[derive(Default)]
 pub struct Sources {
     pub(crate) files: Vec<File>,
+    pub(crate) missed: Vec<PathBuf>,
 }
 
 impl Sources {
@@ -128,7 +137,25 @@ impl Sources {
 
     /// Whether `span` is in a [prelude](crate::BuiltinFile::prelude) file.
     pub fn is_prelude(&self, span: Span) -> bool {
-        self.file(span).origin == Origin::Builtin { prelude: true }
+        self.layer(span) == Layer::Prelude
+    }
+
+    /// Whether `span` is in a built-in file whose names other files may define again.
+    #[doc(hidden)]
+    pub fn is_shadowable(&self, span: Span) -> bool {
+        self.layer(span) < Layer::User
+    }
+
+    pub(crate) fn layer(&self, span: Span) -> Layer {
+        match self.file(span).origin {
+            Origin::Builtin(layer) => layer,
+            _ => Layer::User,
+        }
+    }
+
+    /// Where includes were sought in vain. A file that appears at one of these changes the result.
+    pub fn files_missed(&self) -> &[PathBuf] {
+        &self.missed
     }
 
     pub(crate) fn add(&mut self, name: String, origin: Origin, bytes: Cow<'static, [u8]>) -> usize {

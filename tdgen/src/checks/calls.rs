@@ -154,7 +154,8 @@ fn check_abi<'r>(model: &Model<'r>, subtarget: &Subtarget, def: Def<'r>, abi: &A
         for (index, &kind) in kinds.iter().enumerate() {
             let walk = |actions, field| {
                 let convention = def.def(field)?;
-                let preserved = if field == "Returns" { model.units(abi.callee_saved) } else { 0 };
+                let must_keep = field == "Returns" && !abi.returns_in_saved_registers;
+                let preserved = if must_keep { model.units(abi.callee_saved) } else { 0 };
                 let mut walk =
                     Walk { model, subtarget, convention, preserved, kind, ty, has_register: false };
                 Ok::<_, Diagnostic>((walk.run(actions)? || walk.has_register, convention))
@@ -199,6 +200,8 @@ impl Walk<'_, '_> {
                     || self.ty == legality.pointer && types.contains(&Ty::POINTER)
             }
             ArgumentTest::Condition(condition) => legality.holds(condition),
+            ArgumentTest::ArgumentType(types) => types.contains(&self.ty),
+            ArgumentTest::Vector => self.ty.is_vector(),
             _ => self.kind.contains(&test),
         }
     }
@@ -222,7 +225,10 @@ impl Walk<'_, '_> {
                 CallAction::Exhaust(_)
                 | CallAction::ExhaustUnlessRoom(_)
                 | CallAction::SkipToEven(_) => false,
-                CallAction::Stack { .. } | CallAction::ByVal { .. } | CallAction::Indirect => true,
+                CallAction::Stack { .. }
+                | CallAction::ByVal { .. }
+                | CallAction::Indirect
+                | CallAction::Refuse(_) => true,
             };
             if is_placed {
                 return Ok(true);

@@ -44,10 +44,12 @@ pub(crate) fn subtargets(model: &Model<'_>, tables: &'static Tables) -> Vec<Subt
     let ids = || (0..tables.features.len()).map(|index| FeatureId(index as u16));
     let mut processors = Vec::from_iter(tables.processors);
     let mut subtargets = Vec::new();
+    let may_flip =
+        |&id: &FeatureId| !model.is_mode(id) && tables.features[id.index()].reserves.is_none();
     for architecture in tables.architectures {
         processors.sort_by_key(|processor| processor.name != architecture.default_processor);
         let (mut seen_features, mut seen_conditions) = (FxHashSet::default(), FxHashSet::default());
-        let flips = [None].into_iter().chain(ids().filter(|&id| !model.is_mode(id)).map(Some));
+        let flips = [None].into_iter().chain(ids().filter(may_flip).map(Some));
         for (flip, processor) in
             flips.flat_map(|flip| processors.iter().map(move |each| (flip, each)))
         {
@@ -68,7 +70,7 @@ pub(crate) fn subtargets(model: &Model<'_>, tables: &'static Tables) -> Vec<Subt
                 let truths: Vec<_> = (0..tables.conditions.len())
                     .map(|id| legality.holds(ConditionId(id as u16)))
                     .collect();
-                if seen_conditions.insert((pic, truths)) {
+                if legality.refusal().is_none() && seen_conditions.insert((pic, truths)) {
                     let flipped =
                         flip.map(|id| (tables.features[id.index()].name, features[id.index()]));
                     let (processor, features) = (processor.name, features.clone());

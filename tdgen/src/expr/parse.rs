@@ -38,7 +38,7 @@ const U64: Kind = Kind::Int { bits: 64, signed: false };
 #[derive(Clone, Copy)]
 struct Typed(ExprId, Kind);
 
-const FACTS: [(&str, Fact, Kind); 13] = [
+const FACTS: [(&str, Fact, Kind); 15] = [
     ("IsPic", Fact::IsPic, Kind::Bool),
     ("PointerBits", Fact::PointerBits, Kind::Open),
     ("Imm", Fact::Imm, I64),
@@ -50,6 +50,8 @@ const FACTS: [(&str, Fact, Kind); 13] = [
     ("IsVolatile", Fact::IsVolatile, Kind::Bool),
     ("Ordering", Fact::Ordering, Kind::Open),
     ("IsLocal", Fact::IsLocal, Kind::Bool),
+    ("IsFar", Fact::IsFar, Kind::Bool),
+    ("AvoidsPlt", Fact::AvoidsPlt, Kind::Bool),
     ("IsFunction", Fact::IsFunction, Kind::Bool),
     ("TlsModel", Fact::TlsModel, Kind::Open),
 ];

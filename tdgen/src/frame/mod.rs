@@ -35,6 +35,12 @@ pub(crate) fn build(model: &Model) -> FrameTables {
             model.read_all("ThreeAddressForm", |def| forms::three_address(model, def)),
         ),
         memory_forms: leak(model.read_all("MemoryForm", |def| forms::memory(model, def))),
+        landing_pads: leak(model.read_all("LandingPad", |def| {
+            Ok(isel_tables::LandingPad {
+                pad: harmless(model, def, "Steps", &[], |_| false)?,
+                untracked: optional(model, def, "Untracked", &[], |_| false)?,
+            })
+        })),
     };
     check_expansions_end(model, tables.pseudos);
     if !had_errors && !model.has_errors() {
@@ -95,6 +101,20 @@ fn harmless<'r>(
         }
         None => Ok(template),
     }
+}
+
+/// The same for a template that may have no steps.
+fn optional<'r>(
+    model: &Model<'r>,
+    def: Def<'r>,
+    field: &str,
+    arguments: &[(&'r str, Sort)],
+    allowed: impl Fn(RegId) -> bool,
+) -> Result<Template> {
+    if def.list::<tdgen_lang::Dag<'r>>(field)?.is_empty() {
+        return Ok(Template { condition: ConditionId::ALWAYS, steps: &[], labels: 0 });
+    }
+    harmless(model, def, field, arguments, allowed)
 }
 
 /// Whether compiled code may keep something in the register from one instruction to the next.
@@ -159,6 +179,13 @@ fn lowering<'r>(model: &Model<'r>, def: Def<'r>) -> Result<FrameLowering> {
         jump: harmless(model, def, "Jump", &[("target", Sort::Label)], |register| {
             bank_of(model, register).is_none()
         })?,
+        jump_unless_equal: optional(
+            model,
+            def,
+            "JumpUnlessEqual",
+            &[("a", pointer), ("b", pointer), ("target", Sort::Label)],
+            |register| bank_of(model, register).is_none(),
+        )?,
         add_immediate: alternatives(
             "AddImmediate",
             &[("dst", pointer), ("src", pointer), ("imm", Sort::Number)],

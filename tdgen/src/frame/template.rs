@@ -446,7 +446,9 @@ impl<'a, 'r> Reader<'a, 'r> {
             (Some(modifier), _, [inner]) if is_number(inner) => {
                 parsed(TemplateOperand::Modified(modifier, boxed(inner)), Sort::Number)
             }
-            (_, Some((_, field)), [inner]) if inner.sort == Sort::Number => {
+            (_, Some((_, field)), [inner])
+                if matches!(inner.sort, Sort::Number | Sort::Register(_)) =>
+            {
                 match model.expression(def, field)? {
                     Some(transform) => {
                         parsed(TemplateOperand::Transform(transform, boxed(inner)), Sort::Number)

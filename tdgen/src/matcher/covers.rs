@@ -201,7 +201,10 @@ fn sorted<'r, T>(
 pub(crate) fn lib_calls(model: &Model<'_>) -> &'static [LibCall] {
     sorted(model, "LibCall", |def, selector| {
         let (symbol, abi) = (leak_str(def.string("Symbol")?), leak_str(def.string("Convention")?));
-        Ok(LibCall { selector, symbol, abi, result: def.get("Result")? })
+        let operands = model.node(def.def("Node")?)?.operands.unwrap_or(0) as u8;
+        // A comparison's condition is no argument.
+        let operands = operands - u8::from(selector.op == Op::SETCC);
+        Ok(LibCall { selector, symbol, abi, operands, result: def.get("Result")? })
     })
 }
 

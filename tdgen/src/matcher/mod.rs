@@ -23,6 +23,18 @@ pub(crate) fn selections<'a, 'r>(model: &'a Model<'r>) -> Vec<Selection<'a, 'r>>
     candidate::ranked(model, Rule::is_selection, emit::lower)
 }
 
+/// Those of them that access one of these address spaces, and no space that they do not name.
+pub(crate) fn selections_in<'a, 'r>(
+    model: &'a Model<'r>,
+    spaces: &[u32],
+) -> Vec<Selection<'a, 'r>> {
+    let names_one = |rule: &Rule<'r>| {
+        rule.is_selection()
+            && rule.source.address_spaces.iter().flatten().any(|space| spaces.contains(space))
+    };
+    candidate::ranked(model, names_one, emit::lower)
+}
+
 pub(crate) fn shapes<'a, 'r>(model: &'a Model<'r>, mode: u8) -> Vec<Selection<'a, 'r>> {
     candidate::ranked(model, |rule| rule.kind == RuleKind::Shape(mode), emit::lower)
 }

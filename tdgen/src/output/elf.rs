@@ -110,6 +110,9 @@ pub(super) fn section<'r>(model: &Model<'r>, def: Def<'r>) -> Result<ElfSection>
         name: leak_str(def.string("Name")?),
         elf_type: def.get("Type")?,
         contents: leak(contents(def.dag("Contents")?, 0)?),
+        flags: def.get("Flags")?,
+        align: def.get::<u32>("Alignment")?.next_power_of_two(),
+        is_in_assembly: def.bit("isInAssembly")?,
         condition: model.predicates(def)?,
     })
 }

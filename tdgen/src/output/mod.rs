@@ -69,6 +69,9 @@ fn read<'r>(model: &Model<'r>, syntax: Def<'r>) -> Result<Output> {
         relaxations: leak(relaxations),
         architectures: elf::architectures(model),
         sections: leak(model.read_all("ElfSection", |def| elf::section(model, def))),
+        elf_flags: leak(
+            model.read_all("ElfFlags", |def| Ok((def.get("Flags")?, model.predicates(def)?))),
+        ),
     })
 }
 
@@ -76,6 +79,7 @@ fn modifier<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Modifier> {
     Ok(Modifier {
         name: leak_str(def.name()),
         value: model.expression(def, "Value")?,
+        is_plt_entry: def.bit("isPltEntry")?,
         is_got_entry: def.bit("isGotEntry")?,
     })
 }

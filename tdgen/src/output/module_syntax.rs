@@ -28,11 +28,18 @@ pub(super) fn read<'r>(
     }
     let forms = FORMS.iter().map(|(field, names)| text::form(model, pool, syntax, field, names));
     let forms = forms.collect::<Result<Vec<_>>>()?;
-    let attribute = |def: Def<'r>| {
-        Ok((leak_str(def.string("Key")?), text::form(model, pool, def, "Format", &["value"])?))
+    let mut formats = |field| {
+        let read = |def: Def<'r>| {
+            Ok(isel_tables::module_syntax::AttributeFormat {
+                key: leak_str(def.string("Key")?),
+                annotations: leak(def.list::<&str>("Annotations")?.into_iter().map(leak_str)),
+                format: text::form(model, pool, def, "Format", &["value"])?,
+            })
+        };
+        syntax.list(field)?.into_iter().map(read).collect::<Result<Vec<_>>>().map(leak)
     };
-    let attributes = syntax.list("Attributes")?.into_iter().map(attribute);
-    let attributes = attributes.collect::<Result<Vec<_>>>()?;
+    let (attributes, variable_attributes) =
+        (formats("Attributes")?, formats("VariableAttributes")?);
     let space = |def: Def<'r>| {
         Ok(VariableSpace {
             number: def.get("Number")?,
@@ -47,7 +54,8 @@ pub(super) fn read<'r>(
         local_prefix: leak_str(local_prefix),
         headers: leak(model.read_all("ModuleHeader", header)),
         spaces: leak(syntax.list("Spaces")?.into_iter().map(space).collect::<Result<Vec<_>>>()?),
-        attributes: leak(attributes),
+        attributes,
+        variable_attributes,
         forms: leak(forms),
     }))
 }

@@ -4,7 +4,7 @@ use super::infer::values;
 use super::parse::{Arg, Parser, Side};
 use super::{Kind, Name, Tree, count};
 use crate::model::{Instruction, Model, Result, WrittenOperand, field_span, is_keyword};
-use isel_tables::{OperandKind, RegId};
+use isel_tables::{OpFlags, OperandKind, RegId};
 use tdgen_lang::{Dag, DagArg, Diagnostic, Span, Value};
 
 /// A source, the instruction over the names in it, and which of its results the source's are.
@@ -40,7 +40,24 @@ pub(super) fn read<'r>(
             )));
         }
     }
+    // An instruction does all that its dags do, so it cannot stand for a dag that does less.
+    let all: Vec<_> = meanings.iter().map(effects).collect();
+    for (meaning, own) in meanings.iter_mut().zip(&all) {
+        if all.iter().flatten().any(|effect| !own.contains(effect)) {
+            meaning.sources.clear();
+        }
+    }
     Ok(meanings)
+}
+
+/// The parts of a dag that touch memory or have side effects, as text.
+fn effects(meaning: &Meaning<'_>) -> Vec<String> {
+    let ordered = OpFlags::LOADS.with(OpFlags::STORES).with(OpFlags::EFFECTS);
+    let trees = meaning.sources.first().into_iter().flat_map(|(source, _)| source.walk());
+    trees
+        .filter(|tree| tree.node().is_some_and(|node| node.flags.any(ordered)))
+        .map(Tree::to_string)
+        .collect()
 }
 
 fn meaning<'r>(

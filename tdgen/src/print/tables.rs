@@ -70,11 +70,23 @@ printable! {
 
     struct Tables {
         name, files, architectures, features, processors, exprs, conditions, boolean,
-        unaligned_access, has_memory_functions, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
+        unaligned_access, has_memory_functions, has_atomic_library, options, separate_selection, separate_rules, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
         selection, rules, address_modes, combining, combines, covers, expansions, lib_calls,
         overrides
     };
-    struct Feature { name, description, implies };
+    struct Feature { name, description, implies, cpu_info_name, reserves };
+    struct options::Options {
+        settings, other_features, unsupported_processors, unsupported_subtargets,
+        separate_address_spaces, stack_guards, uses_stack_guard, far_sections
+    };
+    struct options::Setting { kind, key, values, features };
+    enum options::SettingKind [
+        FunctionAttribute, ModuleFlag, CodeModel, TripleSystem, TripleEnvironment
+    ];
+    struct options::OtherFeatures { names, stance, implies, reason };
+    enum options::Stance [Unused, Assumed, Unsupported];
+    struct options::StackGuard { register, offset, address_space, condition };
+    struct options::FarSections { prefix, flag, letter, condition };
     struct Processor { name, features };
     struct Architecture {
         names, environments, data_layout, pointer, features, default_processor, dwarf_flavour,
@@ -92,7 +104,7 @@ printable! {
     enum Expr [Const(a), Fact(a), Unary(op, a), Binary(op, a, b), If(a, b, c)];
     enum Fact [
         Imm, Bits, KnownZero, SignBits, Align, AddrSpace, IsVolatile, Ordering, IsLocal, IsFunction,
-        TlsModel, IsPic, PointerBits, Feature(id)
+        IsFar, AvoidsPlt, TlsModel, IsPic, PointerBits, Feature(id)
     ];
     enum Unary [Negate, Complement, Not, CountOnes, LeadingZeros, TrailingZeros];
     enum Binary [
@@ -106,16 +118,18 @@ printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
         pops_arguments, extends_to, splits_vectors, sign_extends_library_i32, saved_arguments, save_area_adjoins,
-        va_list, count_register, declared
+        va_list, count_register, declared, packed_lanes, returns_in_saved_registers
     };
     enum ArgumentTest [
         Type(types), Condition(id), ByVal, SRet, InReg, Nest, VarArg, Unnamed, Split,
-        MorePiecesThan(count), Consecutive, Homogeneous(count), StackUsed, Align(bytes)
+        MorePiecesThan(count), Consecutive, Homogeneous(count), StackUsed, Align(bytes),
+        ArgumentType(types), ShortVectors(count), ArgumentMorePiecesThan(count), Vector, IntegerArray,
+        ArgumentStart
     ];
     enum CallAction [
         If(test, then), Unless(test, then), Register { registers, shadows }, RegisterBlock(list),
         Exhaust(list), Stack { size, align }, ByVal { size, align, registers }, Promote(ty),
-        BitConvert(ty), Indirect, ExhaustUnlessRoom(list), SkipToEven(list)
+        BitConvert(ty), Indirect, ExhaustUnlessRoom(list), SkipToEven(list), Refuse(reason)
     ];
     struct SavedArguments { registers, ty, stride };
     enum VaField [SavedOffset(group), NextArgument, SaveArea];
@@ -153,7 +167,7 @@ printable! {
     struct Rewrite { name, place, terms };
     struct Selector { op, ty, source, detail, address_space, condition };
     struct Expansion { selector, preference, operand_types, rewrite };
-    struct LibCall { selector, symbol, abi, result };
+    struct LibCall { selector, symbol, abi, operands, result };
     enum ActionKind [Legal, Promote, Expand, LibCall];
     struct Override { selector, kind };
 }
@@ -163,7 +177,7 @@ printable! {
     struct Output {
         text, pieces, variants, variant_flag, comment, type_prefix, data_directives,
         has_call_frame_info, module, modifiers, fixups, relocations, encoder, encodings, relaxations,
-        architectures, sections
+        architectures, sections, elf_flags
     };
     struct output::Text(start, length);
     enum output::Piece [
@@ -172,7 +186,10 @@ printable! {
     ];
     enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits), Call(text)];
     enum module_syntax::CallText [Variables, Arguments, Parameters, Result];
-    struct module_syntax::ModuleSyntax { local_prefix, headers, spaces, attributes, forms };
+    struct module_syntax::ModuleSyntax {
+        local_prefix, headers, spaces, attributes, variable_attributes, forms
+    };
+    struct module_syntax::AttributeFormat { key, annotations, format };
     struct module_syntax::VariableSpace { number, name, has_initializers };
     struct module_syntax::DeclaredAbi { address_space, is_entry, annotation };
     enum output::Test [Present, IsSymbol, IsNegative];
@@ -180,7 +197,7 @@ printable! {
         name, register_prefix, reserved_words, directives, instructions, modifiers
     };
     struct output::Directive { text, condition };
-    struct output::Modifier { name, value, is_got_entry };
+    struct output::Modifier { name, value, is_got_entry, is_plt_entry };
     struct output::Fixup { name, pc_relative, signed, offset, pc_bias, shift };
     struct output::Relocation { fixup, modifier, elf_type, condition };
     struct output::BitRun { from, to, width };
@@ -189,7 +206,7 @@ printable! {
     struct output::Elf {
         machine, flags, has_addends, nops, code_symbol, unwind_section_type, return_address_column, far_jump
     };
-    struct output::ElfSection { name, elf_type, contents, condition };
+    struct output::ElfSection { name, elf_type, contents, flags, align, is_in_assembly, condition };
     struct output::ArchitectureOutput { function_align, elf };
 }
 
@@ -197,7 +214,7 @@ printable! {
 printable! {
     struct FrameTables {
         lowerings, pseudos, copies, spills, pushes, upper_halves, inverse_branches,
-        three_address_forms, memory_forms
+        three_address_forms, memory_forms, landing_pads
     };
     enum TemplateOperand [
         Argument(a), SubRegister(a, b), Register(id), NoRegister, Immediate(value), Symbol(name),
@@ -211,10 +228,11 @@ printable! {
     struct PushPop { class, is_list, push, pop };
     struct UpperHalf { insert, extract };
     struct FrameLowering {
-        condition, jump, add_immediate, align_stack, scratch_register, return_address_bytes,
+        condition, jump, jump_unless_equal, add_immediate, align_stack, scratch_register, return_address_bytes,
         link_register, red_zone_bytes, frame_pointer_bias, function_align, loop_align,
         slot_address, virtual_registers, prologue
     };
+    struct LandingPad { pad, untracked };
     struct BranchForm { inst, immediates };
     struct ThreeAddressForm { tied, template };
     struct MemoryForm { registers, operand, memory };

@@ -2,7 +2,7 @@
 
 use crate::model::{Model, Result, field_span, leak, leak_str, listed};
 use isel_tables::module_syntax::DeclaredAbi;
-use isel_tables::{Abi, ArgumentTest, CallAction, RegId, SavedArguments, VaField};
+use isel_tables::{Abi, ArgumentTest, CallAction, RegId, SavedArguments, Ty, VaField};
 use tdgen_lang::{Def, Diagnostic};
 
 /// How deeply tests and delegations may nest.
@@ -14,6 +14,11 @@ pub(super) fn read(model: &Model<'_>) -> &'static [Abi] {
 
 fn registers<'r>(model: &Model<'r>, def: Def<'r>, field: &str) -> Result<&'static [RegId]> {
     Ok(leak(model.register_list(def, field)?))
+}
+
+fn types<'r>(model: &Model<'r>, def: Def<'r>, field: &str) -> Result<&'static [Ty]> {
+    let types = def.list(field)?.into_iter().map(|ty| model.value_type(ty));
+    types.collect::<Result<Vec<_>>>().map(leak)
 }
 
 fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
@@ -62,6 +67,8 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
         pops_arguments: def.bit("PopsArguments")?,
         extends_to: def.get("ExtendsTo")?,
         splits_vectors: model.condition(&def.list("SplitsVectors")?),
+        packed_lanes: types(model, def, "PackedLanes")?,
+        returns_in_saved_registers: def.bit("ReturnsInSavedRegisters")?,
         sign_extends_library_i32: def.bit("SignExtendsLibraryI32")?,
         saved_arguments: leak(groups.iter().map(saved).collect::<Result<Vec<_>>>()?),
         save_area_adjoins: def.bit("SaveAreaAdjoins")?,
@@ -131,6 +138,8 @@ fn actions<'r>(model: &Model<'r>, def: Def<'r>, depth: usize) -> Result<Vec<Call
         CallAction::Promote(destination()?)
     } else if is("CCBitConvertToType") {
         CallAction::BitConvert(destination()?)
+    } else if is("CCRefuse") {
+        CallAction::Refuse(leak_str(def.string("Reason")?))
     } else if def.name() == "CCPassIndirect" {
         CallAction::Indirect
     } else {
@@ -141,7 +150,10 @@ fn actions<'r>(model: &Model<'r>, def: Def<'r>, depth: usize) -> Result<Vec<Call
 
 /// A test, and the answer for which its action is taken.
 fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
-    const PLAIN: [(&str, ArgumentTest, bool); 11] = [
+    const PLAIN: [(&str, ArgumentTest, bool); 14] = [
+        ("CCIfArgStart", ArgumentTest::ArgumentStart, true),
+        ("CCIfVector", ArgumentTest::Vector, true),
+        ("CCIfIntegerArray", ArgumentTest::IntegerArray, true),
         ("CCIfByVal", ArgumentTest::ByVal, true),
         ("CCIfSRet", ArgumentTest::SRet, true),
         ("CCIfInReg", ArgumentTest::InReg, true),
@@ -155,15 +167,24 @@ fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
         ("CCIfStackUsed", ArgumentTest::StackUsed, true),
     ];
     let is = |class| def.is_subclass_of(class);
+    if is("CCUnless") {
+        let (test, answer) = test(model, def.def("Test")?)?;
+        return Ok((test, !answer));
+    }
     let test = if let Some(&(_, test, answer)) = PLAIN.iter().find(|(class, ..)| is(*class)) {
         return Ok((test, answer));
     } else if is("CCIfType") {
-        let types = def.list("VTs")?.into_iter().map(|ty| model.value_type(ty));
-        ArgumentTest::Type(leak(types.collect::<Result<Vec<_>>>()?))
+        ArgumentTest::Type(types(model, def, "VTs")?)
+    } else if is("CCIfArgType") {
+        ArgumentTest::ArgumentType(types(model, def, "VTs")?)
     } else if is("CCIfPredicate") {
         ArgumentTest::Condition(model.condition(&[def.def("Condition")?]))
     } else if is("CCIfMorePiecesThan") {
         ArgumentTest::MorePiecesThan(def.get("Count")?)
+    } else if is("CCIfShortVectors") {
+        ArgumentTest::ShortVectors(def.get("Count")?)
+    } else if is("CCIfArgMorePiecesThan") {
+        ArgumentTest::ArgumentMorePiecesThan(def.get("Count")?)
     } else if is("CCIfHomogeneous") {
         ArgumentTest::Homogeneous(def.get("Count")?)
     } else if is("CCIfAlign") {

@@ -13,6 +13,9 @@ const EFFECTS: [(InstFlags, &str, &str); 3] = [
 ];
 
 pub(super) fn infer(model: &mut Model<'_>) {
+    let own_rules = model.rules.iter().filter(|rule| rule.kind == RuleKind::Instruction);
+    let with_own_rules: std::collections::HashSet<_> =
+        own_rules.flat_map(|rule| rule.instructions()).collect();
     // The instructions' own patterns come first, so a `Pat` sees what they imply.
     for index in 0..model.rules.len() {
         let rule = &model.rules[index];
@@ -32,8 +35,7 @@ pub(super) fn infer(model: &mut Model<'_>) {
             }
             let is_open = |instruction: &&Instruction<'_>| {
                 let def = instruction.def;
-                let has_pattern =
-                    def.get::<tdgen_lang::List<'_>>("Pattern").is_ok_and(|list| !list.is_empty());
+                let has_pattern = with_own_rules.contains(&instruction.id);
                 def.get::<Option<bool>>(field).is_ok_and(|stated| stated.is_none())
                     && (rule.kind == RuleKind::Instruction || !has_pattern)
             };

@@ -25,6 +25,8 @@ pub(super) fn read_features(model: &mut Model<'_>) {
                 name: leak_str(def.string("Name")?),
                 description: leak_str(def.string("Desc")?),
                 implies: leak(ids.map(|index| FeatureId(index as u16))),
+                cpu_info_name: leak_str(def.string("CpuInfoName")?),
+                reserves: None,
             };
             Ok(Feature { def, field_name: def.string("FieldName")?, info })
         };
@@ -32,7 +34,9 @@ pub(super) fn read_features(model: &mut Model<'_>) {
         let clashes = |other: &&Feature<'_>| {
             other.info.name == feature.info.name || other.field_name == feature.field_name
         };
-        if let Some(other) = model.features.iter().find(clashes) {
+        if let Some(other) =
+            model.features.iter().find(clashes).filter(|other| !overrides(def, other.def))
+        {
             let name = if other.info.name == feature.info.name {
                 other.info.name
             } else {
@@ -41,6 +45,25 @@ pub(super) fn read_features(model: &mut Model<'_>) {
             model.report(def, duplicate("feature", name, def, other.def));
         }
         model.features.push(feature);
+    }
+
+    // A user's feature and the built-in one that it repeats go on and off together.
+    for later in 0..model.features.len() {
+        for earlier in 0..later {
+            let (a, b) = (&model.features[earlier], &model.features[later]);
+            if a.info.name == b.info.name || a.field_name == b.field_name {
+                for (one, other) in [(earlier, later), (later, earlier)] {
+                    let twin = FeatureId(other as u16);
+                    let added = [&[twin], model.features[other].info.implies].concat();
+                    for (index, feature) in model.features.iter_mut().enumerate() {
+                        let implies = &mut feature.info.implies;
+                        if index == one || implies.contains(&FeatureId(one as u16)) {
+                            *implies = leak([implies, &added[..]].concat());
+                        }
+                    }
+                }
+            }
+        }
     }
 
     let declared = model.features.len();
@@ -59,8 +82,35 @@ pub(super) fn read_features(model: &mut Model<'_>) {
     }
 }
 
+/// Whether `def` is a user's, and so may repeat `earlier`, which is built in.
+fn overrides(def: Def<'_>, earlier: Def<'_>) -> bool {
+    let is_built_in = |def: Def<'_>| {
+        let place = def.instantiation_sites().last().copied().unwrap_or(def.span());
+        def.records().sources().is_shadowable(place)
+    };
+    is_built_in(earlier) && !is_built_in(def)
+}
+
+/// Needs the registers.
+pub(super) fn read_reservations(model: &mut Model<'_>) {
+    for index in 0..model.features.len() {
+        let def = model.features[index].def;
+        if def.is_subclass_of("ReservesRegister") {
+            let register = model.check(def, model.register_field(def, "Reserved"));
+            model.features[index].info.reserves = register.flatten();
+        }
+    }
+}
+
 fn bare_feature<'r>(def: Def<'r>, name: &'r str) -> Feature<'r> {
-    let info = tables::Feature { name: leak_str(name), description: "", implies: &[] };
+    let label = leak_str(name);
+    let info = tables::Feature {
+        name: label,
+        description: "",
+        implies: &[],
+        cpu_info_name: label,
+        reserves: None,
+    };
     Feature { def, field_name: name, info }
 }
 
@@ -71,9 +121,13 @@ fn duplicate(kind: &str, name: &str, def: Def<'_>, earlier: Def<'_>) -> Diagnost
 }
 
 /// The features in a list field, with those that they imply.
-fn feature_list<'r>(model: &Model<'r>, def: Def<'r>) -> Result<&'static [FeatureId]> {
+pub(super) fn feature_list<'r>(
+    model: &Model<'r>,
+    def: Def<'r>,
+    field: &str,
+) -> Result<&'static [FeatureId]> {
     let mut ids = Vec::new();
-    for listed in def.list::<Def<'r>>("Features")? {
+    for listed in def.list::<Def<'r>>(field)? {
         if let Some(index) = model.features.iter().position(|feature| feature.def == listed) {
             ids.push(FeatureId(index as u16));
             ids.extend(model.features[index].info.implies);
@@ -84,18 +138,40 @@ fn feature_list<'r>(model: &Model<'r>, def: Def<'r>) -> Result<&'static [Feature
     Ok(leak(ids))
 }
 
+/// The features that a processor has without listing them, and those that they imply.
+fn usual_features<'r>(model: &Model<'r>, lacks: &[Def<'r>]) -> Vec<FeatureId> {
+    let is_had = |feature: &Feature<'r>| {
+        feature.def.bit("isUsual").unwrap_or(false) && !lacks.contains(&feature.def)
+    };
+    let had = (0..).zip(&model.features).filter(|(_, feature)| is_had(feature));
+    had.flat_map(|(id, feature)| feature.info.implies.iter().copied().chain([FeatureId(id)]))
+        .collect()
+}
+
 pub(super) fn read_processors(model: &mut Model<'_>) {
     let mut seen: Vec<(&str, Def<'_>)> = Vec::new();
     let mut processors = model.read_all("Processor", |def| {
         let name = def.string("Name")?;
-        if let Some(&(_, earlier)) = seen.iter().find(|(known, _)| *known == name) {
+        let clashes =
+            |&&(known, earlier): &&(&str, Def<'_>)| known == name && !overrides(def, earlier);
+        if let Some(&(_, earlier)) = seen.iter().find(clashes) {
             return Err(duplicate("processor", name, def, earlier));
         }
         seen.push((name, def));
-        Ok(Processor { name: leak_str(name), features: feature_list(model, def)? })
+        let mut features = usual_features(model, &def.list("Lacks")?);
+        features.extend(feature_list(model, def, "Features")?);
+        features.sort();
+        features.dedup();
+        Ok(Processor { name: leak_str(name), features: leak(features) })
+    });
+    let all = processors.clone();
+    let mut index = 0;
+    processors.retain(|processor| {
+        index += 1;
+        all[index..].iter().all(|later| later.name != processor.name)
     });
     if processors.iter().all(|processor| processor.name != "generic") {
-        processors.push(Processor { name: "generic", features: &[] });
+        processors.push(Processor { name: "generic", features: leak(usual_features(model, &[])) });
     }
     model.processors = processors;
 }
@@ -201,7 +277,7 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture> {
         environments: leak(def.list::<&str>("Environments")?.into_iter().map(leak_str)),
         data_layout: leak_str(layout),
         pointer,
-        features: feature_list(model, def)?,
+        features: feature_list(model, def, "Features")?,
         default_processor: leak_str(processor),
         dwarf_flavour: def.get("DwarfFlavour")?,
         stack_pointer,

@@ -90,6 +90,12 @@ fn instruction<'r>(model: &Model<'r>, def: Def<'r>, id: InstId) -> Result<Instru
         let message = format!("an instruction has at most {MAX_OPERANDS} operands");
         return Err(Diagnostic::error("limit", message));
     }
+    // It exists only where its operands' classes do.
+    for operand in &instruction.operands {
+        if let OperandKind::Register { class, .. } = operand.kind {
+            instruction.condition = model.both(instruction.condition, model.class(class).condition);
+        }
+    }
     read_constraints(model, &mut instruction)?;
     read_frame_address(&mut instruction, def, "")?;
     Ok(instruction)

@@ -4,6 +4,7 @@ pub(crate) mod calls;
 mod effects;
 mod features;
 mod instructions;
+mod options;
 mod registers;
 
 use crate::model::{Id, Model, leak, leak_str};
@@ -113,6 +114,7 @@ fn read<'r>(records: &'r Records, target: Def<'r>) -> Model<'r> {
     features::read_features(&mut model);
     features::read_processors(&mut model);
     registers::read(&mut model);
+    features::read_reservations(&mut model);
     features::read_architectures(&mut model);
     model.modifiers = records.defs_of("SymbolModifier");
     let modifiers = (0..=u16::MAX).map(|id| Id::Modifier(ModifierId(id)));
@@ -125,9 +127,11 @@ fn read<'r>(records: &'r Records, target: Def<'r>) -> Model<'r> {
 
 fn tables<'r>(model: &Model<'r>, selections: &[matcher::Selection<'_, 'r>]) -> Option<Tables> {
     let target = model.target;
-    let unaligned: Option<Vec<_>> = model.check(target, target.get("UnalignedAccess")).flatten();
-    let unaligned_access = unaligned.map_or_else(|| never(model), |list| model.condition(&list));
+    let unaligned_access = condition_or_never(model, "UnalignedAccess");
+    let options = options::read(model);
     let (selection, rules) = matcher::selection(model, selections);
+    let separate = matcher::selections_in(model, options.separate_address_spaces);
+    let (separate_selection, separate_rules) = matcher::selection(model, &separate);
     let (combining, combines) = matcher::combines(model);
     let (frame, output) = (crate::frame::build(model), crate::output::build(model));
     let mut tables = Tables {
@@ -138,12 +142,16 @@ fn tables<'r>(model: &Model<'r>, selections: &[matcher::Selection<'_, 'r>]) -> O
         boolean: model.boolean,
         unaligned_access,
         has_memory_functions: model.check(target, target.bit("HasMemoryFunctions"))?,
+        has_atomic_library: model.check(target, target.bit("HasAtomicLibrary"))?,
         registers: leak(model.registers.iter().map(|&(_, register)| register)),
         classes: leak(model.classes.iter().map(|&(_, class)| class)),
         instructions: instructions::table(model),
         abis: calls::read(model),
         frame,
         output: output?,
+        options,
+        separate_selection,
+        separate_rules,
         intrinsics: matcher::intrinsics(model),
         selection,
         rules,
@@ -170,7 +178,12 @@ fn tables<'r>(model: &Model<'r>, selections: &[matcher::Selection<'_, 'r>]) -> O
     Some(tables)
 }
 
-fn never(model: &Model<'_>) -> ConditionId {
+/// The predicates in a field of the `Target`, which never hold if it is unset.
+fn condition_or_never(model: &Model<'_>, field: &str) -> ConditionId {
+    let listed: Option<Vec<_>> = model.check(model.target, model.target.get(field)).flatten();
+    if let Some(predicates) = listed {
+        return model.condition(&predicates);
+    }
     let mut pool = model.pool.borrow_mut();
     let no = pool.constant(0);
     pool.condition(vec![no])

@@ -103,11 +103,10 @@ impl<'a> Cursor<'a> {
     }
 
     /// `"key"` or `"key"="value"`.
-    fn string_attribute(
-        &mut self,
-    ) -> Result<(std::borrow::Cow<'a, str>, std::borrow::Cow<'a, str>)> {
-        let key = self.text_string()?;
-        Ok((key, if self.eat(b'=') { self.text_string()? } else { "".into() }))
+    fn string_attribute(&mut self) -> Result<StringAttr<'a>> {
+        let (offset, key) = (self.offset(), self.text_string()?);
+        let value = if self.eat(b'=') { self.text_string()? } else { "".into() };
+        Ok(StringAttr { key, value, offset })
     }
 
     /// Adds to `attrs` the function attributes that are spelled out here, as opposed to in a group.
@@ -162,7 +161,8 @@ impl<'a> Parser<'_, 'a> {
         let mut attrs = ParamAttrs::default();
         loop {
             if self.cursor.peek() == b'"' {
-                self.cursor.string_attribute()?;
+                let StringAttr { key, offset, .. } = self.cursor.string_attribute()?;
+                self.mention(MentionKind::ParameterAttribute, key.as_bytes(), offset);
                 continue;
             }
             if self.cursor.eat_word("noundef") {

@@ -62,6 +62,7 @@ pub(super) fn read(module: &Module<'_>, symbol: SymbolId, function: &mut Functio
     function.symbol = symbol;
     function.clear_pools();
     function.type_table.clear();
+    function.mentions.clear();
     let Scratch { numbered, labels, uses, incoming_offsets, gep_indices, .. } =
         &mut function.scratch;
     numbered.clear();
@@ -347,7 +348,7 @@ impl<'a> Parser<'_, 'a> {
                 self.weigh(&mut inst.op);
                 self.cursor.skip_metadata()?;
             } else {
-                self.cursor.skip_attachment()?;
+                self.attachment()?;
             }
         }
         if inst.ty != Type::VOID {

@@ -27,7 +27,12 @@ impl Parser<'_, '_> {
             Callee::Direct(symbol) => self.module[symbol].function(),
             _ => None,
         };
-        let intrinsic = header.and_then(|header| header.intrinsic.as_deref());
+        let undeclared = match callee {
+            Callee::Undeclared(index) => Some(self.function.undeclared[index as usize].1.clone()),
+            _ => None,
+        };
+        let intrinsic =
+            header.and_then(|header| header.intrinsic.as_deref()).or(undeclared.as_deref());
         if self.cursor.peek() != b'(' {
             return self.cursor.expected("`(`");
         }
@@ -36,7 +41,8 @@ impl Parser<'_, '_> {
             self.call_attributes()?;
             return Ok((DEBUG_CALL, ty));
         }
-        let args = self.arguments(variadic, intrinsic.is_some())?;
+        let args = self.arguments(variadic, intrinsic.is_some(), tail)?;
+        let first_own = self.function.call_attributes.len() as u32;
         let fixed_args =
             (variadic == Some(true)).then_some(self.function.scratch.param_types.len() as u32);
         let (flags, group) = self.call_attributes()?;
@@ -48,7 +54,18 @@ impl Parser<'_, '_> {
             }
             self.cursor.skip_group()?;
         }
-        let mut call = Call { callee, args, fixed_args, result_attrs, conv, tail, flags, group };
+        let own_attributes = (first_own, self.function.call_attributes.len() as u32);
+        let mut call = Call {
+            callee,
+            args,
+            fixed_args,
+            result_attrs,
+            conv,
+            tail,
+            flags,
+            group,
+            own_attributes,
+        };
         if let Some(header) = header {
             call.flags |= self.module[header.attrs].flags;
             self.inherit_attributes(&mut call, ty, &header.signature);
@@ -76,7 +93,15 @@ impl Parser<'_, '_> {
 
     fn callee(&mut self, pointer: Type) -> Result<Callee> {
         if self.cursor.peek() == b'@' {
-            return self.cursor.symbol(&self.module.names).map(Callee::Direct);
+            let mut start = self.cursor;
+            return self.cursor.symbol(&self.module.names).map(Callee::Direct).or_else(|error| {
+                // An intrinsic needs no declaration.
+                let Ok(Name::Text(name)) = start.name() else { return Err(error) };
+                let base = globals::intrinsic_name(&name).ok_or(error)?;
+                self.cursor = start;
+                self.function.undeclared.push((String::from_utf8_lossy(&name).into_owned(), base));
+                Ok(Callee::Undeclared(self.function.undeclared.len() as u32 - 1))
+            });
         }
         if self.cursor.eat_word("asm") {
             return self.inline_asm();
@@ -103,12 +128,24 @@ impl Parser<'_, '_> {
     }
 
     /// `(arguments)`, checked against what [`Self::parameter_types`] read, if anything.
-    fn arguments(&mut self, variadic: Option<bool>, is_intrinsic: bool) -> Result<List<Arg>> {
+    fn arguments(
+        &mut self,
+        variadic: Option<bool>,
+        is_intrinsic: bool,
+        tail: Tail,
+    ) -> Result<List<Arg>> {
         let (open, start) = (self.cursor.offset(), self.function.args.len());
         self.cursor.advance(1);
         while self.cursor.next_item(self.function.args.len() - start, b')')? {
             if self.cursor.at_word("...") {
-                return self.cursor.unsupported("forwarding variadic arguments");
+                if tail != Tail::MustTail || variadic != Some(true) {
+                    return self
+                        .cursor
+                        .expected("an argument: only a variadic `musttail` call has `...`");
+                }
+                self.cursor.eat_word("...");
+                self.cursor.expect(b')')?;
+                break;
             }
             let (offset, ty) = (self.cursor.offset(), self.ty()?);
             if variadic.is_some()
@@ -152,10 +189,16 @@ impl Parser<'_, '_> {
         let (mut own, mut last_group) = (FnAttrs::default(), AttrsId::default());
         loop {
             self.cursor.function_attributes(&mut own)?;
-            let Some(group) = self.group_reference()? else { return Ok((own.flags, last_group)) };
+            let Some(group) = self.group_reference()? else { break };
             own.flags |= self.module[group].flags;
+            own.strings.extend_from_slice(&self.module[last_group].strings);
             last_group = group;
         }
+        for StringAttr { key, value, offset } in own.strings {
+            let (key, value) = (key.into_owned().into(), value.into_owned().into());
+            self.function.call_attributes.push(StringAttr { key, value, offset });
+        }
+        Ok((own.flags, last_group))
     }
 
     /// Merges in the callee's parameter and result attributes, if the call has the callee's type.

@@ -103,7 +103,14 @@ impl Parser<'_, '_> {
                     None => return fail(offset, "`blockaddress` must be a word of its own"),
                 }
             }
-            b"dso_local_equivalent" | b"no_cfi" => self.symbol_constant(ty)?,
+            b"dso_local_equivalent" => {
+                let constant = self.symbol_constant(ty)?;
+                if let Constant::Symbol { symbol, .. } = constant {
+                    self.function.equivalents.push(symbol);
+                }
+                constant
+            }
+            b"no_cfi" => self.symbol_constant(ty)?,
             b"ptrauth" => return start.unsupported("a signed pointer"),
             [b'u' | b's', b'0', b'x', ..] if ty.is_int() => {
                 self.cursor = start;

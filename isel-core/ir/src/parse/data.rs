@@ -142,6 +142,7 @@ impl Parser<'_, '_> {
                     writer.relocation(Relocation {
                         offset: at,
                         size,
+                        is_local_equivalent: false,
                         target,
                         minus,
                         addend,

@@ -42,7 +42,8 @@ pub(super) fn read(module: &mut Module<'_>, outline: &Outline) -> Result<()> {
         let Symbol { name, kind, .. } = &mut module.symbols[index];
         let (name, kind) = (name.clone(), std::mem::take(kind));
         let mut symbol = Symbol { name, kind, section: None, ..module.symbols[index] };
-        Parser::new(module, scratch, resume).global_tail(&mut symbol)?;
+        let own_attrs = Parser::new(module, scratch, resume).global_tail(&mut symbol)?;
+        module.attribute_sets.extend(own_attrs);
         module.symbols[index] = symbol;
         scratch.clear_pools();
     }
@@ -54,6 +55,15 @@ pub(super) fn read(module: &mut Module<'_>, outline: &Outline) -> Result<()> {
     if let Some(start) = outline.destructors {
         module.destructors = Parser::new(module, scratch, start).structors()?;
     }
+    if let Some(start) = outline.retained {
+        for symbol in Parser::new(module, scratch, start).retained()? {
+            module.symbols[symbol.index()].is_retained = true;
+            if let SymbolKind::Alias(alias) = module[symbol].kind {
+                module.symbols[alias.target.index()].is_retained = true;
+            }
+        }
+    }
+    module.mentions.append(&mut scratch.mentions);
     if let Some(start) = outline.module_flags {
         module.flags = Cursor::new(module.text, start).module_flags(module)?;
     }
@@ -99,7 +109,9 @@ fn resolve_aliases(module: &mut Module<'_>) -> Result<()> {
         let mut addend = 0i64;
         while let Some((alias, more)) = chain.pop() {
             addend = addend.wrapping_add(more);
-            module.symbols[alias.index()].kind = SymbolKind::Alias(Alias { target: end, addend });
+            if let SymbolKind::Alias(alias) = &mut module.symbols[alias.index()].kind {
+                (alias.target, alias.addend) = (end, addend);
+            }
         }
     }
     Ok(())
@@ -122,7 +134,7 @@ fn linkage(word: &[u8]) -> Option<Linkage> {
 }
 
 /// See [`FunctionHeader::intrinsic`].
-fn intrinsic_name(name: &[u8]) -> Option<String> {
+pub(super) fn intrinsic_name(name: &[u8]) -> Option<String> {
     let name = String::from_utf8_lossy(name.strip_prefix(b"llvm.")?);
     let is_type = |part: &str| {
         let sized = |prefix| {
@@ -223,7 +235,8 @@ impl<'a> Parser<'_, 'a> {
             symbol.align = self.types().preferred_align(ty).max(at_least);
         }
         let initializer = (!is_declaration).then(Initializer::default);
-        symbol.kind = SymbolKind::Variable(Variable { ty, constant, initializer });
+        symbol.kind =
+            SymbolKind::Variable(Variable { ty, constant, initializer, attrs: AttrsId::default() });
         Ok(())
     }
 
@@ -232,24 +245,35 @@ impl<'a> Parser<'_, 'a> {
             return fail(symbol.offset, "an alias cannot have this linkage");
         }
         let ty = self.ty()?;
-        match self.cursor.peek() {
-            b'(' => drop(self.cursor.skip_group()?),
-            _ => symbol.size = self.types().alloc_size(ty),
+        let is_function = self.cursor.peek() == b'(';
+        match is_function {
+            true => drop(self.cursor.skip_group()?),
+            false => symbol.size = self.types().alloc_size(ty),
         }
         self.cursor.expect(b',')?;
         if !constants::starts_expression(self.cursor.peek_word()) {
             let pointer = self.type_that(Type::is_ptr, "a pointer type")?;
             symbol.address_space = pointer.address_space().unwrap_or(0);
         }
-        symbol.kind = SymbolKind::Alias(Alias { target: SymbolId(0), addend: 0 });
+        symbol.kind = SymbolKind::Alias(Alias { target: SymbolId(0), addend: 0, is_function });
         Ok(())
     }
 
-    fn global_tail(&mut self, symbol: &mut Symbol<'a>) -> Result<()> {
+    /// Returns a variable's attributes, unless they are an existing set.
+    fn global_tail(&mut self, symbol: &mut Symbol<'a>) -> Result<Option<FnAttrs<'a>>> {
         let offset = self.cursor.offset();
         match &mut symbol.kind {
             SymbolKind::Variable(Variable { ty, initializer: Some(initializer), .. }) => {
                 *initializer = self.initializer(*ty)?;
+                self.function.equivalents.sort_unstable();
+                for piece in &mut initializer.pieces {
+                    if let Piece::Relocation(field) = piece
+                        && let (Address::Symbol(target), Some(_)) = (field.target, field.minus)
+                    {
+                        field.is_local_equivalent =
+                            self.function.equivalents.binary_search(&target).is_ok();
+                    }
+                }
                 if symbol.linkage == Linkage::Common && !initializer.is_zero() {
                     return fail(offset, "a `common` variable must be zero");
                 }
@@ -261,7 +285,7 @@ impl<'a> Parser<'_, 'a> {
                     return fail(offset, "an alias must name a symbol, plus a constant at most");
                 };
                 let bits = self.module.layout.pointer_bits(symbol.address_space);
-                *alias = Alias { target, addend: literals::sign_extend(sum.addend, bits) };
+                (alias.target, alias.addend) = (target, literals::sign_extend(sum.addend, bits));
             }
             _ => {}
         }
@@ -270,9 +294,11 @@ impl<'a> Parser<'_, 'a> {
                 return self.cursor.expected("a property of a variable, such as `align`");
             }
         }
-        while self.group_reference()?.is_some() {}
-        self.cursor.function_attributes(&mut FnAttrs::default())?;
-        self.cursor.expect_entity_end()
+        let (attrs, own_attrs) = self.header_attributes()?;
+        if let SymbolKind::Variable(variable) = &mut symbol.kind {
+            variable.attrs = attrs;
+        }
+        self.cursor.expect_entity_end().map(|()| own_attrs)
     }
 
     /// Reads one of the properties that end a variable or a function header, if one is here.
@@ -299,10 +325,12 @@ impl<'a> Parser<'_, 'a> {
                 return fail(offset, "the comdat is not defined");
             }
         } else if cursor.peek() == b'!' && !cursor.at_entity() {
-            cursor.skip_attachment()?;
+            self.attachment()?;
+        } else if cursor.eat_word("code_model") {
+            symbol.is_large = Some(matches!(&*cursor.string()?, b"large" | b"medium"));
         } else if cursor.at_word("partition")
-            || cursor.at_word("code_model")
             || cursor.at_word("gc")
+            || cursor.at_word("sanitize_memtag")
         {
             return cursor.unsupported("this property of a symbol");
         } else {
@@ -321,7 +349,7 @@ impl<'a> Parser<'_, 'a> {
     ) -> Result<Option<FnAttrs<'a>>> {
         self.cursor.skip_token()?;
         while self.cursor.peek() == b'!' {
-            self.cursor.skip_attachment()?;
+            self.attachment()?;
         }
         let offset = self.cursor.offset();
         self.symbol_prefix(symbol)?;
@@ -425,8 +453,24 @@ impl<'a> Parser<'_, 'a> {
         Ok(signature)
     }
 
-    /// The value of `llvm.global_ctors` or `llvm.global_dtors`.
-    fn structors(&mut self) -> Result<Vec<Structor>> {
+    /// The symbols in `llvm.used`.
+    fn retained(&mut self) -> Result<Vec<SymbolId>> {
+        let (offset, list) = self.appending_list()?;
+        let Some(Constant::Aggregate(members)) = self.function.constant(list) else {
+            return Ok(Vec::new());
+        };
+        let mut symbols = Vec::new();
+        let members = self.function[members].to_vec();
+        for member in members {
+            if let Some(Address::Symbol(symbol)) = self.evaluate(member, offset)?.plus {
+                symbols.push(symbol);
+            }
+        }
+        Ok(symbols)
+    }
+
+    /// The value of one of LLVM's own variables, and where it is.
+    fn appending_list(&mut self) -> Result<(u32, Value)> {
         self.cursor.expect_word("appending")?;
         self.unnamed_addr();
         self.cursor.address_space()?;
@@ -434,7 +478,12 @@ impl<'a> Parser<'_, 'a> {
             self.cursor.expect_word("global")?;
         }
         let ty = self.sized_type()?;
-        let (offset, list) = (self.cursor.offset(), self.constant(ty)?);
+        Ok((self.cursor.offset(), self.constant(ty)?))
+    }
+
+    /// The value of `llvm.global_ctors` or `llvm.global_dtors`.
+    fn structors(&mut self) -> Result<Vec<Structor>> {
+        let (offset, list) = self.appending_list()?;
         let function = &*self.function;
         let members = |value| match function.constant(value)? {
             Constant::Aggregate(members) => Some(&function[members]),

@@ -136,8 +136,7 @@ impl Parser<'_, '_> {
             size: types.alloc_size(ty),
             count,
             align: align.unwrap_or_else(|| types.preferred_align(ty)),
-            has_array: aggregate.is_some_and(|aggregate| aggregate.has_array),
-            has_char_array: aggregate.is_some_and(|aggregate| aggregate.has_char_array),
+            arrays: aggregate.map(|aggregate| aggregate.arrays).unwrap_or_default(),
         };
         Ok((op, Type::ptr(space.unwrap_or(0))))
     }

@@ -1,4 +1,4 @@
-//! Metadata: skipped unchecked, except for branch weights, module flags and annotations.
+//! Metadata: only its kind is noted, except for branch weights, module flags and annotations.
 
 use super::*;
 
@@ -25,16 +25,6 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    /// Skips `!kind !node`.
-    #[inline]
-    pub fn skip_attachment(&mut self) -> Result<()> {
-        if self.peek() != b'!' {
-            return self.expected("metadata");
-        }
-        self.skip_token()?;
-        self.skip_metadata()
-    }
-
     /// A cursor on the first item of the tuple that is written or named here.
     fn tuple_items(mut self, module: &Module<'a>) -> Option<Self> {
         if !self.at_tuple() {
@@ -46,7 +36,11 @@ impl<'a> Cursor<'a> {
 
     fn metadata_int(&mut self) -> Option<u64> {
         self.keyword(|word| word.starts_with(b"i").then_some(()))?;
-        self.number().ok()
+        match self.keyword(|word| [&b"false"[..], b"true"].iter().position(|&each| each == word)) {
+            Some(truth) => Some(truth as u64),
+            None if self.eat(b'-') => self.number().ok().map(u64::wrapping_neg),
+            None => self.number().ok(),
+        }
     }
 
     fn metadata_string(&mut self) -> Option<std::borrow::Cow<'a, str>> {
@@ -106,9 +100,10 @@ impl<'a> Cursor<'a> {
         let symbol = items.symbol(&module.names).ok()?;
         Some(std::iter::from_fn(move || {
             items.expect(b',').ok()?;
-            let key = items.metadata_string()?;
+            let (offset, key) = (items.offset(), items.metadata_string()?);
             items.expect(b',').ok()?;
-            Some(Annotation { symbol, key, value: items.metadata_int()? })
+            let value = items.metadata_int().or_else(|| items.skip_metadata().ok().map(|()| 1))?;
+            Some(Annotation { symbol, key, value, offset })
         }))
     }
 
@@ -125,9 +120,10 @@ impl<'a> Cursor<'a> {
         let (offset, key) = (items.offset(), items.metadata_string()?);
         items.expect(b',').ok()?;
         let value = match items.peek() {
-            b'!' => FlagValue::String(items.metadata_string()?),
-            _ => FlagValue::Int(items.metadata_int()?),
+            b'!' => items.metadata_string().map(FlagValue::String),
+            _ => items.metadata_int().map(FlagValue::Int),
         };
+        let value = value.unwrap_or(FlagValue::Other);
         Some(ModuleFlag { key, value, offset })
     }
 }

@@ -78,6 +78,30 @@ impl<'p, 'a> Parser<'p, 'a> {
         Types { layout: &self.module.layout, module, local }
     }
 
+    fn mention(&mut self, kind: MentionKind, name: &[u8], offset: u32) {
+        // The last few are enough to keep the list short, and the cost linear.
+        let mut recent = self.function.mentions.iter().rev().take(16);
+        if !recent.any(|known| known.kind == kind && known.name.as_bytes() == name) {
+            let name = String::from_utf8_lossy(name).into_owned();
+            self.function.mentions.push(Mention { kind, name, offset });
+        }
+    }
+
+    /// `!kind !node`
+    #[inline]
+    fn attachment(&mut self) -> Result<()> {
+        if !self.cursor.eat_word("!tbaa") {
+            if self.cursor.peek() != b'!' {
+                return self.cursor.expected("metadata");
+            }
+            let offset = self.cursor.offset();
+            if let Name::Text(kind) = self.cursor.name()? {
+                self.mention(MentionKind::Attachment, &kind, offset);
+            }
+        }
+        self.cursor.skip_metadata()
+    }
+
     /// Runs `read` one level deeper in a type or a constant.
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == limits::MAX_NESTING {

@@ -13,6 +13,7 @@ pub(super) struct Outline {
     pub attribute_groups: Vec<(u32, u32)>,
     pub constructors: Option<u32>,
     pub destructors: Option<u32>,
+    pub retained: Option<u32>,
     pub module_flags: Option<u32>,
     pub annotations: Vec<u32>,
 }
@@ -214,7 +215,13 @@ impl<'a> Reader<'_, 'a> {
         let list = match &name {
             Name::Text(name) if **name == *b"llvm.global_ctors" => &mut self.outline.constructors,
             Name::Text(name) if **name == *b"llvm.global_dtors" => &mut self.outline.destructors,
-            Name::Text(name) if name.starts_with(b"llvm.") => return Ok(()),
+            Name::Text(name) if **name == *b"llvm.used" => &mut self.outline.retained,
+            // These speak only to the optimizer.
+            Name::Text(name)
+                if matches!(&**name, b"llvm.compiler.used" | b"llvm.global.annotations") =>
+            {
+                return Ok(());
+            }
             _ => return self.add_symbol(name, offset, Entity::Global(start)),
         };
         if list.replace(start).is_some() { self.redefined(offset) } else { Ok(()) }
@@ -270,7 +277,7 @@ impl<'a> Reader<'_, 'a> {
     }
 
     fn metadata(&mut self) -> Result<()> {
-        let name = self.defined_name()?;
+        let (offset, name) = (self.cursor.offset(), self.defined_name()?);
         self.cursor.eat_word("distinct");
         let start = self.cursor.offset();
         match name {
@@ -284,6 +291,14 @@ impl<'a> Reader<'_, 'a> {
                 self.outline.annotations.push(start)
             }
             Name::Text(name) if *name == *b"llvm.dbg.cu" => self.module.has_debug_info = true,
+            Name::Text(name) => {
+                let mut items = self.cursor;
+                if !(items.eat(b'!') && items.eat(b'{') && items.eat(b'}')) {
+                    let (kind, name) =
+                        (MentionKind::NamedMetadata, String::from_utf8_lossy(&name).into());
+                    self.module.mentions.push(Mention { kind, name, offset });
+                }
+            }
             _ => {}
         }
         self.cursor.skip_metadata()

@@ -44,7 +44,12 @@ fn memory_and_calls() {
     assert_eq!(f.insts[1].ty, Type::vector(Type::PTR, 2));
     assert!(matches!(
         f.insts[2].op,
-        Op::Alloca { size: 12, count: Value(1), has_char_array: true, .. }
+        Op::Alloca {
+            size: 12,
+            count: Value(1),
+            arrays: isel_ir::LongestArrays { any: 8, chars: 8 },
+            ..
+        }
     ));
     let Op::Load { access, .. } = f.insts[3].op else { panic!() };
     let ordering = Some(Ordering::Acquire);
@@ -94,10 +99,8 @@ fn typed_pointers_and_debug_information() {
     let module = parse(TYPED_POINTERS);
     let f = body(&module, "f");
     assert!(module.has_debug_info);
-    assert_eq!(
-        module.annotations,
-        [Annotation { symbol: f.symbol, key: "kernel".into(), value: 1 }]
-    );
+    let [Annotation { symbol, key, value, .. }] = &module.annotations[..] else { panic!() };
+    assert_eq!((*symbol, &**key, *value), (f.symbol, "kernel", 1));
     assert_eq!(
         f.insts.iter().map(|inst| inst.ty).collect::<Vec<_>>(),
         [Type::I32, Type::VOID, Type::PTR, Type::VOID]

@@ -57,7 +57,15 @@ fn initializers_are_flattened() {
     let module = parse(EVERYTHING);
     let address = |name| Address::Symbol(id(&module, name));
     let relocation = |offset, size, target, minus, addend| {
-        Piece::Relocation(Relocation { offset, size, target, minus, addend, cast_to: None })
+        Piece::Relocation(Relocation {
+            offset,
+            size,
+            target,
+            minus,
+            addend,
+            cast_to: None,
+            is_local_equivalent: false,
+        })
     };
     let head = [&[1][..], &[0; 15], &1f64.to_le_bytes()].concat();
     let pointer = relocation(24, 8, address("record"), None, 32 + 1 + 10);
@@ -89,7 +97,7 @@ fn symbols_keep_their_properties() {
         (&*odd.name, odd.address_space, odd.is_definition()),
         (&b"odd \"name\xFF"[..], 1, false)
     );
-    let far = Alias { target: id(&module, "record"), addend: 3 };
+    let far = Alias { target: id(&module, "record"), addend: 3, is_function: false };
     assert!(matches!(module[id(&module, "far")].kind, SymbolKind::Alias(alias) if alias == far));
     assert_eq!(
         module.constructors,

@@ -51,7 +51,7 @@ impl Walk<'_> {
                     self.locate(current, index, Location::reg(reg));
                 }
                 Operand::FixedDef(_, register) => results |= model.mask(register),
-                Operand::Call { abi, returns_twice } => {
+                Operand::Call { abi, returns_twice, .. } => {
                     is_call = true;
                     clobbered |=
                         if returns_twice { !0 } else { !model.abis[usize::from(abi)].preserved };

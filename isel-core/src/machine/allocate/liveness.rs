@@ -350,7 +350,9 @@ impl Liveness {
         let mut open = Segment { start: position, end: self.starts[home as usize + 1] };
         let mut next = &self.uses[first_use as usize];
         for word in home as usize / 64..=highest as usize / 64 {
-            for offset in crate::machine::model::members(std::mem::take(&mut self.live_in[word])) {
+            for offset in
+                crate::machine::model::members(std::mem::take(&mut self.live_in[word]).into())
+            {
                 let rank = word * 64 + usize::from(offset);
                 if open.end != self.starts[rank] {
                     self.segments.push(open);

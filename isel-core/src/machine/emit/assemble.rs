@@ -30,6 +30,9 @@ impl Writer<'_> {
             if node.is_named {
                 self.code.items.push(Item::Label(Label(index)));
             }
+            if node.is_landing {
+                self.landing_pad()?;
+            }
             self.code.items.extend_from_slice(piece(&node.items));
             self.code.items.extend_from_slice(piece(&node.tail));
             match node.exit {
@@ -87,6 +90,7 @@ impl Writer<'_> {
             let node = graph.nodes.get(flow.ranks[block.index()] as usize).map(|node| node.forward);
             let node = node.filter(|&node| graph.nodes[node as usize].is_reachable).unwrap_or(0);
             graph.nodes[node as usize].is_named = true;
+            graph.nodes[node as usize].is_landing = true;
             Label(node)
         };
         self.code.jump_tables.clear();

@@ -56,10 +56,12 @@ impl Writer<'_> {
                 }
                 let inst = function.insts[index as usize];
                 if self.plain(inst) {
+                    self.track_call(inst)?;
                     continue;
                 }
                 let first_operand = self.code.operands.len();
                 self.general(graph, rank, index)?;
+                self.track_call(inst)?;
                 if model.inst(inst.opcode).flags.any(InstFlags::BRANCH) {
                     for (at, operand) in self.code.operands.iter().enumerate().skip(first_operand) {
                         if matches!(operand, code::Operand::Label(label) if (label.0 as usize) < graph.nodes.len())
@@ -87,13 +89,36 @@ impl Writer<'_> {
                         "an instruction that leaves the function cannot read its frame".into()
                     );
                 }
-                *last = self.piece(|writer| writer.general(graph, rank, end))?;
+                *last = self.piece(|writer| {
+                    writer.general(graph, rank, end)?;
+                    writer.track_call(function.insts[end as usize])
+                })?;
             }
             graph.nodes[rank as usize] = Node::new(items, exit, node.frequency, rank);
             graph.nodes[rank as usize].may_repeat =
                 is_simple && first_label == self.code.label_count;
         }
         Ok(())
+    }
+
+    /// Adds what a call that was just written needs, on a machine that tracks indirect branches.
+    #[inline]
+    fn track_call(&mut self, inst: Inst) -> Result<(), String> {
+        let Some(landing) = self.context.model.landing_pad else { return Ok(()) };
+        let Some(&Operand::Call { returns_twice, is_untracked, .. }) =
+            self.context.function.operands(inst).last()
+        else {
+            return Ok(());
+        };
+        if is_untracked {
+            let call = self.code.items.pop();
+            if landing.untracked.steps.is_empty() || !self.template(&landing.untracked, &[]) {
+                return Err("the target cannot make a call with `nocf_check`".into());
+            }
+            self.code.items.extend(call);
+        }
+        // The second return is an indirect jump.
+        if returns_twice { self.landing_pad() } else { Ok(()) }
     }
 
     /// How control leaves a block, and the instruction at which its body ends.

@@ -45,6 +45,8 @@ pub(in crate::machine) struct Node {
     pub forward: u32,
     pub is_reachable: bool,
     pub is_named: bool,
+    /// An indirect branch may lead to it.
+    pub is_landing: bool,
     /// How often control jumps back to it, counted on a sweep from the last node to the first.
     pub jumps: f32,
     pub is_passed: bool,
@@ -66,6 +68,7 @@ impl Node {
             forward: NONE,
             is_reachable: false,
             is_named: false,
+            is_landing: false,
             jumps: 0.0,
             is_passed: false,
             next: NONE,

@@ -2,13 +2,17 @@
 
 use super::writer::{Value, Writer};
 use crate::machine::Context;
-use crate::machine::code::Cfi;
+use crate::machine::code::{Cfi, Item, Label, Operand};
 use crate::machine::frame::{Method, Saved, round_up};
+use crate::machine::model::first;
 use isel_tables::{RegId, Template};
 
 impl<'a> Writer<'a> {
     pub(super) fn prologue(&mut self) -> Result<(), String> {
         let (Context { survey, model, .. }, layout) = (self.context, self.layout);
+        if !self.context.function.frame.is_untracked {
+            self.landing_pad()?;
+        }
         if layout.depth == layout.entry_depth {
             return Ok(());
         }
@@ -46,6 +50,15 @@ impl<'a> Writer<'a> {
                 self.describe(Cfi::DefCfa(frame_pointer, layout.frame_pointer_depth as i32));
                 self.described_depth = None;
             }
+        }
+        if layout.is_probed {
+            // Aligning may move the stack pointer this much further.
+            let slack = if survey.realigns {
+                round_up(layout.align.into(), self.context.subtarget.stack_align)
+            } else {
+                0
+            };
+            self.probe_down(&mut depth, layout.depth + slack)?;
         }
         self.move_stack(&mut depth, layout.depth)?;
         if survey.realigns
@@ -93,8 +106,74 @@ impl<'a> Writer<'a> {
             } else if depth != before {
                 self.stack_grew(depth - before);
             }
+            for saved in group {
+                self.describe(Cfi::Restore(saved.register));
+            }
         }
         self.move_stack(&mut depth, layout.entry_depth)
+    }
+
+    pub(super) fn landing_pad(&mut self) -> Result<(), String> {
+        let applies =
+            self.context.model.landing_pad.is_none_or(|each| self.template(&each.pad, &[]));
+        applies.then_some(()).ok_or_else(|| "the LandingPad does not apply".into())
+    }
+
+    /// Moves the stack pointer down, and writes to the stack at least once in each page.
+    fn probe_down(&mut self, depth: &mut i64, to: i64) -> Result<(), String> {
+        /// With no loop, a larger frame would take too much code.
+        const MAX_PROBES: i64 = 1 << 16;
+        let (lowering, stack_pointer) = (self.lowering()?, self.stack_pointer()?);
+        let step = i64::from(self.context.function.frame.probe_bytes);
+        let turns = (to - *depth) / step;
+        if let Some(limit) = self
+            .layout
+            .probe_limit
+            .filter(|_| !lowering.jump_unless_equal.steps.is_empty() && turns > 0)
+        {
+            self.offset(limit, stack_pointer, -turns * step)?;
+            *depth += turns * step;
+            // While the stack pointer moves, the limit tells where the frame is.
+            let is_described = self.described_depth.take().is_some();
+            let described = i32::try_from(*depth).ok().filter(|_| is_described);
+            described.into_iter().for_each(|depth| self.describe(Cfi::DefCfa(limit, depth)));
+            let again = self.code.label_count;
+            self.code.label_count += 1;
+            self.code.items.push(Item::Label(Label(again)));
+            self.move_stack(&mut 0, step)?;
+            self.touch_stack()?;
+            let operands =
+                [Value::Register(stack_pointer), Value::Register(limit), Value::label(again)];
+            if !self.template(&lowering.jump_unless_equal, &operands) {
+                return Err("the FrameLowering's JumpUnlessEqual does not apply".into());
+            }
+            described
+                .into_iter()
+                .for_each(|depth| self.describe(Cfi::DefCfa(stack_pointer, depth)));
+            self.described_depth = is_described.then_some(*depth);
+        } else if turns > MAX_PROBES {
+            return Err(format!(
+                "with no JumpUnlessEqual, a frame is probed up to the limit of {MAX_PROBES} pages"
+            ));
+        }
+        while *depth < to {
+            self.move_stack(depth, to.min(*depth + step))?;
+            self.touch_stack()?;
+        }
+        Ok(())
+    }
+
+    /// Stores any word at the stack pointer.
+    fn touch_stack(&mut self) -> Result<(), String> {
+        let Context { subtarget, model, .. } = self.context;
+        let bank =
+            &model.banks[usize::from(subtarget.legality.bank(subtarget.pointer()).unwrap_or(0))];
+        let operands = [
+            Value::Unit(model.units[usize::from(first(bank.mask))]),
+            Value::Frame(self.stack_pointer()?, 0),
+        ];
+        let applies = bank.spills.iter().any(|spill| self.template(spill.store, &operands));
+        applies.then_some(()).ok_or_else(|| "no Spill can probe the stack".into())
     }
 
     fn stack_pointer(&self) -> Result<RegId, String> {
@@ -119,11 +198,11 @@ impl<'a> Writer<'a> {
         let (mark, stack_pointer) = (self.mark(), self.stack_pointer()?);
         self.used_scratch = false;
         let bytes = layout.depth - layout.push_end;
-        let is_near = [bytes, -bytes].iter().all(|&bytes| self.add_immediate(stack_pointer, stack_pointer, bytes, false))
+        let is_near = !layout.is_probed && [bytes, -bytes].iter().all(|&bytes| self.add_immediate(stack_pointer, stack_pointer, bytes, false))
             && stores.chunks(1).all(|group| matches!(group[0].method, Method::Store(spill) if self.save_or_restore(group, spill.store, layout.depth).is_ok()))
             && !self.used_scratch;
         self.rewind(mark);
-        let below = round_up(lowest.depth, self.context.subtarget.architecture.stack_align);
+        let below = round_up(lowest.depth, self.context.subtarget.stack_align);
         Ok(if is_near { layout.depth } else { below.min(layout.depth) })
     }
 
@@ -154,13 +233,41 @@ impl<'a> Writer<'a> {
     }
 
     fn move_stack(&mut self, depth: &mut i64, to: i64) -> Result<(), String> {
-        if *depth != to {
+        while *depth != to {
             let stack_pointer = self.stack_pointer()?;
-            self.offset(stack_pointer, stack_pointer, *depth - to)?;
-            self.stack_grew(to - *depth);
-            *depth = to;
+            let bytes = self.one_move(stack_pointer, to - *depth);
+            self.offset(stack_pointer, stack_pointer, -bytes)?;
+            self.stack_grew(bytes);
+            *depth += bytes;
         }
         Ok(())
+    }
+
+    /// The most of a distance that one write of the stack pointer covers. An unwinder must be told
+    /// of each write, and a template tells it nothing between its steps.
+    fn one_move(&mut self, stack_pointer: RegId, bytes: i64) -> i64 {
+        if self.described_depth.is_none() {
+            return bytes;
+        }
+        let instructions = self.context.subtarget.tables.instructions;
+        let magnitudes =
+            (0..i64::BITS - 1).map(|low| bytes.abs() >> low << low).take_while(|&part| part > 0);
+        let is_one_write = |&part: &i64| {
+            let mark = self.mark();
+            let applies = self.add_immediate(stack_pointer, stack_pointer, -part, false);
+            let writes = self.code.items[mark.items..].iter().filter(|item| match **item {
+                Item::Inst { opcode, first_operand, .. } => {
+                    let outputs =
+                        self.code.operands(first_operand, instructions[opcode.index()].outputs);
+                    outputs.contains(&Operand::Register(stack_pointer))
+                }
+                _ => false,
+            });
+            let is_one = applies && writes.count() <= 1;
+            self.rewind(mark);
+            is_one
+        };
+        magnitudes.map(|part| part * bytes.signum()).find(is_one_write).unwrap_or(bytes)
     }
 
     fn offset(&mut self, to: RegId, from: RegId, bytes: i64) -> Result<(), String> {

@@ -200,7 +200,12 @@ impl<'a> Writer<'a> {
             TemplateOperand::Transform(transform, inner) => {
                 match self.value(inner, arguments, first_label)? {
                     Value::Immediate(number) => Value::Immediate(self.evaluate(transform, number)),
-                    _ => return None,
+                    register => {
+                        let unit = self.unit(register)?;
+                        let view =
+                            subtarget.tables.registers.iter().find(|view| view.unit == unit)?;
+                        Value::Immediate(self.evaluate(transform, view.encoding.into()))
+                    }
                 }
             }
             TemplateOperand::Modified(modifier, inner) => {
@@ -295,11 +300,18 @@ impl<'a> Writer<'a> {
             Value::Unit(unit) => Operand::Register(views[usize::from(unit)]?),
             Value::Register(register) => {
                 let info = &subtarget.tables.registers[register.index()];
-                Operand::Register(
-                    views[usize::from(info.unit)]
-                        .filter(|_| info.bit_offset == 0)
-                        .unwrap_or(register),
-                )
+                let view = views[usize::from(info.unit)];
+                // Only a register that is in no class at all, such as a link register, may stand anywhere.
+                let is_classless = || {
+                    let classes = subtarget.classes.iter().filter(|class| class.bank.is_some());
+                    classes
+                        .map(|class| class.views[usize::from(info.unit)])
+                        .all(|view| view.is_none())
+                };
+                if view.is_none() && !is_classless() {
+                    return None;
+                }
+                Operand::Register(view.filter(|_| info.bit_offset == 0).unwrap_or(register))
             }
             Value::Virtual(number) => {
                 let bank = function.vregs[number as usize].bank;

@@ -221,7 +221,11 @@ impl Generator {
             ),
             _ => {
                 let mut operands = self.call_operands();
-                let call = Operand::Call { abi: 0, returns_twice: self.rng.u8(..50) == 0 };
+                let call = Operand::Call {
+                    abi: 0,
+                    returns_twice: self.rng.u8(..50) == 0,
+                    is_untracked: false,
+                };
                 operands.extend([FixedDef(d, register("R0")), FixedDef(f, register("F0")), call]);
                 self.compute("CALL", &operands);
             }

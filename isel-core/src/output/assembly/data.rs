@@ -63,6 +63,13 @@ pub(super) fn all(dialect: &Dialect<'_>) -> Result<Vec<u8>, Error> {
         align(pointer.into(), out);
         put!(out, "\t", dialect.data_directive(pointer), "\t", names.reference(function), "\n");
     }
+    for extra in crate::output::sections::extras(unit).filter(|extra| extra.is_in_assembly) {
+        let flags = if extra.flags & crate::output::sections::ALLOC != 0 { "a" } else { "" };
+        put!(out, "\t.section\t", extra.name, ",\"", flags, "\",", unit.tables.output.type_prefix);
+        put!(out, extra.elf_type, "\n");
+        align(extra.align.into(), out);
+        bytes(dialect, extra.contents, extra.align.into(), out);
+    }
     put!(out, "\t.section\t.note.GNU-stack,\"\",", unit.tables.output.type_prefix, "progbits\n");
     Ok(text)
 }
@@ -80,7 +87,22 @@ fn define(dialect: &Dialect<'_>, id: SymbolId, variable: &Variable, out: &mut Ve
             Piece::Zeros(count) => put!(out, "\t.zero\t", *count, "\n"),
             Piece::Relocation(relocation) => {
                 put!(out, "\t", dialect.data_directive(relocation.size), "\t");
-                address(relocation.target, out);
+                match crate::output::symbols::plt_modifier(dialect.unit, relocation) {
+                    None => address(relocation.target, out),
+                    Some(modifier) => {
+                        use isel_tables::output::Piece::{End, Symbol, Text};
+                        let output = &dialect.unit.tables.output;
+                        let format =
+                            &output.pieces[dialect.variant.modifiers[modifier.index()] as usize..];
+                        for &piece in format.iter().take_while(|&&piece| piece != End) {
+                            match piece {
+                                Text(text) => put!(out, output.text(text)),
+                                Symbol { .. } => address(relocation.target, out),
+                                _ => {}
+                            }
+                        }
+                    }
+                }
                 if let Some(minus) = relocation.minus {
                     put!(out, "-");
                     address(minus, out);

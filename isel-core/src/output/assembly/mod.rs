@@ -99,7 +99,8 @@ pub(crate) fn module(
 }
 
 fn switch(unit: &Unit<'_>, section: &Section) -> Result<Vec<u8>, String> {
-    const LETTERS: [(u32, u8); 6] = [
+    const LETTERS: [(u32, u8); 7] = [
+        (sections::RETAIN, b'R'),
         (sections::ALLOC, b'a'),
         (sections::WRITE, b'w'),
         (sections::EXECUTE, b'x'),
@@ -107,7 +108,8 @@ fn switch(unit: &Unit<'_>, section: &Section) -> Result<Vec<u8>, String> {
         (sections::STRINGS, b'S'),
         (sections::TLS, b'T'),
     ];
-    if section.name == b".text" && section.group.is_none() {
+    if section.name == b".text" && section.group.is_none() && section.flags & sections::RETAIN == 0
+    {
         return Ok(b"\t.text\n".into());
     }
     let mut out = b"\t.section\t".to_vec();
@@ -116,6 +118,9 @@ fn switch(unit: &Unit<'_>, section: &Section) -> Result<Vec<u8>, String> {
     out.extend(
         LETTERS.iter().filter(|(flag, _)| section.flags & flag != 0).map(|(_, letter)| letter),
     );
+    if let Some(far) = unit.subtarget().far_sections().filter(|far| section.flags & far.flag != 0) {
+        put!(&mut out, far.letter);
+    }
     let kind = match section.kind {
         Kind::Bytes => "progbits",
         Kind::Note => "note",
@@ -193,7 +198,7 @@ impl Dialect<'_> {
     fn state_type(&self, id: SymbolId, out: &mut Vec<u8>) {
         let module = &self.unit.module;
         let kind = match symbols::resolved(module, &module[id]) {
-            symbol if symbol.function().is_some() => "function",
+            _ if symbols::is_function(module, &module[id]) => "function",
             symbol if symbol.tls.is_some() => "tls_object",
             _ => "object",
         };

@@ -6,6 +6,7 @@ use super::image::{Image, Place};
 use crate::Error;
 use crate::driver::Unit;
 use crate::output::sections::{self, Kind, SectionId, Sections};
+use crate::output::sparse::SparseBytes;
 use crate::output::symbols::Binding;
 use isel_ir::{ComdatId, Visibility};
 use object::LittleEndian;
@@ -33,8 +34,7 @@ impl Strings {
 
 struct File {
     encoder: Encoder<LittleEndian>,
-    pieces: Vec<Vec<u8>>,
-    length: u64,
+    bytes: SparseBytes,
     /// Without the null one.
     headers: Vec<SectionHeader>,
     /// The names of both sections and symbols.
@@ -42,22 +42,29 @@ struct File {
 }
 
 impl File {
-    fn append(&mut self, bytes: Vec<u8>, align: u64) -> u64 {
-        let start = self.length.next_multiple_of(align.clamp(1, FILE_ALIGN));
-        let padding = vec![0; (start - self.length) as usize];
-        self.length = start + bytes.len() as u64;
-        self.pieces.extend([padding, bytes]);
+    fn append(&mut self, bytes: impl Into<SparseBytes>, align: u64) -> u64 {
+        let start = self.bytes.len().next_multiple_of(align.clamp(1, FILE_ALIGN));
+        self.bytes.grow_to(start);
+        self.bytes.append(bytes.into());
         start
     }
 
-    fn section(&mut self, name: &[&[u8]], header: SectionHeader, bytes: Vec<u8>) {
-        let (sh_name, sh_size) = (self.strings.add(name), header.sh_size.max(bytes.len() as u64));
+    fn section(&mut self, name: &[&[u8]], header: SectionHeader, bytes: impl Into<SparseBytes>) {
+        let bytes = bytes.into();
+        let (sh_name, sh_size) = (self.strings.add(name), header.sh_size.max(bytes.len()));
         let sh_offset = self.append(bytes, header.sh_addralign);
         self.headers.push(SectionHeader { sh_name, sh_size, sh_offset, ..header });
     }
 
-    fn plain_section(&mut self, name: &str, sh_type: SectionType, bytes: &[u8]) {
-        let header = SectionHeader { sh_type, sh_addralign: 1, ..SectionHeader::default() };
+    fn plain_section(
+        &mut self,
+        name: &str,
+        sh_type: SectionType,
+        (flags, align): (u32, u32),
+        bytes: &[u8],
+    ) {
+        let (sh_flags, sh_addralign) = (SectionFlags(flags.into()), align.into());
+        let header = SectionHeader { sh_type, sh_flags, sh_addralign, ..SectionHeader::default() };
         self.section(&[name.as_bytes()], header, bytes.to_vec());
     }
 }
@@ -105,15 +112,14 @@ struct SymbolTable {
     indices: Vec<u32>,
 }
 
-pub(super) fn write(unit: &Unit<'_>, mut image: Image<'_>) -> Result<Vec<Vec<u8>>, Error> {
+pub(super) fn write(unit: &Unit<'_>, mut image: Image<'_>) -> Result<SparseBytes, Error> {
     let (format, is_64) = (image.format, unit.pointer_bytes() == 8);
     let machine = elf::Machine(format.machine);
     let encoder = Encoder::new(LittleEndian, is_64, machine);
     let length = encoder.file_header_size();
     let mut file = File {
         encoder,
-        pieces: vec![Vec::new()],
-        length,
+        bytes: vec![0; length as usize].into(),
         headers: Vec::new(),
         strings: Strings(vec![0]),
     };
@@ -130,7 +136,7 @@ pub(super) fn write(unit: &Unit<'_>, mut image: Image<'_>) -> Result<Vec<Vec<u8>
             ..encoder.comdat_section_header()
         };
         let words = [elf::GRP_COMDAT.0].into_iter().chain(members.iter().copied());
-        file.section(&[b".group"], header, words.flat_map(u32::to_le_bytes).collect());
+        file.section(&[b".group"], header, words.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
     }
     add_image(&mut file, &mut image, &numbering, &symbols.indices);
 
@@ -143,14 +149,17 @@ pub(super) fn write(unit: &Unit<'_>, mut image: Image<'_>) -> Result<Vec<Vec<u8>
     // Its place is kept here, and filled once every name is in it.
     file.section(&[b".strtab"], encoder.strtab_section_header(), Vec::new());
     if symbols.extended.iter().any(|&index| index != 0) {
-        let bytes = symbols.extended.into_iter().flat_map(u32::to_le_bytes).collect();
+        let bytes: Vec<u8> = symbols.extended.into_iter().flat_map(u32::to_le_bytes).collect();
         file.section(&[b".symtab_shndx"], encoder.symtab_shndx_section_header(sh_link), bytes);
     }
-    file.plain_section(".note.GNU-stack", elf::SHT_PROGBITS, &[]);
-    let extras =
-        unit.tables.output.sections.iter().filter(|extra| unit.ever_holds(extra.condition));
-    for (name, extra) in extras.map(|extra| (extra.name, extra)).collect::<BTreeMap<_, _>>() {
-        file.plain_section(name, SectionType(extra.elf_type), extra.contents);
+    file.plain_section(".note.GNU-stack", elf::SHT_PROGBITS, (0, 1), &[]);
+    for extra in sections::extras(unit) {
+        file.plain_section(
+            extra.name,
+            SectionType(extra.elf_type),
+            (extra.flags, extra.align),
+            extra.contents,
+        );
     }
     let strings = mem::take(&mut file.strings.0);
     let (size, offset) = (strings.len() as u64, file.append(strings, 1));
@@ -169,14 +178,21 @@ pub(super) fn write(unit: &Unit<'_>, mut image: Image<'_>) -> Result<Vec<Vec<u8>
     let mut table = Vec::new();
     encoder.null_section_header(&mut table, &layout);
     file.headers.iter().for_each(|header| encoder.section_header(&mut table, header));
-    file.pieces.push(table);
-    let e_flags = elf::FileFlags(format.flags);
-    let header =
+    file.append(table, 1);
+    let more = unit.tables.output.elf_flags.iter().rfind(|each| unit.ever_holds(each.1));
+    let e_flags = elf::FileFlags(format.flags | more.map_or(0, |each| each.0));
+    let mut header =
         FileHeader { e_type: elf::ET_REL, e_machine: machine, e_flags, ..FileHeader::default() };
+    // Linkers heed the flag only in an object that says it has GNU's extensions.
+    if unit.sections.all.iter().any(|section| section.flags & sections::RETAIN != 0) {
+        header.os_abi = elf::ELFOSABI_GNU;
+    }
+    let mut start = Vec::new();
     encoder
-        .file_header(&mut file.pieces[0], &header, &layout)
+        .file_header(&mut start, &header, &layout)
         .map_err(|error| Error::new(error.to_string()))?;
-    Ok(file.pieces)
+    file.bytes.stored_from(0).copy_from_slice(&start);
+    Ok(file.bytes)
 }
 
 fn add_code_symbols(image: &mut Image<'_>, numbering: &Numbering) {

@@ -16,8 +16,11 @@ use std::borrow::Cow;
 
 /// The name of a symbol that only relocations need. Linkers and debuggers pass over it.
 const TEMPORARY: &[u8] = b".L0";
-/// Padding for alignment could otherwise ask for any amount of memory.
+/// Padding for alignment could otherwise ask for a file of any size.
 const MAX_SECTION_BYTES: u64 = 1 << 31;
+const MAX_FILE_BYTES: u64 = 1 << 32;
+/// More padding than this is never run through.
+const MAX_NOP_BYTES: u64 = 1 << 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Place {
@@ -51,7 +54,7 @@ pub(super) struct Symbol<'a> {
 #[derive(Debug, Default)]
 pub(super) struct Contents {
     /// Empty in a section of zeros.
-    pub bytes: Vec<u8>,
+    pub bytes: crate::output::sparse::SparseBytes,
     pub size: u64,
     /// 0 while nothing is in the section.
     pub align: u64,
@@ -70,6 +73,7 @@ pub(super) struct Image<'a> {
     /// Indexed by `SymbolId`: the symbol that relocations name.
     references: Vec<u32>,
     externals: FxHashMap<String, u32>,
+    file_bytes: u64,
 }
 
 impl<'a> Image<'a> {
@@ -86,6 +90,7 @@ impl<'a> Image<'a> {
             symbols: module.symbols.iter().map(|symbol| declare(unit, symbol)).collect(),
             references: (0..module.symbols.len() as u32).collect(),
             externals: FxHashMap::default(),
+            file_bytes: 0,
         };
         for _ in &module.block_addresses {
             image.add_local(Place::Undefined);
@@ -93,8 +98,6 @@ impl<'a> Image<'a> {
         for id in module.symbol_ids().filter(|&id| symbols::needs_local_alias(unit, &module[id])) {
             image.references[id.index()] = image.add_local(Place::Undefined);
         }
-        let padded = |function: &Assembled| function.bytes.len() + function.align.min(64) as usize;
-        image.contents[Sections::TEXT.index()].bytes.reserve(functions.iter().map(padded).sum());
 
         let fault = |id: SymbolId| move |message| Error::new(module[id].offset, message);
         for (&id, function) in unit.functions.iter().zip(functions) {
@@ -112,7 +115,7 @@ impl<'a> Image<'a> {
             let added = image.append(section, &[0; 8][..bytes], bytes as u64);
             let target = image.references[function.index()];
             added
-                .and_then(|at| image.relocate(section, at, field, target, 0))
+                .and_then(|at| image.relocate(section, at, (field, None), target, 0))
                 .map_err(fault(function))?;
         }
         Ok(image)
@@ -173,6 +176,7 @@ impl<'a> Image<'a> {
     fn reserve(&mut self, id: SectionId, size: u64, align: u64) -> Result<u64, String> {
         let (section, contents) = (self.section(id), &mut self.contents[id.index()]);
         let start = contents.size.next_multiple_of(align);
+        let padding = start - contents.size;
         contents.size = start.saturating_add(size);
         contents.align = contents.align.max(align);
         let limit = if section.kind == Kind::Zeros {
@@ -185,8 +189,18 @@ impl<'a> Image<'a> {
             return Err(format!("the section `{name}` would have more than {limit} bytes"));
         }
         if section.kind != Kind::Zeros {
-            let nops = if section.flags & sections::EXECUTE != 0 { self.format.nops } else { &[] };
-            pad_code(&mut contents.bytes, start as usize, nops);
+            self.file_bytes += padding + size;
+            if self.file_bytes > MAX_FILE_BYTES {
+                return Err(format!(
+                    "the object would be over the limit of {MAX_FILE_BYTES} bytes"
+                ));
+            }
+            if section.flags & sections::EXECUTE != 0 && (1..MAX_NOP_BYTES).contains(&padding) {
+                let mut nops = Vec::new();
+                pad_code(&mut nops, padding as usize, self.format.nops);
+                contents.bytes.extend_from_slice(&nops);
+            }
+            contents.bytes.grow_to(start);
         }
         Ok(start)
     }
@@ -207,14 +221,14 @@ impl<'a> Image<'a> {
         &mut self,
         section: SectionId,
         offset: u64,
-        field: ByteField,
+        (field, modifier): (ByteField, Option<isel_tables::ModifierId>),
         target: u32,
         addend: i64,
     ) -> Result<(), String> {
-        let kind = relocation::kind(self.unit, [None, Some(field as u16)], None)?;
+        let kind = relocation::kind(self.unit, [None, Some(field as u16)], modifier)?;
         let contents = &mut self.contents[section.index()];
         let in_place = if self.format.has_addends { 0 } else { addend };
-        contents.bytes[offset as usize..][..field.bytes()]
+        contents.bytes.stored_from(offset)[..field.bytes()]
             .copy_from_slice(&in_place.to_le_bytes()[..field.bytes()]);
         contents.relocations.push(Relocation {
             offset: offset as u32,
@@ -254,7 +268,7 @@ impl<'a> Image<'a> {
                 self.relocate(
                     home,
                     offset + entry,
-                    ByteField::PcRel32,
+                    (ByteField::PcRel32, None),
                     code,
                     (start + u64::from(block) + entry) as i64,
                 )?;
@@ -290,12 +304,12 @@ impl<'a> Image<'a> {
         }
         let offset = self.append(SECTION, entry, 1)?;
         let back = offset + unwind::COMMON_ENTRY_DISTANCE;
-        let place = &mut self.contents[SECTION.index()].bytes[back as usize..];
+        let place = self.contents[SECTION.index()].bytes.stored_from(back);
         Slot::Bytes(ByteField::Data32).fill(self.unit.tables, place, back as i64)?;
         self.relocate(
             SECTION,
             offset + unwind::FUNCTION_ADDRESS,
-            ByteField::PcRel32,
+            (ByteField::PcRel32, None),
             code,
             start as i64,
         )
@@ -316,10 +330,8 @@ impl<'a> Image<'a> {
             for piece in variable.initializer.iter().flat_map(|data| &data.pieces) {
                 match piece {
                     Piece::Bytes(data) => bytes.extend_from_slice(data),
-                    Piece::Zeros(count) => bytes.resize(bytes.len() + *count as usize, 0),
-                    Piece::Relocation(hole) => {
-                        bytes.resize(bytes.len() + usize::from(hole.size), 0)
-                    }
+                    Piece::Zeros(count) => bytes.grow_to(bytes.len() + count),
+                    Piece::Relocation(hole) => bytes.extend_from_slice(&[0; 8][..hole.size.into()]),
                 }
             }
         }
@@ -354,12 +366,15 @@ impl<'a> Image<'a> {
             let (target, offset, size) =
                 (index(hole.target), start + hole.offset, usize::from(hole.size));
             let place = |index: u32| self.symbols[index as usize].place;
-            let field = relocation::data_field(size, hole.minus.is_some());
+            let field = (
+                relocation::data_field(size, hole.minus.is_some()),
+                symbols::plt_modifier(self.unit, hole),
+            );
             let plus = |to: u64, from: u64| hole.addend.wrapping_add(to.wrapping_sub(from) as i64);
             match (place(target), hole.minus.map(index).map(place)) {
                 (_, None) => self.relocate(section, offset, field, target, hole.addend)?,
                 (Place::At(a, to), Some(Place::At(b, from))) if a == b => {
-                    let bytes = &mut self.contents[section.index()].bytes[offset as usize..];
+                    let bytes = self.contents[section.index()].bytes.stored_from(offset);
                     bytes[..size].copy_from_slice(&plus(to, from).to_le_bytes()[..size]);
                 }
                 (_, Some(Place::At(home, from))) if home == section => {
@@ -377,7 +392,7 @@ fn declare<'a>(unit: &Unit<'_>, symbol: &'a isel_ir::Symbol<'a>) -> Symbol<'a> {
     let ty = match symbols::resolved(&unit.module, symbol) {
         named if named.tls.is_some() => SymbolType::ThreadLocal,
         named if !named.is_definition() => SymbolType::None,
-        named if named.function().is_some() => SymbolType::Function,
+        _ if symbols::is_function(&unit.module, symbol) => SymbolType::Function,
         _ => SymbolType::Object,
     };
     Symbol {

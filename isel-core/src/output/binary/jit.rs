@@ -17,7 +17,30 @@ use std::{fmt, io, mem, ptr};
 
 const POINTER: usize = size_of::<usize>();
 /// Where C programs expect to find functions, beyond the libraries that Rust has loaded.
-const LIBRARIES: [&CStr; 3] = [c"libm.so.6", c"libgcc_s.so.1", c"libatomic.so.1"];
+const LIBRARIES: [&CStr; 4] =
+    [c"libm.so.6", c"libgcc_s.so.1", c"libatomic.so.1", c"libstdc++.so.6"];
+
+/// What a linker takes from the C library's start-up files and from its static part. Each registers
+/// its handlers under `__dso_handle`, so that they can be run and forgotten before the code goes.
+const STATIC_RUNTIME: &str = "
+@__dso_handle = global ptr @__dso_handle
+declare i32 @__cxa_atexit(ptr, ptr, ptr)
+declare i32 @__cxa_at_quick_exit(ptr, ptr)
+declare i32 @__register_atfork(ptr, ptr, ptr, ptr)
+define i32 @atexit(ptr %f) {
+  %r = call i32 @__cxa_atexit(ptr %f, ptr null, ptr @__dso_handle)
+  ret i32 %r
+}
+define i32 @at_quick_exit(ptr %f) {
+  %r = call i32 @__cxa_at_quick_exit(ptr %f, ptr @__dso_handle)
+  ret i32 %r
+}
+define i32 @pthread_atfork(ptr %before, ptr %parent, ptr %child) {
+  %r = call i32 @__register_atfork(ptr %before, ptr %parent, ptr %child, ptr @__dso_handle)
+  ret i32 %r
+}
+";
+const STATIC_NAMES: [&[u8]; 4] = [b"__dso_handle", b"atexit", b"at_quick_exit", b"pthread_atfork"];
 
 /// A module in memory, ready to be called. Dropping it frees the code and the data.
 pub struct Executable {
@@ -25,7 +48,29 @@ pub struct Executable {
     symbols: FxHashMap<Vec<u8>, usize>,
     constructors: Vec<usize>,
     destructors: Vec<usize>,
+    static_runtime: Option<Box<Executable>>,
 }
+
+impl Drop for Executable {
+    fn drop(&mut self) {
+        unsafe extern "C" {
+            fn __cxa_finalize(handle: *const ());
+        }
+        if let Some(handle) =
+            self.static_runtime.as_ref().and_then(|runtime| runtime.address("__dso_handle"))
+        {
+            // SAFETY: this runs only handlers that the module's code registered when it was called.
+            unsafe { __cxa_finalize(handle) }
+        }
+    }
+}
+
+unsafe extern "C" {
+    static mut environ: *mut *mut c_char;
+}
+
+/// What `main` gets, and so does each constructor.
+type Main = unsafe extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
 
 impl Executable {
     /// The address of a function or a variable that the module defines, and that is not internal
@@ -40,7 +85,19 @@ impl Executable {
     /// This runs the module's code, which can do anything that C can.
     pub unsafe fn run_constructors(&self) {
         // SAFETY: as the caller promises.
-        unsafe { call_each(&self.constructors) }
+        unsafe { self.construct(Box::leak(Box::new([ptr::null_mut()]))) }
+    }
+
+    /// `arguments` ends in a null pointer.
+    unsafe fn construct(&self, arguments: &mut [*mut c_char]) {
+        for &address in &self.constructors {
+            // SAFETY: the caller vouches for the code. The C library passes these arguments too.
+            unsafe {
+                let constructor =
+                    mem::transmute::<*const (), Main>(ptr::with_exposed_provenance(address));
+                constructor(arguments.len() as c_int - 1, arguments.as_mut_ptr(), environ);
+            }
+        }
     }
 
     /// Runs the module's destructors.
@@ -58,14 +115,10 @@ impl Executable {
     /// As for [`run_constructors`](Self::run_constructors).
     #[doc(hidden)]
     pub unsafe fn run_program(self, arguments: Vec<CString>) {
-        type Main = unsafe extern "C" fn(c_int, *mut *mut c_char, *mut *mut c_char) -> c_int;
         static DESTRUCTORS: std::sync::OnceLock<Vec<usize>> = std::sync::OnceLock::new();
         extern "C" fn destroy() {
             // SAFETY: the program never returns to a place that frees its code.
             unsafe { call_each(DESTRUCTORS.get().map_or(&[], |list| list)) }
-        }
-        unsafe extern "C" {
-            static mut environ: *mut *mut c_char;
         }
         let Some(main) = self.address("main") else { return };
         let count = arguments.len() as c_int;
@@ -76,7 +129,7 @@ impl Executable {
         unsafe {
             libc::signal(libc::SIGPIPE, libc::SIG_DFL);
             libc::atexit(destroy);
-            self.run_constructors();
+            self.construct(&mut arguments);
             libc::exit(mem::transmute::<*const (), Main>(main)(
                 count,
                 arguments.as_mut_ptr(),
@@ -103,10 +156,6 @@ unsafe fn call_each(functions: &[usize]) {
 
 /// The address of one of the process's symbols.
 fn look_up(name: &[u8]) -> Option<usize> {
-    // The C library has this one only for static linking.
-    if name == b"atexit" {
-        return Some((libc::atexit as *const ()).expose_provenance());
-    }
     let name = CString::new(name).ok()?;
     // SAFETY: the names end in a zero byte, and loading these system libraries is harmless.
     let find = |handle| ptr::NonNull::new(unsafe { libc::dlsym(handle, name.as_ptr()) });
@@ -164,11 +213,29 @@ impl Plan {
     }
 
     fn add_sections(&mut self, image: &Image<'_>, access: u32) {
-        for (index, contents) in image.contents.iter().enumerate() {
+        // As a linker would join them, sections of one name lie together.
+        let mut order: Vec<_> = image.contents.iter().enumerate().collect();
+        order.sort_by_key(|&(index, _)| &image.section(SectionId(index as u32)).name);
+        for (index, contents) in order {
             let flags = image.section(SectionId(index as u32)).flags;
             if access == if flags & EXECUTE != 0 { EXECUTE } else { flags & WRITE } {
                 self.sections[index] = self.add(contents.size, contents.align);
             }
+        }
+    }
+
+    /// Where a symbol that the linker makes is: `__start_` or `__stop_`, and a section's name.
+    fn bound(&self, image: &Image<'_>, name: &[u8]) -> Option<usize> {
+        let (start, stop) = (name.strip_prefix(b"__start_"), name.strip_prefix(b"__stop_"));
+        let is_named =
+            |&index: &usize| Some(&*image.section(SectionId(index as u32)).name) == start.or(stop);
+        let mut parts = (0..self.sections.len()).filter(is_named);
+        match start {
+            Some(_) => parts.map(|index| self.sections[index]).min(),
+            None => parts
+                .by_ref()
+                .map(|index| self.sections[index] + image.contents[index].size as usize)
+                .max(),
         }
     }
 
@@ -198,6 +265,24 @@ pub(super) fn link(unit: &Unit<'_>, image: &Image<'_>) -> Result<Executable, Err
             None => Error::new(message),
         }
     };
+    let is_missing = |name: &&[u8]| {
+        image.symbols.iter().any(|symbol| {
+            *symbol.name == **name && symbol.place == Place::Undefined && symbol.is_needed
+        })
+    };
+    let static_runtime = STATIC_NAMES
+        .iter()
+        .any(is_missing)
+        .then(|| crate::Compiler::new(&unit.compiler.target).load(STATIC_RUNTIME))
+        .transpose()?;
+    let outside = |name: &[u8]| {
+        let from_runtime =
+            static_runtime.as_ref().and_then(|runtime| runtime.symbols.get(name).copied());
+        plan.bound(image, name)
+            .map(|offset| base + offset)
+            .or(from_runtime)
+            .or_else(|| look_up(name))
+    };
     let mut addresses = Vec::with_capacity(image.symbols.len());
     for (index, symbol) in image.symbols.iter().enumerate() {
         let address = match symbol.place {
@@ -206,7 +291,7 @@ pub(super) fn link(unit: &Unit<'_>, image: &Image<'_>) -> Result<Executable, Err
             }
             Place::Common { .. } => base + plan.commons[&index],
             Place::Undefined if !symbol.is_needed => 0,
-            Place::Undefined => look_up(&symbol.name)
+            Place::Undefined => outside(&symbol.name)
                 .or((symbol.binding == Binding::Weak).then_some(0))
                 .ok_or_else(|| fault(index, "is defined neither here nor in the C library"))?,
         };
@@ -216,7 +301,9 @@ pub(super) fn link(unit: &Unit<'_>, image: &Image<'_>) -> Result<Executable, Err
     }
 
     for (contents, &start) in image.contents.iter().zip(&plan.sections) {
-        memory[start..][..contents.bytes.len()].copy_from_slice(&contents.bytes);
+        for (offset, run) in contents.bytes.runs() {
+            memory[start + offset as usize..][..run.len()].copy_from_slice(run);
+        }
         for relocation in &contents.relocations {
             let (target, at, modifier) = (
                 relocation.target as usize,
@@ -264,7 +351,13 @@ pub(super) fn link(unit: &Unit<'_>, image: &Image<'_>) -> Result<Executable, Err
             && symbol.ty != SymbolType::None
     });
     let symbols = symbols.map(|(symbol, address)| (symbol.name.to_vec(), address)).collect();
-    Ok(Executable { _memory: mapping, symbols, constructors, destructors })
+    Ok(Executable {
+        _memory: mapping,
+        symbols,
+        constructors,
+        destructors,
+        static_runtime: static_runtime.map(Box::new),
+    })
 }
 
 /// The functions that the sections of this kind point to, in the order that a linker gives them.
@@ -277,7 +370,7 @@ fn structors(image: &Image<'_>, plan: &Plan, memory: &[u8], kind: Kind) -> Vec<u
         (!name.last().is_some_and(u8::is_ascii_digit), name)
     });
     let bytes = |id: SectionId| {
-        &memory[plan.sections[id.index()]..][..image.contents[id.index()].bytes.len()]
+        &memory[plan.sections[id.index()]..][..image.contents[id.index()].size as usize]
     };
     sections
         .into_iter()

@@ -16,12 +16,12 @@ use crate::driver::{Inspection, Report, Unit};
 use assemble::Assembler;
 use image::Image;
 
-/// The bytes of an object file, in pieces.
+/// The bytes of an object file.
 pub(crate) fn object(
     unit: &Unit<'_>,
     inspection: &Inspection,
     report: &mut Report,
-) -> Result<Vec<Vec<u8>>, Error> {
+) -> Result<super::sparse::SparseBytes, Error> {
     let image = image(unit, inspection, report)?;
     report.timed("make the object", || elf::write(unit, image))
 }

@@ -76,7 +76,7 @@ fn the_module_chooses_the_architecture_and_the_features() {
     let ir = format!(
         "target triple = \"i686-pc-linux-gnu\"\ndeclare i32 @llvm.ctpop.i32(i32)\n{}{}",
         count("plain", ""),
-        count("fast", r#""target-cpu"="unheard-of" "target-features"="+unheard-of,+popcnt""#)
+        count("fast", r#""target-cpu"="pentium4" "target-features"="+mmx,+popcnt""#)
     );
     let folder = Folder::with(&[("a.ll", &ir)]);
     let uses =

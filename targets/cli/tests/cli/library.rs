@@ -45,3 +45,13 @@ fn errors_have_places() {
             .contains("can run on this machine")
     );
 }
+
+#[test]
+fn warnings_go_to_the_listener() {
+    let (sender, heard) = std::sync::mpsc::channel();
+    let compiler = isel_core::Compiler::new(&isel_x86::TARGET)
+        .on_warning(move |warning| sender.send(warning.to_string()).unwrap());
+    compiler.assembly("define void @f() \"unheard-of\" {\n  ret void\n}\n").unwrap();
+    let heard: Vec<_> = heard.try_iter().collect();
+    assert_eq!(heard, ["1:18: the attribute \"unheard-of\" is not known to X86, so it is ignored"]);
+}

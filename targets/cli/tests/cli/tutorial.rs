@@ -79,6 +79,28 @@ fn the_reference_has_every_class_of_the_prelude() {
 }
 
 #[test]
+fn the_manual_lists_every_option_as_it_is_treated() {
+    use isel_core::options::vocabulary::*;
+    let lists = [ATTRIBUTES, MODULE_FLAGS, ATTACHMENTS, NAMED_METADATA, SYSTEMS, ENVIRONMENTS];
+    let row = |(treatment, names): &(Treatment, &str)| {
+        let treatment = match treatment {
+            Treatment::Honoured => "Honoured".into(),
+            Treatment::Harmless(reason) => format!("Harmless. {reason}"),
+            Treatment::Refused(_) => "Refused".into(),
+        };
+        format!("| {treatment} | `{}` |", names.replace(',', "`, `"))
+    };
+    let manual = page("options.md");
+    let is_row = |line: &&str| {
+        ["| Honoured", "| Harmless", "| Refused"].iter().any(|start| line.starts_with(start))
+    };
+    assert_eq!(
+        Vec::from_iter(manual.lines().filter(is_row)),
+        Vec::from_iter(lists.into_iter().flatten().map(row))
+    );
+}
+
+#[test]
 fn every_link_leads_somewhere() {
     let link = Regex::new(r"\]\(([^)#]*)#?([^)]*)\)").unwrap();
     let pages = fs::read_dir(repository().join("docs")).unwrap().map(|entry| entry.unwrap().path());

@@ -344,7 +344,11 @@ impl<'r> Audit<'_, 'r> {
             };
             let implies =
                 |other: usize| features[other].info.implies.iter().any(|it| it.index() == index);
-            if self.is_available(|other| other != index && !implies(other)) {
+            // An instruction may take for granted what a processor has unless it says otherwise.
+            let is_usual = |other: usize| features[other].def.bit("isUsual").unwrap_or(false);
+            let is_granted = (0..features.len())
+                .any(|other| is_usual(other) && (other == index || implies(other)));
+            if !is_granted && self.is_available(|other| other != index && !implies(other)) {
                 let (name, feature) = (self.described.def, &features[index]);
                 let message = format!("`{name}` needs the feature `{}`", feature.info.name);
                 return Err(self.wrong("x86-feature", "Predicates", message).with_help(format!(

@@ -67,7 +67,10 @@ pub fn operands(
 pub fn subtarget(bitness: u32) -> Subtarget {
     let tables = isel_x86::TARGET.tables;
     let mode = tables.architectures.iter().find(|mode| mode.pointer.bits() == bitness).unwrap();
-    let features = tables.features.iter().map(|it| it.name != "64bit-mode" || bitness == 64);
+    let features = tables
+        .features
+        .iter()
+        .map(|it| it.name != "soft-float" && (it.name != "64bit-mode" || bitness == 64));
     Subtarget::new(tables, mode, features.collect(), true)
 }
 

@@ -6,6 +6,7 @@ use std::hash::{Hash, Hasher};
 
 use super::{Bits, Dag, Field, FromValue};
 use crate::diagnostic::Diagnostic;
+use crate::source::Layer;
 use crate::source::{Sources, Span};
 use crate::store::{ClassData, ClassId, DefData, DefId, Store, Symbol};
 
@@ -135,7 +136,7 @@ impl<'r> Def<'r> {
 
     /// Whether a statement in a [prelude](crate::BuiltinFile::prelude) file made it.
     pub fn is_prelude(self) -> bool {
-        self.data().prelude
+        self.data().layer == Layer::Prelude
     }
 
     /// Whether it is a prelude def whose name a later def took.
@@ -266,7 +267,7 @@ impl<'r> Class<'r> {
 
     /// Whether it is declared in a [prelude](crate::BuiltinFile::prelude) file.
     pub fn is_prelude(self) -> bool {
-        self.data().prelude
+        self.data().layer == Layer::Prelude
     }
 
     /// Whether it derives from `class`, directly or not. No class derives from itself.

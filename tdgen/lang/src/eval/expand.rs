@@ -8,6 +8,7 @@ use super::scope::Template;
 use super::{Evaluator, Result, error, locate};
 use crate::diagnostic::Diagnostic;
 use crate::limits;
+use crate::source::Layer;
 use crate::source::Span;
 use crate::store::{Body, Check, History, Kind, Op, Param, SiteKind, Sym, Val};
 use crate::syntax::Rule;
@@ -35,7 +36,7 @@ pub(super) struct Multiclass {
     /// `Multiclass::NAME`
     pub name_var: Sym,
     pub entries: Rc<Vec<Entry>>,
-    pub prelude: bool,
+    pub layer: Layer,
 }
 
 struct Expansion {
@@ -138,6 +139,17 @@ impl Evaluator<'_> {
         if self.iterations <= limits::ITERATIONS { Ok(()) } else { Err(too_many_turns()) }
     }
 
+    /// An operator may read the whole of a long string or list, which counts as many turns.
+    #[inline]
+    pub(super) fn count_reading(&mut self, operands: &[Val]) -> Result<()> {
+        for &operand in operands {
+            let bytes = self.store.as_bytes(operand).map_or(0, <[u8]>::len);
+            let elements = self.store.as_list(operand).map_or(0, <[Val]>::len);
+            self.iterations += (bytes / 256 + elements / 16) as u64;
+        }
+        if self.iterations <= limits::ITERATIONS { Ok(()) } else { Err(too_many_turns()) }
+    }
+
     /// Refuses at once a nest of loops that is sure to break a limit.
     fn check_size(&self, it: &Loop) -> Result<()> {
         match self.least_work(it) {
@@ -194,15 +206,23 @@ impl Evaluator<'_> {
                     Entry::Def(record)
                 }
             };
-            self.count_waiting(&sink)?;
+            let size = match &expanded {
+                Entry::Def(record) => size_of_val(&record.values[..]),
+                _ => 0,
+            };
+            self.count_waiting(&sink, size)?;
             self.deliver(expanded, sink.as_deref_mut())?;
         }
         Ok(())
     }
 
-    fn count_waiting(&mut self, sink: &Sink<'_>) -> Result<()> {
-        self.waiting += usize::from(sink.is_some());
-        if self.waiting <= limits::DEFS { Ok(()) } else { Err(too_many_defs()) }
+    fn count_waiting(&mut self, sink: &Sink<'_>, field_bytes: usize) -> Result<()> {
+        self.waiting += if sink.is_some() { 2 * size_of::<Entry>() + field_bytes } else { 0 };
+        if self.waiting <= limits::ARENA_BYTES {
+            return Ok(());
+        }
+        let message = "the defs in multiclasses and loops take more than the limit of 384 MiB";
+        Err(Diagnostic::error("limit-exceeded", message))
     }
 
     fn run_loop(&mut self, it: &Loop, how: &mut Expansion, mut sink: Sink<'_>) -> Result<()> {
@@ -222,7 +242,7 @@ impl Evaluator<'_> {
             let mut entries = Vec::new();
             self.expand(&it.entries, how, Some(&mut entries))?;
             waiting.push(Entry::Loop(Box::new(Loop { list, entries, ..*it })));
-            return self.count_waiting(&Some(waiting));
+            return self.count_waiting(&Some(waiting), 0);
         }
         let (node, outer) = (*self.store.node(list), how.bindings.len());
         for index in 0..node.len as usize {
@@ -250,8 +270,7 @@ impl Evaluator<'_> {
 }
 
 fn too_many_turns() -> Diagnostic {
-    let message =
-        format!("this statement loops more than the limit of {} times", limits::ITERATIONS);
+    let message = format!("evaluation takes more than the limit of {} steps", limits::ITERATIONS);
     Diagnostic::error("limit-exceeded", message)
 }
 

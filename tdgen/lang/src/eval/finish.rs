@@ -5,6 +5,7 @@ use super::scope::Template;
 use super::{Evaluator, Result, Subject, error, locate};
 use crate::diagnostic::{Diagnostic, Level};
 use crate::limits;
+use crate::source::Layer;
 use crate::store::{AncestryId, Body, Check, DefData, DefId, Kind, Piece, Sym, Ty, Val};
 
 /// A `Class<arguments>` value. Equal ones share one def.
@@ -153,7 +154,7 @@ impl Evaluator<'_> {
                 record.name = self.next_anonymous_text();
                 (name, renamed) =
                     (self.store.intern_string(record.name), Some((number, record.name)));
-            } else if self.may_shadow(first.prelude) {
+            } else if self.may_shadow(first.layer) {
                 break;
             } else {
                 let first = self.store.outermost_defm(first.sites).unwrap_or(first.span);
@@ -194,7 +195,7 @@ impl Evaluator<'_> {
         }
         let id = DefId(self.store.defs.len() as u32);
         let Body { span, layout, ancestry, history, sites, anonymous, .. } = *record;
-        let (order, values, prelude) = (u32::MAX, None, self.in_prelude);
+        let (order, values, layer) = (u32::MAX, None, self.layer);
         self.store.defs.push(DefData {
             name,
             span,
@@ -205,7 +206,7 @@ impl Evaluator<'_> {
             order,
             values,
             anonymous,
-            prelude,
+            layer,
         });
 
         let slot = self.finishing.len();
@@ -234,7 +235,9 @@ impl Evaluator<'_> {
         let name = self.store[id].name;
         self.store[id].order = self.store.finished.len() as u32;
         self.store.finished.push(id);
-        if let Some(shadowed) = self.store[name].def.replace(id) {
+        if let Some(shadowed) = self.store[name].def.replace(id)
+            && self.store[shadowed].layer == Layer::Prelude
+        {
             self.store.shadowed_defs.insert(name, shadowed);
         }
     }
@@ -355,6 +358,7 @@ impl Evaluator<'_> {
     /// The value `Class<arguments>`, where `ty` is the class's type. It becomes a def as soon as no
     /// argument has a variable in it.
     pub(super) fn instance(&mut self, ty: Ty, pairs: &[Val], place: u32) -> Result<Val> {
+        self.count_step()?;
         let mix = |hash: u64, part: u64| {
             (hash.rotate_left(23) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         };
@@ -387,7 +391,10 @@ impl Evaluator<'_> {
                 return Ok(val);
             }
         }
-        let def = self.deeper(|this| this.instantiate(val, pairs))?;
+        self.instantiating.push(ty);
+        let def = self.deeper(|this| this.instantiate(val, pairs));
+        self.instantiating.pop();
+        let def = def?;
         if let Some(instance) = self.instances.find_mut(hash, |it| it.val == val) {
             instance.def = Some(def);
         }

@@ -70,6 +70,25 @@ impl Evaluator<'_> {
     ) -> Result<Val> {
         use Op::*;
         let first = operands[0];
+        // The others read little, or make as much as they read, which the limits on memory bound.
+        if matches!(
+            op,
+            Eq | Ne
+                | Le
+                | Lt
+                | Ge
+                | Gt
+                | Find
+                | Match
+                | Subst
+                | ListRemove
+                | Interleave
+                | ListFlatten
+                | Cast
+                | Initialized
+        ) {
+            self.count_reading(operands)?;
+        }
         let folded = match op {
             Add | Sub | Mul | Div | And | Or | Xor | Shl | Sra | Srl | Not | LogTwo => {
                 self.fold_arithmetic(op, operands)?
@@ -172,7 +191,10 @@ impl Evaluator<'_> {
     fn fold_cond(&mut self, ty: Ty, operands: &[Val]) -> Folded {
         for case in operands.chunks(2) {
             if ready!(self.store.to_int(case[0])) != 0 {
-                return Ok(self.convert(case[1], ty).or_else(|| self.cast(case[1], ty)));
+                // Bits that wait for an operand are no number yet, and may never need to be one.
+                let is_bits = self.store.kind(case[1]) == Some(Kind::Bits);
+                let converted = self.convert(case[1], ty).or(is_bits.then_some(case[1]));
+                return Ok(converted.or_else(|| self.cast(case[1], ty)));
             }
         }
         let whole = self.store.make(Kind::Op(Op::Cond), ty, operands, 0);

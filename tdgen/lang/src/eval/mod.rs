@@ -31,6 +31,7 @@ use crate::api::Records;
 use crate::diagnostic::Diagnostic;
 use crate::limits;
 use crate::loader::{Loader, Root};
+use crate::source::Layer;
 use crate::source::{Sources, Span};
 use crate::store::{Body, ClassId, DefId, Store, Sym, Ty, Val};
 use crate::syntax::{self, Text, Token};
@@ -62,7 +63,7 @@ struct Evaluator<'a> {
     tokens: Vec<Token>,
     at: usize,
     /// Whether the current statement is in a prelude file.
-    in_prelude: bool,
+    layer: Layer,
 
     scopes: scope::Scopes,
     globals: FxHashMap<Sym, scope::Global>,
@@ -83,6 +84,8 @@ struct Evaluator<'a> {
     /// The turns of loops, and the entries set aside, in the current statement.
     iterations: u64,
     waiting: usize,
+    /// The classes whose instances are being made, innermost last.
+    instantiating: Vec<crate::store::Ty>,
     anonymous_names: u32,
     memo: resolve::Memo,
     instances: HashTable<finish::Instance>,
@@ -105,7 +108,7 @@ pub(crate) fn evaluate(loader: &Loader, root: Root<'_>) -> Records {
         errors: 0,
         tokens: Vec::new(),
         at: 0,
-        in_prelude: false,
+        layer: Layer::User,
         scopes: Default::default(),
         globals: Default::default(),
         type_aliases: Default::default(),
@@ -120,6 +123,7 @@ pub(crate) fn evaluate(loader: &Loader, root: Root<'_>) -> Records {
         depth: 0,
         iterations: 0,
         waiting: 0,
+        instantiating: Vec::new(),
         anonymous_names: 0,
         memo: Default::default(),
         instances: HashTable::new(),

@@ -58,6 +58,11 @@ impl Evaluator<'_> {
             let problem = if needs_type { "needs a" } else { "takes no" };
             return Err(error("syntax-error", token.span, format!("`{name}` {problem} `<type>`")));
         }
+        // Descriptions have always been free to write it.
+        if has_type && self.loader.compatible && self.spelling(self.tokens[self.at + 1]) == "code" {
+            let message = "an operator cannot take the type `code`; write `string`";
+            return Err(error("syntax-error", self.tokens[self.at + 1].span, message.into()));
+        }
         let given = if has_type { self.type_argument()? } else { Ty::ANY_RECORD };
         match op {
             Cast | Empty | GetDagOperator | GetDagOpName | Head | Initialized | ListFlatten

@@ -49,9 +49,15 @@ impl Evaluator<'_> {
         if self.multiclass.is_some() || !self.loops.is_empty() {
             return self.statement();
         }
-        (self.iterations, self.waiting) = (0, 0);
-        let start = self.at;
-        let Err(error) = self.statement() else { return Ok(()) };
+        let (start, waiting) = (self.at, self.waiting);
+        let is_multiclass =
+            self.tokens.get(start + 1).is_some_and(|it| it.rule == Rule::multiclass_kw);
+        let result = self.statement();
+        // Only a multiclass keeps its defs waiting beyond its own end.
+        if !is_multiclass {
+            self.waiting = waiting;
+        }
+        let Err(error) = result else { return Ok(()) };
         let is_last = error.name() == "limit-exceeded" || self.errors >= crate::limits::ERRORS;
         if !self.loader.keep_going || is_last {
             return Err(error);

@@ -99,19 +99,22 @@ fn translate_brackets(rest: &mut &[u8], out: &mut String) -> Option<()> {
                 out.push_str(str::from_utf8(&rest[..len]).ok()?);
                 len
             }
-            [b'[', b'.', byte, b'.', b']', ..] | [b'[', b'=', byte, b'=', b']', ..] => {
+            [b'[', b'=', byte, b'=', b']', ..] => {
                 literal(out, byte);
                 5
             }
-            [low, b'-', high, ..] if high != b']' => {
+            _ => {
+                let (low, len) = range_end(rest)?;
                 literal(out, low);
-                out.push('-');
-                literal(out, high);
-                3
-            }
-            [byte, ..] => {
-                literal(out, byte);
-                1
+                match &rest[len..] {
+                    [b'-', after @ ..] if after.first().is_some_and(|&next| next != b']') => {
+                        let (high, more) = range_end(after)?;
+                        out.push('-');
+                        literal(out, high);
+                        len + 1 + more
+                    }
+                    _ => len,
+                }
             }
         };
         *rest = &rest[len..];
@@ -119,4 +122,13 @@ fn translate_brackets(rest: &mut &[u8], out: &mut String) -> Option<()> {
     *rest = &rest[1..];
     out.push(']');
     Some(())
+}
+
+/// A byte in brackets, and the length of its spelling. Named ones, as in `[.hyphen.]`, are refused.
+fn range_end(text: &[u8]) -> Option<(u8, usize)> {
+    match *text {
+        [b'[', b'.', byte, b'.', b']', ..] => Some((byte, 5)),
+        [] | [b'[', b'.' | b'=', ..] => None,
+        [byte, ..] => Some((byte, 1)),
+    }
 }

@@ -42,6 +42,8 @@ struct Mode {
     is_final: bool,
     /// Whether a bit that would become `?` stays a reference, as encodings need.
     keeps_references: bool,
+    /// Whether this is a branch of an `!if` whose test is still open.
+    is_undecided: bool,
     /// Where the names that an enclosing `!foreach` hides start in [`Pass::hidden`].
     first_hidden: usize,
     stamp: u64,
@@ -94,7 +96,8 @@ impl<'b> Pass<'b> {
 impl Evaluator<'_> {
     fn fresh_mode(&mut self, is_final: bool, keeps_references: bool) -> Mode {
         self.memo.stamps += 1;
-        Mode { is_final, keeps_references, first_hidden: 0, stamp: self.memo.stamps }
+        let stamp = self.memo.stamps;
+        Mode { is_final, keeps_references, is_undecided: false, first_hidden: 0, stamp }
     }
 
     #[inline]
@@ -242,7 +245,8 @@ impl Evaluator<'_> {
     ) -> Result<bool> {
         let (mode, count) = (pass.mode, pass.hidden.len());
         pass.hidden.extend(hidden.iter().filter_map(|&var| self.store.as_var(var)));
-        pass.mode = Mode { first_hidden: mode.first_hidden, ..self.fresh_mode(is_final, false) };
+        let Mode { first_hidden, is_undecided, .. } = mode;
+        pass.mode = Mode { first_hidden, is_undecided, ..self.fresh_mode(is_final, false) };
         let changed = self.resolve_each(items, pass);
         pass.hidden.truncate(count);
         pass.mode = mode;
@@ -289,8 +293,12 @@ impl Evaluator<'_> {
             _ => self.resolve_each(items, pass)?,
         };
         match kind {
+            // The test may end a recursion once it can read the fields, so this waits for it.
+            Kind::Instance if pass.mode.is_undecided && self.instantiating.last() == Some(&ty) => {
+                Ok(self.store.make(kind, ty, items, extra))
+            }
+            Kind::Instance if changed || pass.mode.is_final => self.instance(ty, items, extra),
             _ if !changed => Ok(val),
-            Kind::Instance => self.instance(ty, items, extra),
             kind => Ok(self.store.make(kind, ty, items, extra)),
         }
     }
@@ -311,6 +319,14 @@ impl Evaluator<'_> {
                     (Op::If, Some(_)) => return self.resolve(items[1], pass),
                     (Op::And, Some(int @ 0)) | (Op::Or, Some(int @ -1)) => {
                         return Ok(Val::small(int));
+                    }
+                    (Op::If, None) if !self.instantiating.is_empty() => {
+                        let mode = pass.mode;
+                        let stamp = self.fresh_mode(false, false).stamp;
+                        pass.mode = Mode { is_undecided: true, stamp, ..mode };
+                        let branches = self.resolve_each(&mut items[1..], pass);
+                        pass.mode = mode;
+                        changed | branches?
                     }
                     _ => changed | self.resolve_each(&mut items[1..], pass)?,
                 }

@@ -2,6 +2,7 @@
 
 use super::{Evaluator, Result, Subject, error};
 use crate::diagnostic::Diagnostic;
+use crate::source::Layer;
 use crate::source::Span;
 use crate::store::{ClassId, Kind, Mask, Op, Param, Sym, Ty, Val};
 use crate::syntax::{Token, is_keyword};
@@ -11,7 +12,7 @@ use crate::syntax::{Token, is_keyword};
 pub(super) struct Global {
     pub value: Val,
     pub span: Span,
-    pub prelude: bool,
+    pub layer: Layer,
 }
 
 /// Something with template arguments.
@@ -159,10 +160,11 @@ impl Evaluator<'_> {
 
     fn global(&self, name: Sym) -> Option<Val> {
         let def = self.store[name].def;
-        if def.is_some_and(|def| !self.store[def].prelude) {
+        let layer = def.map(|def| self.store[def].layer);
+        if layer == Some(Layer::User) {
             return def.map(Val::def);
         }
-        let variable = self.globals.get(&name).filter(|global| def.is_none() || !global.prelude);
+        let variable = self.globals.get(&name).filter(|global| Some(global.layer) > layer);
         variable.map(|global| global.value).or(def.map(Val::def))
     }
 
@@ -286,17 +288,17 @@ impl Evaluator<'_> {
 
     pub(super) fn check_not_global(&self, name: Sym, span: Span) -> Result<()> {
         let def = self.store[name].def.map(|def| &self.store[def]);
-        let def = def.map(|def| ("a def", def.span, def.prelude));
-        let variable = self.globals.get(&name).map(|it| ("a global variable", it.span, it.prelude));
-        match def.into_iter().chain(variable).find(|&(_, _, prelude)| !self.may_shadow(prelude)) {
+        let def = def.map(|def| ("a def", def.span, def.layer));
+        let variable = self.globals.get(&name).map(|it| ("a global variable", it.span, it.layer));
+        match def.into_iter().chain(variable).find(|&(_, _, layer)| !self.may_shadow(layer)) {
             Some((what, earlier, _)) => Err(self.duplicate(what, name, span, Some(earlier))),
             None => Ok(()),
         }
     }
 
     /// Whether the current statement may take the name of something that is or is not the prelude's.
-    pub(super) fn may_shadow(&self, prelude: bool) -> bool {
-        prelude && !self.in_prelude
+    pub(super) fn may_shadow(&self, layer: Layer) -> bool {
+        layer < self.layer
     }
 
     pub(super) fn duplicate(
@@ -328,7 +330,7 @@ impl Evaluator<'_> {
         let value = self.value(None)?;
         self.check_syntax()?;
         if is_global {
-            self.globals.insert(name, Global { value, span, prelude: self.in_prelude });
+            self.globals.insert(name, Global { value, span, layer: self.layer });
         } else {
             self.store[name].is_variable = true;
             self.scopes.entries.push(Entry::Variable(name, value));

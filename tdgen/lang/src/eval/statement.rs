@@ -6,6 +6,7 @@ use super::expand::{Entry, Loop, Multiclass};
 use super::scope::{self, Global, Template};
 use super::value::mismatch;
 use super::{Evaluator, Result, error};
+use crate::source::Layer;
 use crate::source::Span;
 use crate::store::{Body, ClassData, ClassId, DefId, Op, SiteKind, Sym, Ty, Val};
 use crate::syntax::{Rule, Token};
@@ -22,7 +23,9 @@ impl Evaluator<'_> {
     pub(super) fn statement(&mut self) -> Result<()> {
         self.expect(Rule::statement)?;
         let keyword = self.token();
-        self.in_prelude = !self.loader.builtins.is_empty() && self.sources.is_prelude(keyword.span);
+        if !self.loader.builtins.is_empty() {
+            self.layer = self.sources.layer(keyword.span);
+        }
         self.check_placement(keyword)?;
         if matches!(keyword.rule, Rule::assert_kw | Rule::dump_kw) {
             let check = self.check()?;
@@ -148,8 +151,10 @@ impl Evaluator<'_> {
             let is_empty = class.params.is_empty()
                 && class.body.values.is_empty()
                 && self.store[class.body.ancestry].direct.is_empty();
-            if self.may_shadow(class.prelude) {
-                self.store.shadowed_classes.insert(name, id);
+            if self.may_shadow(class.layer) {
+                if class.layer == Layer::Prelude {
+                    self.store.shadowed_classes.insert(name, id);
+                }
                 declared = None;
             } else if !is_empty {
                 return Err(self.duplicate("a class", name, span, Some(class.body.span)));
@@ -169,9 +174,9 @@ impl Evaluator<'_> {
     fn declare_class(&mut self, name: Sym, span: Span) -> ClassId {
         let id = ClassId(self.store.classes.len() as u32);
         let name_var = self.qualify(name, ":", b"NAME");
-        let (body, prelude) = (Body::new(self.store[name].text, span), self.in_prelude);
+        let (body, layer) = (Body::new(self.store[name].text, span), self.layer);
         let class =
-            ClassData { name, ty: Ty::ANY_RECORD, params: Vec::new(), name_var, body, prelude };
+            ClassData { name, ty: Ty::ANY_RECORD, params: Vec::new(), name_var, body, layer };
         self.store.classes.push(class);
         self.store[id].ty = self.store.record_type(&[id]);
         self.store[name].class = Some(id);
@@ -180,13 +185,12 @@ impl Evaluator<'_> {
 
     fn multiclass(&mut self) -> Result<()> {
         let (name, span) = self.new_name()?;
-        if let Some(first) = self.multiclasses.get(&name).filter(|it| !self.may_shadow(it.prelude))
-        {
+        if let Some(first) = self.multiclasses.get(&name).filter(|it| !self.may_shadow(it.layer)) {
             return Err(self.duplicate("a multiclass", name, span, Some(first.span)));
         }
         let name_var = self.qualify(name, "::", b"NAME");
-        let (params, entries, prelude) = (Vec::new(), Rc::default(), self.in_prelude);
-        self.multiclasses.insert(name, Multiclass { span, params, name_var, entries, prelude });
+        let (params, entries, layer) = (Vec::new(), Rc::default(), self.layer);
+        self.multiclasses.insert(name, Multiclass { span, params, name_var, entries, layer });
         self.multiclass = Some(name);
         let result =
             self.scoped(Some(scope::Entry::Multiclass(name)), |this| this.multiclass_parts(name));
@@ -320,18 +324,18 @@ impl Evaluator<'_> {
         })?;
         let (name, span) = self.new_name()?;
         self.check_not_global(name, span)?;
-        let prelude = self.in_prelude;
+        let layer = self.layer;
         self.defsets.push(Defset { name, span, element, defs: Vec::new() });
         let result = self.statements();
         let defs = self.defsets.pop().into_iter().flat_map(|defset| defset.defs);
         let value = self.store.list(element, &defs.map(Val::def).collect::<Vec<_>>(), 0);
-        self.globals.insert(name, Global { value, span, prelude });
+        self.globals.insert(name, Global { value, span, layer });
         result
     }
 
     fn deftype(&mut self) -> Result<()> {
         let (name, span) = self.new_name()?;
-        let class = self.store[name].class.filter(|&id| !self.may_shadow(self.store[id].prelude));
+        let class = self.store[name].class.filter(|&id| !self.may_shadow(self.store[id].layer));
         if self.type_aliases.contains_key(&name) || class.is_some() {
             return Err(self.duplicate("a type", name, span, None));
         }

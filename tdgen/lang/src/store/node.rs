@@ -182,7 +182,7 @@ impl Store {
         } else if node.parts > limits::VALUE_PARTS {
             "a value has more than the limit of 268435456 parts"
         } else if bytes + size_of_val(&self.value_spans[..]) > limits::ARENA_BYTES {
-            "values take more than the limit of 2 GiB"
+            "values take more than the limit of 384 MiB"
         } else {
             return;
         };

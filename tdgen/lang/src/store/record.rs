@@ -7,6 +7,7 @@
 use rustc_hash::FxHashMap;
 
 use super::{History, Sites, Store, Sym, Ty, Val};
+use crate::source::Layer;
 use crate::source::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -128,7 +129,7 @@ pub(crate) struct ClassData {
     /// `Class:NAME`
     pub name_var: Sym,
     pub body: Body,
-    pub prelude: bool,
+    pub layer: Layer,
 }
 
 pub(crate) struct DefData {
@@ -143,7 +144,7 @@ pub(crate) struct DefData {
     /// Where its values are: a bitmap of those that differ from the baseline, then those values.
     pub values: Option<u32>,
     pub anonymous: bool,
-    pub prelude: bool,
+    pub layer: Layer,
 }
 
 impl Store {
@@ -237,7 +238,7 @@ impl Store {
             }
         }
         if size_of_val(&self.def_values[..]) > crate::limits::ARENA_BYTES {
-            self.exceeded.get_or_insert("defs take more than the limit of 2 GiB");
+            self.exceeded.get_or_insert("defs take more than the limit of 384 MiB");
         }
         self[id].values = Some(bitmap as u32);
     }

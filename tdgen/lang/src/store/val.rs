@@ -273,7 +273,7 @@ impl Store {
         if len > limits::STRING_BYTES {
             self.exceeded.get_or_insert("a string is longer than the limit of 64 MiB");
         } else if self.text.len() > limits::ARENA_BYTES {
-            self.exceeded.get_or_insert("strings take more than the limit of 2 GiB");
+            self.exceeded.get_or_insert("strings take more than the limit of 384 MiB");
         } else {
             return true;
         }

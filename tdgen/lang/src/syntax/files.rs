@@ -60,15 +60,19 @@ impl<'a> Files<'a> {
         let includer = &self.sources.files[includer];
         let beside = Path::new(&includer.name).with_file_name("").join(name);
         let on_disk = matches!(includer.origin, Origin::Disk(_));
-        let builtin = matches!(includer.origin, Origin::Builtin { .. });
+        let builtin = matches!(includer.origin, Origin::Builtin(_));
 
         let mut paths = vec![PathBuf::from(name)];
         paths.extend(self.loader.include_dirs.iter().map(|dir| dir.join(name)));
         paths.extend(on_disk.then(|| beside.clone()));
+        // A description means the same from any working folder, so that comes last.
+        if on_disk && !self.loader.compatible {
+            paths.rotate_left(1);
+        }
         for path in &paths {
             match self.open_on_disk(path) {
                 Ok(file) => return Ok(Some(file)),
-                Err(error) if is_absent(&error) => {}
+                Err(error) if is_absent(&error) => self.sources.missed.push(path.clone()),
                 Err(error) => return Err(unreadable(path, &error)),
             }
         }
@@ -108,7 +112,7 @@ impl<'a> Files<'a> {
         if let Some(&file) = self.builtin.get(name) {
             return Some((!builtin.once).then_some(file));
         }
-        let origin = Origin::Builtin { prelude: builtin.prelude };
+        let origin = Origin::Builtin(builtin.layer);
         let file = self.add(name.into(), origin, builtin.text.as_bytes().into());
         self.builtin.insert(builtin.name, file);
         Some(Some(file))

@@ -35,6 +35,18 @@ pub(super) fn with_commas(items: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
 }
 
 impl Forms {
+    /// The text for those of the attributes that have a format.
+    pub fn attributes(
+        self,
+        formats: &[isel_tables::module_syntax::AttributeFormat],
+        attrs: &isel_ir::FnAttrs<'_>,
+    ) -> Vec<u8> {
+        let text = |each: &isel_tables::module_syntax::AttributeFormat| {
+            Some(self.run(each.format, &[attrs.get(each.key)?.as_bytes()]))
+        };
+        formats.iter().filter_map(text).flatten().collect()
+    }
+
     /// `operands` are in the order of [`FORMS`].
     pub(super) fn fill(self, form: Form, operands: &[&[u8]]) -> Vec<u8> {
         debug_assert_eq!(operands.len(), FORMS[form as usize].1.len());

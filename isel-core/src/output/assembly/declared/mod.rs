@@ -108,13 +108,8 @@ impl Printer<'_> {
     fn start(&self, function: &Finished<'_>) -> Vec<u8> {
         let (unit, forms, code) = (self.dialect.unit, self.forms, function.code);
         let (signature, is_entry) = self.signature(function.symbol).expect("it was compiled");
-        let mut attributes = Vec::new();
         let header = unit.module[function.symbol].function().expect("it is a function");
-        for &(key, format) in forms.syntax.attributes {
-            if let Some(value) = unit.module[header.attrs].get(key) {
-                attributes.extend(forms.run(format, &[value.as_bytes()]));
-            }
-        }
+        let attributes = forms.attributes(forms.syntax.attributes, &unit.module[header.attrs]);
         let mut registers = Vec::new();
         for &(class, count) in &code.virtual_registers {
             let bits = unit.tables.classes[class.index()].types.iter().map(|ty| ty.bits()).max();

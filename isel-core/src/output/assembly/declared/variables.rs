@@ -13,6 +13,8 @@ const MAX_SPELLED_BYTES: u64 = 1 << 28;
 struct Array<'a> {
     name: &'a [u8],
     space: &'a VariableSpace,
+    /// Printed after the space.
+    attributes: Vec<u8>,
     linkage: Linkage,
     align: u64,
     element_bytes: u64,
@@ -24,7 +26,8 @@ impl Array<'_> {
     fn print(self, forms: Forms) -> Vec<u8> {
         let align = self.align.max(self.element_bytes);
         let [align, bits, count] = [align, 8 * self.element_bytes, self.count].map(number);
-        let (space, values) = (self.space.name.as_bytes(), with_commas(self.values));
+        let (space, values) =
+            (&[self.space.name.as_bytes(), &self.attributes].concat(), with_commas(self.values));
         let [external, weak, public] = self.linkage.flags();
         forms.fill(
             Form::Variable,
@@ -42,6 +45,7 @@ pub(super) fn constant(forms: Forms, name: &[u8], constant: &Constant) -> Result
     let array = Array {
         name,
         space: space(forms, 0)?,
+        attributes: Vec::new(),
         linkage: Linkage::Local,
         align: constant.align.into(),
         element_bytes: 1,
@@ -120,7 +124,14 @@ fn variable(dialect: &Dialect<'_>, forms: Forms, id: SymbolId) -> Result<Vec<u8>
     let has_addresses = data.is_some_and(|data| data.relocations().next().is_some());
     let element_bytes = if has_addresses { dialect.unit.pointer_bytes() } else { 1 };
     let size = symbol.size.max(symbol.is_definition().into());
+    let attributes = match &symbol.kind {
+        SymbolKind::Variable(variable) => {
+            forms.attributes(forms.syntax.variable_attributes, &dialect.unit.module[variable.attrs])
+        }
+        _ => Vec::new(),
+    };
     let array = Array {
+        attributes,
         name: dialect.names.own(id),
         space,
         linkage: linkage(symbol),

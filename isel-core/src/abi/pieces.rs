@@ -1,0 +1,192 @@
+//! Cuts a value into the pieces that a convention places, as LLVM does, and joins them again.
+
+use super::assign::{Mode, Passing};
+use crate::dag::{Access, Builder, NodeId, Nodes};
+use isel_tables::{Abi, Op, Ty};
+use smallvec::SmallVec;
+
+impl Builder<'_> {
+    /// How a value is cut, before any action has converted it.
+    pub(super) fn first_mode(&self, abi: &Abi, ty: Ty) -> Mode {
+        if !ty.is_vector() || self.is_legal(ty) {
+            return Mode::Direct(ty);
+        }
+        let is_packed = abi.packed_lanes.contains(&ty.element());
+        let two_lanes = ty.as_int().with_lanes(2);
+        if is_packed && ty.lanes() == 1 && self.chunk_type(two_lanes).is_vector() {
+            return Mode::Direct(two_lanes);
+        }
+        let carrier = if is_packed { ty.as_int() } else { ty };
+        let chunk = self.chunk_type(carrier);
+        let rounded = ty.lanes().next_power_of_two();
+        if !chunk.is_vector() {
+            let mut legal = self.target.legality.types.iter().map(|&(legal, _)| legal);
+            let wider_lanes = legal.find(|legal| {
+                legal.is_vector()
+                    && legal.lanes() == ty.lanes()
+                    && legal.element().is_int()
+                    && legal.element_bits() > ty.element_bits()
+            });
+            return Mode::Direct(wider_lanes.filter(|_| ty.element().is_int()).unwrap_or(ty));
+        }
+        let is_whole = rounded == ty.lanes()
+            || rounded == chunk.lanes()
+            || is_packed && rounded < chunk.lanes();
+        if is_whole { Mode::Direct(carrier) } else { Mode::Lanes(ty) }
+    }
+
+    pub(super) fn piece_types(&self, mode: Mode) -> SmallVec<[Ty; 4]> {
+        match mode {
+            Mode::Direct(carrier) => self.register_types(carrier),
+            Mode::Lanes(ty) => {
+                let lane = self.register_types(ty.element());
+                (0..ty.lanes()).flat_map(|_| lane.iter().copied()).collect()
+            }
+            Mode::Indirect | Mode::CopyAddress | Mode::Copied => self.register_types(self.pointer),
+        }
+    }
+
+    /// The value's pieces, in the types of [`Self::piece_types`].
+    fn cut(&mut self, value: NodeId, extension: Op, mode: Mode) -> Nodes {
+        let mut values = Nodes::new();
+        let value = match mode {
+            Mode::Direct(carrier) => self.convert_piece(value, carrier, extension),
+            Mode::Lanes(_) => {
+                for lane in self.lanes(value) {
+                    self.take_apart(lane, extension, &mut values);
+                }
+                return values;
+            }
+            Mode::Indirect | Mode::CopyAddress | Mode::Copied => value,
+        };
+        let ty = self.ty(value);
+        if ty.is_int() && self.register_types(ty).len() == 1 {
+            values.push(value);
+        } else {
+            self.take_apart(value, extension, &mut values);
+        }
+        if self.big_endian && !ty.is_vector() {
+            values.reverse();
+        }
+        values
+    }
+
+    /// The reverse of [`Self::cut`].
+    fn uncut(&mut self, ty: Ty, mode: Mode, mut values: Nodes) -> NodeId {
+        let carrier = match mode {
+            Mode::Direct(carrier) => carrier,
+            Mode::Lanes(_) => {
+                let values = &mut values.into_iter();
+                let lanes: Nodes =
+                    (0..ty.lanes()).map(|_| self.assemble(ty.element(), values)).collect();
+                return self.build_vector(ty, &lanes);
+            }
+            Mode::Indirect | Mode::CopyAddress | Mode::Copied => return values[0],
+        };
+        if self.big_endian && !carrier.is_vector() {
+            values.reverse();
+        }
+        let value = self.assemble(carrier, &mut values.into_iter());
+        self.convert_piece(value, ty, Op::ANYEXT)
+    }
+
+    /// The values of an argument's pieces, each in the type of its place.
+    pub(super) fn split_argument(
+        &mut self,
+        value: NodeId,
+        extension: Op,
+        passing: &Passing,
+    ) -> Nodes {
+        let lane = self.ty(value).element();
+        let mut values = self.cut(value, extension, passing.mode);
+        for (value, piece) in values.iter_mut().zip(&passing.pieces) {
+            let is_narrow = lane.is_float() && piece.ty.is_float() && lane.bits() < piece.ty.bits();
+            if is_narrow && self.ty(*value).is_int() {
+                // Some machines want the bits above to be ones, so that the wider float is a NaN.
+                *value = self.binary_imm(Op::OR, *value, !lane.mask() as i64);
+            }
+            *value = self.convert_piece(*value, piece.ty, extension);
+        }
+        values
+    }
+
+    /// The reverse of [`Self::split_argument`]. An indirect argument gives its address.
+    pub(super) fn join_argument(&mut self, ty: Ty, passing: &Passing, mut values: Nodes) -> NodeId {
+        for (value, register) in values.iter_mut().zip(self.piece_types(passing.mode)) {
+            *value = self.convert_piece(*value, register, Op::ANYEXT);
+        }
+        self.uncut(ty, passing.mode, values)
+    }
+
+    /// The type that fills the memory behind an indirect argument.
+    pub(super) fn indirect_type(&self, abi: &Abi, ty: Ty) -> Ty {
+        let pieces = self.piece_types(self.first_mode(abi, ty));
+        pieces[0].with_lanes(pieces[0].lanes() * pieces.len() as u32)
+    }
+
+    /// Behind an indirect argument, a vector's pieces lie one after another, each as wide as a register.
+    pub(super) fn store_indirect(
+        &mut self,
+        abi: &Abi,
+        value: NodeId,
+        address: NodeId,
+        access: Access,
+    ) {
+        if !self.ty(value).is_vector() {
+            self.store(value, address, access);
+            return;
+        }
+        let mode = self.first_mode(abi, self.ty(value));
+        let mut offset = 0;
+        for (piece, ty) in self.cut(value, Op::ANYEXT, mode).into_iter().zip(self.piece_types(mode))
+        {
+            let piece = self.convert_piece(piece, ty, Op::ANYEXT);
+            self.store_at(piece, address, offset, access);
+            offset += u64::from(ty.bytes());
+        }
+    }
+
+    pub(super) fn load_indirect(
+        &mut self,
+        abi: &Abi,
+        ty: Ty,
+        address: NodeId,
+        access: Access,
+    ) -> NodeId {
+        if !ty.is_vector() {
+            return self.load(ty, address, access);
+        }
+        let mode = self.first_mode(abi, ty);
+        let types = (0..).zip(self.piece_types(mode));
+        let load = |(index, piece): (u64, Ty)| {
+            self.load_at(piece, address, index * u64::from(piece.bytes()), access)
+        };
+        let pieces = types.map(load).collect();
+        self.uncut(ty, mode, pieces)
+    }
+
+    /// Converts between a value's type and that of its place, in either direction.
+    fn convert_piece(&mut self, value: NodeId, to: Ty, extension: Op) -> NodeId {
+        let from = self.ty(value);
+        if from.bits() == to.bits() {
+            return self.bitconvert(to, value);
+        }
+        if from.is_vector() && from.lanes() == to.lanes() && to.element().is_int() {
+            return self.unary(
+                if to.bits() > from.bits() { extension } else { Op::TRUNC },
+                to,
+                value,
+            );
+        }
+        if from.is_float() && to.is_float() {
+            return self.unary(
+                if to.bits() > from.bits() { Op::FPEXTEND } else { Op::FPROUND },
+                to,
+                value,
+            );
+        }
+        let bits = self.bitconvert(Ty::int(from.bits()), value);
+        let resized = self.resize(extension, Ty::int(to.bits()), bits);
+        self.bitconvert(to, resized)
+    }
+}
