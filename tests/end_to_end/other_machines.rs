@@ -47,7 +47,7 @@ fn more_than_64_registers_are_all_used() {
         NO_OBJECTS,
         ("foreach n = 0...11", "foreach n = 0...99"),
         (r#""R%u", 0, 11"#, r#""R%u", 0, 99"#),
-        (r".*(let Inst|bits<\d+> \w+;).*", ""),
+        (r".*(let Inst|bits<\d+> \w+( = 0)?;).*", ""),
     ]);
     check(&machine);
     let loads: String = (0..90).map(|n| format!("%v{n} = load volatile i32, ptr %p\n")).collect();
