@@ -7,6 +7,7 @@ mod arithmetic;
 mod conventions;
 mod damage;
 mod encodings;
+mod expected;
 mod machines;
 mod mutation;
 mod operations;
