@@ -1,0 +1,85 @@
+	.text
+	.globl	multiply
+	.p2align	4
+	.type	multiply,@function
+multiply:
+	movd	%xmm0, %eax
+	pshufd	$1, %xmm0, %xmm2
+	movd	%xmm2, %ecx
+	pshufd	$2, %xmm0, %xmm2
+	movd	%xmm2, %edx
+	pshufd	$3, %xmm0, %xmm0
+	movd	%xmm0, %esi
+	movd	%xmm1, %edi
+	pshufd	$1, %xmm1, %xmm0
+	movd	%xmm0, %r8d
+	pshufd	$2, %xmm1, %xmm0
+	movd	%xmm0, %r9d
+	pshufd	$3, %xmm1, %xmm0
+	movd	%xmm0, %r10d
+	imull	%edi, %eax
+	imull	%r8d, %ecx
+	imull	%r9d, %edx
+	imull	%r10d, %esi
+	movd	%eax, %xmm0
+	movd	%ecx, %xmm1
+	punpckldq	%xmm1, %xmm0
+	movd	%edx, %xmm1
+	movd	%esi, %xmm2
+	punpckldq	%xmm2, %xmm1
+	punpcklqdq	%xmm1, %xmm0
+	ret
+	.size	multiply, .-multiply
+
+	.text
+	.globl	reverse
+	.p2align	4
+	.type	reverse,@function
+reverse:
+	pshufd	$27, %xmm0, %xmm0
+	ret
+	.size	reverse, .-reverse
+
+	.text
+	.globl	choose
+	.p2align	4
+	.type	choose,@function
+choose:
+	xorps	%xmm2, %xmm2
+	movaps	%xmm0, %xmm3
+	cmpps	$0, %xmm1, %xmm3
+	xorps	%xmm2, %xmm0
+	andps	%xmm3, %xmm0
+	xorps	%xmm2, %xmm0
+	ret
+	.size	choose, .-choose
+
+	.text
+	.globl	lane
+	.p2align	4
+	.type	lane,@function
+lane:
+	pshufd	$2, %xmm0, %xmm0
+	movd	%xmm0, %eax
+	ret
+	.size	lane, .-lane
+
+	.text
+	.globl	sum
+	.p2align	4
+	.type	sum,@function
+sum:
+	movd	%xmm0, %eax
+	pshufd	$1, %xmm0, %xmm1
+	movd	%xmm1, %ecx
+	pshufd	$2, %xmm0, %xmm1
+	movd	%xmm1, %edx
+	pshufd	$3, %xmm0, %xmm0
+	movd	%xmm0, %esi
+	addl	%ecx, %eax
+	addl	%edx, %eax
+	addl	%esi, %eax
+	ret
+	.size	sum, .-sum
+
+	.section	.note.GNU-stack,"",@progbits
