@@ -1,7 +1,7 @@
 //! The way in, for build scripts and for tools: options, and what one run gives.
 
 use crate::model::Model;
-use crate::{prelude, print, target};
+use crate::{compile, prelude, print};
 use isel_tables::Tables;
 use std::path::{Path, PathBuf};
 use std::{env, fmt, fs, process};
@@ -14,10 +14,7 @@ pub struct Build {
     loader: Loader,
     include_dirs: Vec<PathBuf>,
     builtins: Vec<(&'static str, &'static str)>,
-    pub(crate) audits: Vec<fn(&Model<'_>)>,
-    pub(crate) allow_holes: bool,
-    pub(crate) reports_coverage: bool,
-    pub(crate) simulator: bool,
+    options: compile::Options,
 }
 
 #[derive(Clone, Debug)]
@@ -43,10 +40,7 @@ impl Build {
             loader: prelude::add_to(Loader::new().keep_going(true)),
             include_dirs: Vec::new(),
             builtins: Vec::new(),
-            audits: Vec::new(),
-            allow_holes: false,
-            reports_coverage: false,
-            simulator: true,
+            options: compile::Options::default(),
         }
     }
 
@@ -80,7 +74,7 @@ impl Build {
     /// Whether to accept a description that cannot yet compile every operation.
     #[must_use]
     pub fn allow_holes(mut self, allow: bool) -> Self {
-        self.allow_holes = allow;
+        self.options.allow_holes = allow;
         self
     }
 
@@ -88,7 +82,7 @@ impl Build {
     /// default; without that, a large target builds faster.
     #[must_use]
     pub fn simulator(mut self, keep: bool) -> Self {
-        self.simulator = keep;
+        self.options.simulator = keep;
         self
     }
 
@@ -96,7 +90,7 @@ impl Build {
     #[doc(hidden)]
     #[must_use]
     pub fn audit(mut self, audit: fn(&Model<'_>)) -> Self {
-        self.audits.push(audit);
+        self.options.audits.push(audit);
         self
     }
 
@@ -104,7 +98,7 @@ impl Build {
     #[doc(hidden)]
     #[must_use]
     pub fn report_coverage(mut self) -> Self {
-        self.reports_coverage = true;
+        self.options.reports_coverage = true;
         self
     }
 
@@ -122,7 +116,7 @@ impl Build {
         };
         let records = loaded.unwrap_or_else(LoadError::into_partial_records);
         let mut diagnostics = records.diagnostics().to_vec();
-        let products = target::compile(&records, self, &mut diagnostics);
+        let products = compile::run(&records, &self.options, &mut diagnostics);
         Outcome { records, diagnostics, products }
     }
 
@@ -212,7 +206,7 @@ fn watch_for(absent: &[PathBuf]) -> std::io::Result<()> {
 pub struct Outcome {
     records: Records,
     diagnostics: Vec<Diagnostic>,
-    products: target::Products,
+    products: compile::Products,
 }
 
 impl Outcome {

@@ -9,10 +9,11 @@
 //! The stages are text, [`Records`], a checked [`model::Model`], tables, and Rust. To read
 //! TableGen for any other purpose, start from [`Loader`].
 
+mod assemble;
 mod build;
 mod checks;
+mod compile;
 mod coverage;
-mod expr;
 mod frame;
 mod matcher;
 #[doc(hidden)]

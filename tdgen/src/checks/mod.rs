@@ -7,8 +7,6 @@ mod operands;
 mod records;
 mod shadows;
 
-pub(crate) use operands::sample_constants;
-
 use crate::matcher::Selection;
 use crate::model::Model;
 use isel_tables::Tables;

@@ -2,8 +2,7 @@
 //! tree is run on examples.
 
 use super::Subtarget;
-use crate::checks::sample_constants;
-use crate::model::Model;
+use crate::model::{Model, sample_constants};
 use isel_tables::{Cases, Fact, Matcher, NO_MATCH, Op, Test, TlsModel, Ty, evaluate};
 
 #[derive(Clone, Copy)]

@@ -28,20 +28,6 @@ pub(crate) fn report(model: &Model<'_>, tables: &'static Tables) -> String {
             listed.extend(rows);
         }
     }
-    text + &checked_rules(model)
-}
-
-/// How many rules were tried on sample values, and why the others could not be.
-fn checked_rules(model: &Model<'_>) -> String {
-    let (checked, unchecked) = (model.rule_check.checked.len(), &model.rule_check.unchecked);
-    let all = checked + unchecked.len();
-    let share = (100 * checked).checked_div(all).unwrap_or(100);
-    let mut text = format!("{checked} of {all} rules ({share}%) were checked on sample values\n");
-    for (def, source, why) in unchecked {
-        let Place { file, line } = model.place(*def);
-        let file = model.files()[usize::from(file)];
-        _ = writeln!(text, "  not checked: {file}:{line}: {source}: {why}");
-    }
     text
 }
 

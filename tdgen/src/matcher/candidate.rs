@@ -1,7 +1,6 @@
 //! A rule as a list of checks on the nodes below a root, with its commuted forms and its rank.
 
-use crate::model::{Model, Result};
-use crate::pattern::{Detail, Kind, Name, Rule, RuleKind, Tree, Type};
+use crate::model::{Detail, Kind, Model, Name, Result, Rule, RuleKind, Tree, Type};
 use isel_tables::{Binary, ConditionId, ExprId, Fact, Op, OpFlags, Ty};
 use std::cmp::Reverse;
 use tdgen_lang::Diagnostic;
@@ -340,12 +339,4 @@ fn size(model: &Model<'_>, source: &Tree<'_>) -> i64 {
             + i64::from(!tree.predicates.is_empty() || tree.address_spaces.is_some())
     });
     each.sum()
-}
-
-impl<'r> Model<'r> {
-    /// The rules of an address mode.
-    pub fn shapes(&self, mode: u8) -> impl Iterator<Item = &Rule<'r>> {
-        let shapes = self.rules.iter().take_while(|rule| matches!(rule.kind, RuleKind::Shape(_)));
-        shapes.filter(move |rule| rule.kind == RuleKind::Shape(mode))
-    }
 }

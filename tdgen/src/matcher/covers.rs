@@ -2,8 +2,7 @@
 //! library calls and overrides. Also the forms in which intrinsics become nodes.
 
 use super::candidate::fixed_detail;
-use crate::model::{Model, Result, field_span, leak, leak_str};
-use crate::pattern::{Kind, Rule, Tree};
+use crate::model::{Kind, Model, Result, Rule, Tree, field_span, leak, leak_str};
 use isel_tables::{
     ActionKind, ConditionId, Fact, IntrinsicForm, LibCall, Op, OpFlags, Ordering, Override,
     Selector, Ty, evaluate,

@@ -1,8 +1,7 @@
 //! The result of a selection or an address shape, as a list of instructions.
 
 use super::candidate::{Bindings, MATCHED_ADDRESS};
-use crate::model::{Model, Result, leak};
-use crate::pattern::{Kind, Rule, RuleKind, Tree};
+use crate::model::{Kind, Model, Result, Rule, RuleKind, Tree, leak};
 use isel_tables::{self as tables, Emit, InstFlags, InstId, RegId, Source};
 use tdgen_lang::Diagnostic;
 

@@ -10,8 +10,7 @@ pub(crate) use candidate::{Candidate, Check, fixed_detail};
 pub(crate) use covers::{covering, covers, intrinsics, lib_calls, overrides, selector};
 pub(crate) use rewrite::{combines, expansions};
 
-use crate::model::{Model, leak, leak_str};
-use crate::pattern::{Rule, RuleKind};
+use crate::model::{Model, Rule, RuleKind, leak, leak_str};
 use emit::Selected;
 use isel_tables::{self as tables, AddressMode, Matcher};
 

@@ -2,8 +2,7 @@
 
 use super::candidate::{self, Bindings, fixed_detail};
 use super::{covers, tree};
-use crate::model::{Model, Result, leak};
-use crate::pattern::{Detail, Kind, Name, Rule, RuleKind, Tree, Type};
+use crate::model::{Detail, Kind, Model, Name, Result, Rule, RuleKind, Tree, Type, leak};
 use isel_tables::{DetailRef, Expansion, Fact, Matcher, Op, Rewrite, Term, TypeRef, evaluate};
 use tdgen_lang::Diagnostic;
 

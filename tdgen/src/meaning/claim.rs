@@ -5,8 +5,7 @@ use super::lower::{Lowering, Scope, fits};
 use super::program::{Program, StepId, writes_memory};
 use super::samples::Domain;
 use super::{Gap, Lowered};
-use crate::model::Instruction;
-use crate::pattern::{Kind, Name, Rule, RuleKind, Tree};
+use crate::model::{Instruction, Kind, Name, Rule, RuleKind, Tree};
 use isel_tables::meaning::{Action, Step};
 use isel_tables::{Cond, InstId, Op, OpFlags, OperandKind, RegId, Ty, UpperBits};
 

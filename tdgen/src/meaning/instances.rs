@@ -1,7 +1,7 @@
 //! The types and conditions at which a rewrite that leaves them open is tried.
 
 use super::claim::Instance;
-use crate::pattern::{Detail, Rule, Tree, Type};
+use crate::model::{Detail, Rule, Tree, Type};
 use isel_tables::{Cond, Op, Ty};
 
 const INTEGERS: [Ty; 4] = [Ty::I32, Ty::I64, Ty::I8, Ty::I16];

@@ -3,8 +3,10 @@
 use super::lower::{Lowering, Scope, expect_type, mistake};
 use super::program::{Function, Program, StepId};
 use super::{Gap, Lowered};
-use crate::model::{Instruction, Model, WrittenOperand, field_span};
-use crate::pattern::{Kind, NodeInfo, Rule, RuleKind, Tree, count, semantics};
+use crate::model::{
+    Instruction, Kind, Model, NodeInfo, Rule, RuleKind, Tree, WrittenOperand, count, field_span,
+};
+use crate::pattern::semantics;
 use isel_tables::meaning::Action;
 use isel_tables::{Cond, ConditionId, InstId, OpFlags, OperandKind, Ty};
 use rustc_hash::FxHashMap;

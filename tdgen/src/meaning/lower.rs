@@ -4,7 +4,7 @@
 use super::library::Library;
 use super::program::{Program, StepId};
 use super::{Gap, Lowered};
-use crate::pattern::{Detail, Kind, Name, NodeInfo, Tree, Type};
+use crate::model::{Detail, Kind, Name, NodeInfo, Tree, Type};
 use isel_tables::meaning::{Action, VALUE_FACTS, has_effect, has_meaning};
 use isel_tables::{Cond, ExprId, Fact, Op, OpFlags, Ty, evaluate};
 use tdgen_lang::Diagnostic;

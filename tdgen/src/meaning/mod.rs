@@ -15,13 +15,13 @@ mod trial;
 
 pub use samples::Samples;
 
-use crate::model::{Model, field_span, leak};
-use crate::pattern::{Rule, RuleKind};
+use crate::model::{Model, Rule, RuleKind, field_span, leak};
 use claim::{Goal, Instance};
 use isel_tables::meaning::{Action, Destination, Meaning, Meanings};
-use isel_tables::{ConditionId, GENERIC_INSTRUCTIONS, RegId, UpperBits};
+use isel_tables::{ConditionId, GENERIC_INSTRUCTIONS, Place, RegId, UpperBits};
 use library::Library;
 use rustc_hash::FxHashMap;
+use std::fmt::Write;
 use tdgen_lang::{Def, Diagnostic};
 use trial::{Difference, Verdict};
 
@@ -267,5 +267,22 @@ fn table(library: &Library<'_, '_>) -> Meanings {
         pointer: library.pointer,
         instructions: leak(GENERIC_INSTRUCTIONS.iter().map(|_| None).chain(meanings)),
         constants: leak(constants),
+    }
+}
+
+impl<'r> RuleCheck<'r> {
+    /// How many rules were tried on sample values, and why the others could not be.
+    pub(crate) fn describe(&self, model: &Model<'r>) -> String {
+        let (checked, unchecked) = (self.checked.len(), &self.unchecked);
+        let all = checked + unchecked.len();
+        let share = (100 * checked).checked_div(all).unwrap_or(100);
+        let mut text =
+            format!("{checked} of {all} rules ({share}%) were checked on sample values\n");
+        for (def, source, why) in unchecked {
+            let Place { file, line } = model.place(*def);
+            let file = model.files()[usize::from(file)];
+            _ = writeln!(text, "  not checked: {file}:{line}: {source}: {why}");
+        }
+        text
     }
 }

@@ -1,9 +1,10 @@
 //! Works out the types in a rule, and which of them a match must test.
 
-use super::operators::{Constraint, NodeInfo, Relation};
 use super::solver::{Origin, Set, Solver, Universe, Why};
-use super::{Detail, Kind, Name, Rule, RuleKind, Tree, Type, count};
-use crate::model::{Model, Result};
+use crate::model::{
+    Constraint, Detail, Kind, Model, Name, NodeInfo, Relation, Result, Rule, RuleKind, Tree, Type,
+    count,
+};
 use isel_tables::{Cond, InstId, Op, OperandKind, RegId, Ty};
 use tdgen_lang::{Def, Diagnostic, Span};
 

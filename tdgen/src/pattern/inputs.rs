@@ -1,8 +1,7 @@
 //! Ties a rule's result to its source: names, the inputs of instructions, and physical registers.
 
 use super::parse::{Arg, Parser, Side};
-use super::{Detail, Kind, Name, Rule, RuleKind, Tree, count};
-use crate::model::{Instruction, Model, Result};
+use crate::model::{Detail, Instruction, Kind, Model, Name, Result, Rule, RuleKind, Tree, count};
 use tdgen_lang::{Diagnostic, Span};
 
 /// Checks the result's names, and gives each instruction one child for each flattened input.

@@ -2,8 +2,9 @@
 
 use super::infer::values;
 use super::parse::{Arg, Parser, Side};
-use super::{Kind, Name, Tree, count};
-use crate::model::{Instruction, Model, Result, WrittenOperand, field_span, is_keyword};
+use crate::model::{
+    Instruction, Kind, Model, Name, Result, Tree, WrittenOperand, count, field_span, is_keyword,
+};
 use isel_tables::{OpFlags, OperandKind, RegId};
 use tdgen_lang::{Dag, DagArg, Diagnostic, Span, Value};
 

@@ -1,8 +1,8 @@
 //! Reads a dag as trees, one for each choice among its fragments' alternatives.
 
-use super::operators::Pairs;
-use super::{Detail, Kind, Name, Tree, count};
-use crate::model::{Instruction, Model, Result, is_keyword};
+use crate::model::{
+    Detail, Instruction, Kind, Model, Name, Pairs, Result, Tree, count, is_keyword,
+};
 use isel_tables::{Cond, ExprId, Op, OpFlags, OperandKind};
 use tdgen_lang::{Dag, DagArg, Def, Diagnostic, Span, Value};
 

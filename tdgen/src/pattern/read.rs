@@ -3,9 +3,9 @@
 use super::infer::{infer, values};
 use super::parse::{Arg, Parser, Side};
 use super::solver::Universe;
-use super::{AddressMode, Kind, Rule, RuleKind, Tree, count, inputs, instruction};
-use crate::model::{Model, Result, field_span};
-use isel_tables::{ConditionId, ExprId, Fact, OperandKind, Ty};
+use super::{inputs, instruction};
+use crate::model::{AddressMode, Kind, Model, Result, Rule, RuleKind, Tree, count, field_span};
+use isel_tables::{ExprId, Fact, OperandKind, Ty};
 use tdgen_lang::{Dag, Def, Diagnostic};
 
 const MAX_PARTS: usize = 16;
@@ -235,12 +235,5 @@ impl Tree<'_> {
     pub fn repeats_a_name(&self) -> bool {
         let names: Vec<_> = self.walk().flat_map(|tree| &tree.names).collect();
         names.iter().enumerate().any(|(index, name)| names[..index].contains(name))
-    }
-}
-
-impl Model<'_> {
-    /// A rule's condition, with the width of pointers that it was read for.
-    pub fn full_condition(&self, rule: &Rule<'_>) -> ConditionId {
-        rule.pointer.map_or(rule.condition, |ty| self.both(rule.condition, self.has_pointers(ty)))
     }
 }

@@ -2,11 +2,8 @@
 //! and their types are worked out for each use.
 
 use super::instruction::pick;
-use super::operators::{Constraint, Relation};
 use super::parse::{Arg, Parser, Side};
-use super::{NodeInfo, Tree};
-use crate::model::{Instruction, Model, Result, is_keyword};
-use isel_tables::Ty;
+use crate::model::{Instruction, Model, Result, Tree, is_keyword};
 use tdgen_lang::{Dag, DagArg, Diagnostic};
 
 /// `None` if it uses something whose mistake is already reported.
@@ -35,34 +32,5 @@ pub(crate) fn statement<'r>(
             Err(Diagnostic::error("bad-pattern", "`set` takes outputs and then a node")
                 .at(dag.span()))
         }
-    }
-}
-
-impl NodeInfo<'_> {
-    /// Fills in those types of its results and operands that follow from the others.
-    pub(crate) fn complete_types(&self, types: &mut [Option<Ty>], pointer: Ty) {
-        for &(at, constraint) in self.constraints.iter().chain(&self.constraints) {
-            let known = |other: usize| types.get(other).copied().flatten();
-            let (position, ty) = match constraint {
-                Constraint::Is(Ty::POINTER | Ty::VOID) => (at, Some(pointer)),
-                Constraint::Is(ty) => (at, Some(ty)),
-                Constraint::Same(other) if known(at).is_some() => (other, known(at)),
-                Constraint::Same(other) => (at, known(other)),
-                Constraint::Related(Relation::ElementOf, vector) => {
-                    (at, known(vector).map(Ty::element))
-                }
-                _ => continue,
-            };
-            if let Some(open @ None) = types.get_mut(position) {
-                *open = ty;
-            }
-        }
-    }
-
-    /// Whether a result or an operand is a condition.
-    pub(crate) fn is_boolean(&self, position: usize) -> bool {
-        self.constraints
-            .iter()
-            .any(|&(at, rule)| at == position && matches!(rule, Constraint::Boolean))
     }
 }

@@ -1,7 +1,6 @@
 //! Sets of possible types, narrowed by constraints that remember where they came from.
 
-use super::operators::Relation;
-use crate::model::{Model, Result};
+use crate::model::{Model, Relation, Result};
 use isel_tables::Ty;
 use tdgen_lang::{Def, Diagnostic, Span};
 

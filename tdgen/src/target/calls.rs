@@ -8,7 +8,7 @@ use tdgen_lang::{Def, Diagnostic};
 /// How deeply tests and delegations may nest.
 pub(crate) const MAX_DEPTH: usize = 32;
 
-pub(super) fn read(model: &Model<'_>) -> &'static [Abi] {
+pub(crate) fn read(model: &Model<'_>) -> &'static [Abi] {
     leak(model.read_all("Abi", |def| abi(model, def)))
 }
 

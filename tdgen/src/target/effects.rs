@@ -1,8 +1,7 @@
 //! What an instruction does to memory and beyond: it follows from its patterns unless it is stated,
 //! and what is stated must allow for them.
 
-use crate::model::{Instruction, Model, field_span};
-use crate::pattern::{Rule, RuleKind, Tree};
+use crate::model::{Instruction, Model, Rule, RuleKind, Tree, field_span};
 use isel_tables::{GENERIC_INSTRUCTIONS, InstFlags, Op};
 use tdgen_lang::Diagnostic;
 

@@ -262,7 +262,7 @@ fn read_frame_address(instruction: &mut Instruction<'_>, def: Def<'_>, prefix: &
     Err(Diagnostic::error("bad-constraint", message).at(span))
 }
 
-pub(super) fn table(model: &Model<'_>) -> &'static [tables::Instruction] {
+pub(crate) fn table(model: &Model<'_>) -> &'static [tables::Instruction] {
     let generic = (0..).zip(GENERIC_INSTRUCTIONS).map(|(id, name)| tables::Instruction {
         name,
         place: Place { file: model.place(model.target).file, line: 0 },

@@ -20,7 +20,7 @@ const STANCES: [(&str, Stance); 3] = [
     ("UnsupportedFeatures", Stance::Unsupported),
 ];
 
-pub(super) fn read(model: &Model<'_>) -> Options {
+pub(crate) fn read(model: &Model<'_>) -> Options {
     let text = |def: Def<'_>, field| def.string(field).map(leak_str);
     let names = |def: Def<'_>| Ok::<_, Diagnostic>(leak_str(def.list::<&str>("Names")?.join(",")));
     Options {
@@ -58,7 +58,7 @@ pub(super) fn read(model: &Model<'_>) -> Options {
                 condition: model.predicates(def)?,
             })
         })),
-        uses_stack_guard: super::condition_or_never(model, "UsesStackGuard"),
+        uses_stack_guard: model.condition_or_never("UsesStackGuard"),
         far_sections: leak(model.read_all("FarSections", |def| {
             Ok(FarSections {
                 prefix: text(def, "Prefix")?,

@@ -1,6 +1,6 @@
 //! What stands at the head of a pattern: nodes, intrinsics and address modes.
 
-use crate::model::{Model, Result, field_span, leak_str, listed};
+use super::{Model, Result, field_span, leak_str, listed};
 use isel_tables::{GENERIC_OPS, InstFlags, Op, OpFlags, OpInfo, Ty};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
@@ -19,7 +19,7 @@ pub struct NodeInfo<'r> {
     /// As written, so with the one that is its detail. `None` allows any number.
     pub operands: Option<usize>,
     /// Each is about a result, or an operand counted after them.
-    pub(super) constraints: Vec<(usize, Constraint)>,
+    pub(crate) constraints: Vec<(usize, Constraint)>,
     pub intrinsic: Option<Intrinsic>,
 }
 
@@ -41,7 +41,7 @@ pub struct Pairs {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Constraint {
+pub(crate) enum Constraint {
     Is(Ty),
     Int,
     Float,
@@ -52,7 +52,7 @@ pub(super) enum Constraint {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Relation {
+pub(crate) enum Relation {
     SameSize,
     SameLanes,
     Smaller,
@@ -80,7 +80,7 @@ impl<'r> Model<'r> {
         self.paired_node(def, Pairs::default(), def.span())
     }
 
-    pub(super) fn paired_node(
+    pub(crate) fn paired_node(
         &self,
         def: Def<'r>,
         pairs: Pairs,
@@ -271,4 +271,33 @@ fn intrinsic<'r>(
         constraints: outputs.into_iter().chain(inputs).map(Constraint::Is).enumerate().collect(),
         intrinsic: Some(Intrinsic { name, results, parameters, pairs, constants }),
     })
+}
+
+impl NodeInfo<'_> {
+    /// Fills in those types of its results and operands that follow from the others.
+    pub(crate) fn complete_types(&self, types: &mut [Option<Ty>], pointer: Ty) {
+        for &(at, constraint) in self.constraints.iter().chain(&self.constraints) {
+            let known = |other: usize| types.get(other).copied().flatten();
+            let (position, ty) = match constraint {
+                Constraint::Is(Ty::POINTER | Ty::VOID) => (at, Some(pointer)),
+                Constraint::Is(ty) => (at, Some(ty)),
+                Constraint::Same(other) if known(at).is_some() => (other, known(at)),
+                Constraint::Same(other) => (at, known(other)),
+                Constraint::Related(Relation::ElementOf, vector) => {
+                    (at, known(vector).map(Ty::element))
+                }
+                _ => continue,
+            };
+            if let Some(open @ None) = types.get_mut(position) {
+                *open = ty;
+            }
+        }
+    }
+
+    /// Whether a result or an operand is a condition.
+    pub(crate) fn is_boolean(&self, position: usize) -> bool {
+        self.constraints
+            .iter()
+            .any(|&(at, rule)| at == position && matches!(rule, Constraint::Boolean))
+    }
 }

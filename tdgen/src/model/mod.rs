@@ -3,13 +3,27 @@
 //! Each stage reads its own records, looks up what earlier stages numbered, and reports mistakes
 //! here. A record with a mistake is left out, so that one run finds all independent ones.
 
-use crate::expr::{self, Pool};
-use crate::pattern::Operators;
-pub use crate::pattern::{AddressMode, Detail, Kind, Name, NodeInfo, Rule, RuleKind, Tree, Type};
+mod conditions;
+mod expression;
+mod operators;
+mod pool;
+mod registers;
+mod rule;
+mod samples;
+
+pub use operators::{AddressMode, NodeInfo};
+pub(crate) use operators::{Constraint, Pairs, Relation};
+pub(crate) use rule::count;
+pub use rule::{Detail, Kind, Name, Rule, RuleKind, Tree, Type};
+pub(crate) use samples::sample_constants;
+
+use expression::{Scope, compile as compile_expression};
 use isel_tables::{
     self as tables, ClassId, ConditionId, ExprId, GENERIC_INSTRUCTIONS, InstFlags, InstId,
     ModifierId, OperandKind, Place, RegId, Ty, UpperBits,
 };
+use operators::Operators;
+use pool::Pool;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -42,8 +56,6 @@ pub struct Model<'r> {
     pub address_modes: Vec<AddressMode<'r>>,
     /// Address shapes, instructions' own patterns, `Pat`s, combines and expansions, in that order.
     pub rules: Vec<Rule<'r>>,
-    /// Which of them were checked against their meaning.
-    pub rule_check: crate::meaning::RuleCheck<'r>,
 
     pub(crate) ids: FxHashMap<Def<'r>, Id>,
     pub(crate) pool: RefCell<Pool<'r>>,
@@ -152,7 +164,6 @@ impl<'r> Model<'r> {
             modifiers: Vec::new(),
             address_modes: Vec::new(),
             rules: Vec::new(),
-            rule_check: Default::default(),
             operators: RefCell::default(),
             ids: FxHashMap::default(),
             pool: RefCell::new(Pool::new()),
@@ -294,7 +305,7 @@ impl<'r> Model<'r> {
             if let Some(&known) = self.expressions.borrow().get(text) {
                 return Ok(known);
             }
-            let id = expr::compile(self, text, expr::Scope::Node, field_span(def, field))?;
+            let id = compile_expression(self, text, Scope::Node, field_span(def, field))?;
             self.expressions.borrow_mut().insert(text, id);
             Ok(id)
         };
@@ -321,7 +332,7 @@ impl<'r> Model<'r> {
             let span = field_span(def, "CondString");
             let compiled = def
                 .string("CondString")
-                .and_then(|text| expr::compile(self, text, expr::Scope::Subtarget, span));
+                .and_then(|text| compile_expression(self, text, Scope::Subtarget, span));
             let expr = self.check(def, compiled);
             self.pool.borrow_mut().predicates.insert(def, expr);
             expr

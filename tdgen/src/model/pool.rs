@@ -1,9 +1,5 @@
 //! Predicates and transforms: a closed subset of Rust, compiled to shared, folded expressions.
 
-mod parse;
-
-pub(crate) use parse::{Scope, compile};
-
 use isel_tables::{Binary, ConditionId, Expr, ExprId, Fact, Unary};
 use rustc_hash::FxHashMap;
 use tdgen_lang::Def;

@@ -1,8 +1,8 @@
 //! Reads an expression with syn. Values are `i64` until a cast gives them another Rust type, and
 //! then behave as that type does, except that arithmetic always wraps.
 
-use super::Pool;
-use crate::model::{Model, Result};
+use super::pool::Pool;
+use super::{Model, Result};
 use isel_tables::{Binary, ExprId, Fact, FeatureId, Unary};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};

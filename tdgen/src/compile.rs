@@ -1,0 +1,102 @@
+//! Runs the stages in order: records to a model, its checks, its tables, and theirs.
+
+use crate::model::Model;
+use crate::{assemble, checks, coverage, matcher, meaning, target};
+use isel_tables::Tables;
+use rustc_hash::FxHashMap;
+use tdgen_lang::{Diagnostic, Records};
+
+/// Errors that a record may seem to have if another could not be evaluated.
+const ABSENCES: [&str; 7] = [
+    "bad-expression",
+    "illegal-type",
+    "missing-template",
+    "register-without-class",
+    "shadowed-pattern",
+    "unfit-register",
+    "unknown-name",
+];
+/// How many records are shown that have a mistake of one kind at one place, in a class.
+const MAX_REPEATS: usize = 3;
+
+/// What to check, and what to make.
+#[derive(Clone, Debug)]
+pub(crate) struct Options {
+    pub audits: Vec<fn(&Model<'_>)>,
+    pub allow_holes: bool,
+    pub reports_coverage: bool,
+    pub simulator: bool,
+}
+
+impl Default for Options {
+    fn default() -> Self {
+        Self { audits: Vec::new(), allow_holes: false, reports_coverage: false, simulator: true }
+    }
+}
+
+/// What a description comes to, besides its diagnostics.
+#[derive(Default)]
+pub(crate) struct Products {
+    pub tables: Option<&'static Tables>,
+    pub coverage: Option<String>,
+}
+
+pub(crate) fn run(
+    records: &Records,
+    options: &Options,
+    diagnostics: &mut Vec<Diagnostic>,
+) -> Products {
+    let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
+    let target = match target::only_target(records) {
+        Ok(target) => target,
+        Err(error) => {
+            diagnostics.extend(is_whole.then_some(error));
+            return Products::default();
+        }
+    };
+    let model = target::read(records, target);
+    let (rule_check, meanings) = meaning::check(&model, options.simulator);
+    let selections = matcher::selections(&model);
+    let tables = assemble::build(&model, &selections)
+        .map(|tables| &*Box::leak(Box::new(Tables { meanings, ..tables })));
+    checks::run(&model, &selections, tables);
+    for audit in &options.audits {
+        audit(&model);
+    }
+    // A record with a mistake is left out, and would seem to leave holes.
+    let sound = || tables.filter(|_| is_whole && !model.has_errors());
+    let mut coverage = None;
+    if let Some(tables) = sound() {
+        if !options.allow_holes {
+            coverage::check(&model, tables);
+        }
+        coverage = options
+            .reports_coverage
+            .then(|| coverage::report(&model, tables) + &rule_check.describe(&model));
+    }
+    let products = Products { tables: sound(), coverage };
+    let mut found = model.take_diagnostics();
+    found.retain(|each| is_whole || !ABSENCES.contains(&each.name()));
+    diagnostics.extend(without_repeats(found));
+    products
+}
+
+fn without_repeats(all: Vec<Diagnostic>) -> Vec<Diagnostic> {
+    let key = |each: &Diagnostic| (each.name(), each.span());
+    let mut counts: FxHashMap<_, (usize, usize)> = FxHashMap::default();
+    all.iter().for_each(|each| counts.entry(key(each)).or_default().1 += 1);
+    let shown = |each: Diagnostic| {
+        let (seen, total) = counts.get_mut(&key(&each))?;
+        *seen += 1;
+        match *seen {
+            // Holes have no place of their own, and a limit of their own.
+            _ if each.name() == "hole" => Some(each),
+            MAX_REPEATS if *total > MAX_REPEATS => {
+                Some(each.with_note(format!("{} more of this kind are here", *total - *seen)))
+            }
+            ..=MAX_REPEATS => Some(each),
+            _ => None,
+        }
+    };
+    all.into_iter().filter_map(shown).collect()
+}
