@@ -1,9 +1,10 @@
 //! Makes the tables from a model. They live as long as the process, so this is the step that leaks.
 
+use crate::leak::{leak, leak_str};
 use crate::matcher;
-use crate::model::{Model, leak, leak_str};
+use crate::model::{Architecture, Feature, Model, Register, RegisterClass};
 use crate::target::{calls, instructions, options};
-use isel_tables::Tables;
+use isel_tables::{self as tables, OpFlags, OpInfo, Tables};
 use tdgen_lang::Diagnostic;
 
 pub(crate) fn build<'r>(
@@ -20,15 +21,18 @@ pub(crate) fn build<'r>(
     let (frame, output) = (crate::frame::build(model), crate::output::build(model));
     let mut tables = Tables {
         name: leak_str(target.name()),
-        architectures: leak(model.architectures.iter().map(|&(_, mode)| mode)),
-        features: leak(model.features.iter().map(|feature| feature.info)),
-        processors: leak(model.processors.iter().copied()),
+        architectures: leak(model.architectures.iter().map(|(_, mode)| architecture(mode))),
+        features: leak(model.features.iter().map(feature)),
+        processors: leak(model.processors.iter().map(|each| tables::Processor {
+            name: leak_str(each.name),
+            features: leak(each.features.clone()),
+        })),
         boolean: model.boolean,
         unaligned_access,
         has_memory_functions: model.check(target, target.bit("HasMemoryFunctions"))?,
         has_atomic_library: model.check(target, target.bit("HasAtomicLibrary"))?,
-        registers: leak(model.registers.iter().map(|&(_, register)| register)),
-        classes: leak(model.classes.iter().map(|&(_, class)| class)),
+        registers: leak(model.registers.iter().map(|(_, each)| register(each))),
+        classes: leak(model.classes.iter().map(|(_, each)| class(each))),
         instructions: instructions::table(model),
         abis: calls::read(model),
         frame,
@@ -47,8 +51,8 @@ pub(crate) fn build<'r>(
         lib_calls: matcher::lib_calls(model),
         overrides: matcher::overrides(model),
         // All of the above add to these.
-        ops: leak(model.operators.borrow().ops.iter().copied()),
-        files: model.files(),
+        ops: leak(model.operators.borrow().ops.iter().map(op)),
+        files: leak(model.files().into_iter().map(leak_str)),
         meanings: &[],
         exprs: &[],
         conditions: &[],
@@ -60,4 +64,57 @@ pub(crate) fn build<'r>(
         model.report(target, Diagnostic::error("limit", "there are too many expressions"));
     }
     Some(tables)
+}
+fn op((name, flags): &(String, OpFlags)) -> OpInfo {
+    OpInfo { name: leak_str(&**name), flags: *flags }
+}
+
+fn feature(feature: &Feature<'_>) -> tables::Feature {
+    tables::Feature {
+        name: leak_str(feature.name),
+        description: leak_str(feature.description),
+        implies: leak(feature.implies.clone()),
+        cpu_info_name: leak_str(feature.cpu_info_name),
+        reserves: feature.reserves,
+    }
+}
+
+fn architecture(mode: &Architecture<'_>) -> tables::Architecture {
+    tables::Architecture {
+        names: leak(mode.names.iter().cloned().map(leak_str)),
+        environments: leak(mode.environments.iter().copied().map(leak_str)),
+        data_layout: leak_str(&*mode.data_layout),
+        pointer: mode.pointer,
+        features: leak(mode.features.clone()),
+        default_processor: leak_str(mode.default_processor),
+        dwarf_flavour: mode.dwarf_flavour,
+        stack_pointer: mode.stack_pointer,
+        frame_pointer: mode.frame_pointer,
+        reserved: leak(mode.reserved.clone()),
+        stack_align: mode.stack_align,
+        long_double: mode.long_double,
+    }
+}
+
+fn register(register: &Register<'_>) -> tables::Register {
+    tables::Register {
+        name: leak_str(register.name),
+        asm_name: leak_str(register.asm_name),
+        encoding: register.encoding,
+        unit: register.unit,
+        bit_offset: register.bit_offset,
+        dwarf: leak(register.dwarf.clone()),
+        condition: register.condition,
+    }
+}
+
+fn class(class: &RegisterClass<'_>) -> tables::RegisterClass {
+    tables::RegisterClass {
+        name: leak_str(class.name),
+        types: leak(class.types.clone()),
+        members: leak(class.members.clone()),
+        bank: class.bank,
+        condition: class.condition,
+        by_pointer_type: leak(class.by_pointer_type.clone()),
+    }
 }

@@ -108,13 +108,26 @@ impl Build {
         self.loader.keep_going(false)
     }
 
-    /// Reads and checks the description, in memory. The tables are never freed.
-    pub fn compile(&self) -> Outcome {
+    /// Evaluates the description's text. A record that has a mistake is left out.
+    #[doc(hidden)]
+    pub fn records(&self) -> Records {
         let loaded = match &self.root {
             Root::File(path) => self.loader.load_file(path),
             Root::Text { name, text } => self.loader.load_str(name, text),
         };
-        let records = loaded.unwrap_or_else(LoadError::into_partial_records);
+        loaded.unwrap_or_else(LoadError::into_partial_records)
+    }
+
+    /// The model of some records, with the mistakes that can be found without tables. It owns its
+    /// memory, so an editor can ask for it again and again.
+    #[doc(hidden)]
+    pub fn model<'r>(&self, records: &'r Records) -> (Option<Model<'r>>, Vec<Diagnostic>) {
+        compile::model(records, &self.options)
+    }
+
+    /// Reads and checks the description, in memory. The tables are never freed.
+    pub fn compile(&self) -> Outcome {
+        let records = self.records();
         let mut diagnostics = records.diagnostics().to_vec();
         let products = compile::run(&records, &self.options, &mut diagnostics);
         Outcome { records, diagnostics, products }

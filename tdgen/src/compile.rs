@@ -41,20 +41,45 @@ pub(crate) struct Products {
     pub coverage: Option<String>,
 }
 
+/// The model, and the mistakes that can be found without tables. Nothing is leaked.
+pub(crate) fn model<'r>(
+    records: &'r Records,
+    options: &Options,
+) -> (Option<Model<'r>>, Vec<Diagnostic>) {
+    let mut diagnostics = records.diagnostics().to_vec();
+    let model = read(records, &mut diagnostics);
+    if let Some(model) = &model {
+        checks::run(model, &matcher::selections(model), None);
+        options.audits.iter().for_each(|audit| audit(model));
+        collect(model, &mut diagnostics);
+    }
+    (model, diagnostics)
+}
+
+fn read<'r>(records: &'r Records, diagnostics: &mut Vec<Diagnostic>) -> Option<Model<'r>> {
+    let target = target::only_target(records);
+    let target = target.map_err(|error| diagnostics.extend(is_whole(records).then_some(error)));
+    Some(target::read(records, target.ok()?))
+}
+
+/// Whether every record could be evaluated.
+fn is_whole(records: &Records) -> bool {
+    !records.diagnostics().iter().any(Diagnostic::is_error)
+}
+
+fn collect(model: &Model<'_>, diagnostics: &mut Vec<Diagnostic>) {
+    let (mut found, is_whole) = (model.take_diagnostics(), is_whole(model.records));
+    found.retain(|each| is_whole || !ABSENCES.contains(&each.name()));
+    diagnostics.extend(without_repeats(found));
+}
+
+/// Every stage, to the tables.
 pub(crate) fn run(
     records: &Records,
     options: &Options,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Products {
-    let is_whole = !diagnostics.iter().any(Diagnostic::is_error);
-    let target = match target::only_target(records) {
-        Ok(target) => target,
-        Err(error) => {
-            diagnostics.extend(is_whole.then_some(error));
-            return Products::default();
-        }
-    };
-    let model = target::read(records, target);
+    let Some(model) = read(records, diagnostics) else { return Products::default() };
     let (rule_check, meanings) = meaning::check(&model, options.simulator);
     let selections = matcher::selections(&model);
     let tables = assemble::build(&model, &selections)
@@ -64,7 +89,7 @@ pub(crate) fn run(
         audit(&model);
     }
     // A record with a mistake is left out, and would seem to leave holes.
-    let sound = || tables.filter(|_| is_whole && !model.has_errors());
+    let sound = || tables.filter(|_| is_whole(records) && !model.has_errors());
     let mut coverage = None;
     if let Some(tables) = sound() {
         if !options.allow_holes {
@@ -75,9 +100,7 @@ pub(crate) fn run(
             .then(|| coverage::report(&model, tables) + &rule_check.describe(&model));
     }
     let products = Products { tables: sound(), coverage };
-    let mut found = model.take_diagnostics();
-    found.retain(|each| is_whole || !ABSENCES.contains(&each.name()));
-    diagnostics.extend(without_repeats(found));
+    collect(&model, diagnostics);
     products
 }
 

@@ -15,6 +15,7 @@ mod checks;
 mod compile;
 mod coverage;
 mod frame;
+mod leak;
 mod matcher;
 #[doc(hidden)]
 pub mod meaning;

@@ -1,9 +1,9 @@
 //! Every legal type needs a place as an argument, and a register must hold what it is given.
 
 use crate::coverage::{Subtarget, subtargets};
-use crate::model::{Model, Result, field_span, listed};
+use crate::model::{Model, RegisterClass, Result, field_span, listed};
 use crate::target::calls::MAX_DEPTH;
-use isel_tables::{Abi, ArgumentTest, CallAction, ConditionId, RegId, RegisterClass, Tables, Ty};
+use isel_tables::{Abi, ArgumentTest, CallAction, ConditionId, RegId, Tables, Ty};
 use rustc_hash::FxHashSet;
 use tdgen_lang::{Def, Diagnostic, Span};
 
@@ -241,7 +241,7 @@ impl Walk<'_, '_> {
         let (model, convention, ty) = (self.model, self.convention, self.ty);
         for (index, &id) in registers.iter().enumerate() {
             let (register, unit) = (model.register(id), model.units(&[id]));
-            let holds_it = |(_, class): &(Def<'_>, RegisterClass)| {
+            let holds_it = |(_, class): &(Def<'_>, RegisterClass<'_>)| {
                 class.types.contains(&ty) && class.members.contains(&id)
             };
             let problem = if registers[..index].contains(&id) {

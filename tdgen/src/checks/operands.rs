@@ -121,7 +121,7 @@ impl<'r> Input<'_, 'r> {
                 let is_root = bound.is_some_and(|bound| std::ptr::eq(bound, &rule.source));
                 let is_frame_object = op == Some(Op::FRAME_INDEX) && frame_offset.is_some();
                 let members =
-                    |pointer| self.model.class(self.model.concrete_class(class, pointer)).members;
+                    |pointer| &self.model.class(self.model.concrete_class(class, pointer)).members;
                 match value.kind {
                     Kind::Literal(_) | Kind::Computed(_) | Kind::Modified(_) => {
                         mismatch("a register")

@@ -64,13 +64,13 @@ fn check_fragment(def: Def<'_>) -> Result<()> {
 fn check_register_names(model: &Model<'_>) {
     for (_, class) in &model.classes {
         for (index, id) in class.members.iter().enumerate() {
-            let (def, register) = model.registers[id.index()];
-            let mut earlier = class.members[..index].iter().map(|id| model.registers[id.index()]);
+            let (def, register) = &model.registers[id.index()];
+            let mut earlier = class.members[..index].iter().map(|id| &model.registers[id.index()]);
             let name = register.asm_name;
             if let Some((other, _)) =
                 earlier.find(|(_, it)| it.asm_name == name && !name.is_empty())
             {
-                let (first, second) = (def.min(other), def.max(other));
+                let (first, second) = (*def.min(other), *def.max(other));
                 let message = format!("`{second}` and `{first}` are both written `{name}`");
                 let error = Diagnostic::error("duplicate-name", message);
                 model.report(second, error.with_secondary(first.span(), "the other one is here"));

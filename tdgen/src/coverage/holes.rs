@@ -179,10 +179,7 @@ fn node_holes(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagnost
         );
         !is_basic && legality.tables.expansions.iter().any(|each| each.selector.op == keys[0].op)
     });
-    groups
-        .iter()
-        .map(|keys| (model.op_name(keys[0].op).into(), explain(model, subtarget, keys)))
-        .collect()
+    groups.iter().map(|keys| (model.op_name(keys[0].op), explain(model, subtarget, keys))).collect()
 }
 
 fn explain(model: &Model<'_>, subtarget: &Subtarget, keys: &[Key]) -> Diagnostic {
@@ -259,7 +256,7 @@ fn sketch(model: &Model<'_>, subtarget: &Subtarget, key: Key) -> String {
         holder.map_or(ty.to_string(), |class| class.name.into())
     };
     let node =
-        model.records.prelude_def(model.op_name(key.op)).and_then(|def| model.node(def).ok());
+        model.records.prelude_def(&model.op_name(key.op)).and_then(|def| model.node(def).ok());
     let written = node.and_then(|info| info.operands).unwrap_or(0);
     let operand = |(index, name)| match (key.op, index) {
         (Op::SETCC, 2) => None,

@@ -1,7 +1,8 @@
 //! Reads the records that relate one instruction to another.
 
 use super::template::{Reader, Scope, mistake};
-use crate::model::{Instruction, Model, Operand, Result, field_span, leak};
+use crate::leak::leak;
+use crate::model::{Instruction, Model, Operand, Result, field_span};
 use isel_tables::{BranchForm, MemoryForm, OperandKind, ThreeAddressForm, UpperBits, UpperHalf};
 use tdgen_lang::{Def, Span, Value};
 

@@ -6,7 +6,8 @@ mod template;
 
 pub(crate) use banks::immovable_registers;
 
-use crate::model::{Model, Result, Rule, field_span, leak};
+use crate::leak::leak;
+use crate::model::{Model, Result, Rule, field_span};
 use isel_tables::{
     ClassId, ConditionId, CopyTemplate, FrameLowering, FrameTables, InstFlags, InstId, Op,
     OperandKind, Pseudo, PushPop, RegId, SpillTemplate, Template, TemplateStep,
@@ -267,7 +268,7 @@ fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
         let register = model.register(write.register);
         let is_always_output = instruction.operands[..instruction.outputs].iter().any(|output| {
             matches!(output.kind, OperandKind::Register { class, .. }
-                if model.units(model.class(class).members) == model.units(&[write.register]))
+                if model.units(&model.class(class).members) == model.units(&[write.register]))
         });
         if holds_values(model, write.register)
             && !is_always_output

@@ -1,6 +1,7 @@
 //! Reads one template, and checks each step against its instruction's operands.
 
-use crate::model::{self, Instruction, Model, Result, field_span, is_keyword, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{self, Instruction, Model, Result, field_span, is_keyword};
 use isel_tables::{ConditionId, OperandKind, RegId, Template, TemplateOperand, TemplateStep};
 use std::ops::Range;
 use tdgen_lang::{Dag, DagArg, Def, Diagnostic, Span, Value};
@@ -285,7 +286,7 @@ impl<'a, 'r> Reader<'a, 'r> {
                 let is_allowed = match given.operand {
                     // A class that is not allocatable has no bank to compare.
                     TemplateOperand::Register(register) if wanted.is_none() => {
-                        let members = model.class(class).members;
+                        let members = &model.class(class).members;
                         members.is_empty() || members.contains(&register)
                     }
                     _ => bank.zip(wanted).is_none_or(|(bank, wanted)| bank == wanted),

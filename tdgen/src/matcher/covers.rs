@@ -2,7 +2,8 @@
 //! library calls and overrides. Also the forms in which intrinsics become nodes.
 
 use super::candidate::fixed_detail;
-use crate::model::{Kind, Model, Result, Rule, Tree, field_span, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Kind, Model, Result, Rule, Tree, field_span};
 use isel_tables::{
     ActionKind, ConditionId, Fact, IntrinsicForm, LibCall, Op, OpFlags, Ordering, Override,
     Selector, Ty, evaluate,

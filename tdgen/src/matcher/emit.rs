@@ -1,7 +1,8 @@
 //! The result of a selection or an address shape, as a list of instructions.
 
 use super::candidate::{Bindings, MATCHED_ADDRESS};
-use crate::model::{Kind, Model, Result, Rule, RuleKind, Tree, leak};
+use crate::leak::leak;
+use crate::model::{Kind, Model, Result, Rule, RuleKind, Tree};
 use isel_tables::{self as tables, Emit, InstFlags, InstId, RegId, Source};
 use tdgen_lang::Diagnostic;
 

@@ -10,7 +10,8 @@ pub(crate) use candidate::{Candidate, Check, fixed_detail};
 pub(crate) use covers::{covering, covers, intrinsics, lib_calls, overrides, selector};
 pub(crate) use rewrite::{combines, expansions};
 
-use crate::model::{Model, Rule, RuleKind, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Rule, RuleKind};
 use emit::Selected;
 use isel_tables::{self as tables, AddressMode, Matcher};
 

@@ -2,7 +2,8 @@
 
 use super::candidate::{self, Bindings, fixed_detail};
 use super::{covers, tree};
-use crate::model::{Detail, Kind, Model, Name, Result, Rule, RuleKind, Tree, Type, leak};
+use crate::leak::leak;
+use crate::model::{Detail, Kind, Model, Name, Result, Rule, RuleKind, Tree, Type};
 use isel_tables::{DetailRef, Expansion, Fact, Matcher, Op, Rewrite, Term, TypeRef, evaluate};
 use tdgen_lang::Diagnostic;
 

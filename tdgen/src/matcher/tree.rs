@@ -4,7 +4,8 @@
 //! past candidates that it excludes, so the first rule to accept is always the best that matches.
 
 use super::candidate::{Candidate, Check, MATCHED_ADDRESS, Path};
-use crate::model::{Model, leak};
+use crate::leak::leak;
+use crate::model::Model;
 use isel_tables::{Cases, ConditionId, MAX_SLOTS, Matcher, NO_MATCH, Op, Step, Test};
 use std::collections::BTreeMap;
 use tdgen_lang::Diagnostic;

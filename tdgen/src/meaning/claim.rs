@@ -285,7 +285,7 @@ impl<'r> Bindings<'_, '_, 'r> {
     }
 
     fn register(&self, program: &mut Program, id: RegId) -> Lowered<StepId> {
-        let (def, register) = self.library.model.registers[id.index()];
+        let (def, register) = &self.library.model.registers[id.index()];
         if let Some(value) = def.get("ConstantValue")? {
             return Ok(program.constant(Ty::I128, value));
         }

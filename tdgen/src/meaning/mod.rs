@@ -15,7 +15,8 @@ mod trial;
 
 pub use samples::Samples;
 
-use crate::model::{Model, Rule, RuleKind, field_span, leak};
+use crate::leak::leak;
+use crate::model::{Model, Rule, RuleKind, field_span};
 use claim::{Goal, Instance};
 use isel_tables::meaning::{Action, Destination, Meaning, Meanings};
 use isel_tables::{ConditionId, GENERIC_INSTRUCTIONS, Place, RegId, UpperBits};

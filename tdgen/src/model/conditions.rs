@@ -1,7 +1,7 @@
 //! Which conditions can hold together.
 
-use super::Model;
-use isel_tables::{self as tables, Architecture, ConditionId, Fact, FeatureId, Ty, evaluate};
+use super::{Architecture, Model};
+use isel_tables::{self as tables, ConditionId, Fact, FeatureId, Ty, evaluate};
 
 /// Conditions over more free features than this are not compared.
 const MAX_FREE_FEATURES: usize = 10;
@@ -37,12 +37,12 @@ impl Model<'_> {
             Fact::Feature(feature) => !self.is_mode(feature),
             _ => fact == Fact::IsPic,
         });
-        let differs = |mode: &Architecture, choice: u32| {
+        let differs = |mode: &Architecture<'_>, choice: u32| {
             let chosen =
                 || (0..free.len()).filter(|bit| choice >> bit & 1 != 0).map(|bit| free[bit]);
             let gives = |given: Fact, wanted: Fact| match (given, wanted) {
                 (Fact::Feature(given), Fact::Feature(wanted)) if given != wanted => {
-                    self.features[given.index()].info.implies.contains(&wanted)
+                    self.features[given.index()].implies.contains(&wanted)
                 }
                 _ => given == wanted,
             };

@@ -5,12 +5,14 @@
 
 mod conditions;
 mod expression;
+mod machine;
 mod operators;
 mod pool;
 mod registers;
 mod rule;
 mod samples;
 
+pub use machine::{Architecture, Feature, Processor, Register, RegisterClass};
 pub use operators::{AddressMode, NodeInfo};
 pub(crate) use operators::{Constraint, Pairs, Relation};
 pub(crate) use rule::count;
@@ -40,15 +42,15 @@ pub struct Model<'r> {
     pub target: Def<'r>,
     /// Indexed by `FeatureId`.
     pub features: Vec<Feature<'r>>,
-    pub processors: Vec<tables::Processor>,
+    pub processors: Vec<Processor<'r>>,
     /// In the order of `Tables::architectures`. The default one has no def.
-    pub architectures: Vec<(Option<Def<'r>>, tables::Architecture)>,
+    pub architectures: Vec<(Option<Def<'r>>, Architecture<'r>)>,
     /// The type of a comparison's result.
     pub boolean: Ty,
     /// Indexed by [`RegId`].
-    pub registers: Vec<(Def<'r>, tables::Register)>,
+    pub registers: Vec<(Def<'r>, Register<'r>)>,
     /// Indexed by [`ClassId`].
-    pub classes: Vec<(Def<'r>, tables::RegisterClass)>,
+    pub classes: Vec<(Def<'r>, RegisterClass<'r>)>,
     /// In order of [`InstId`], which starts after the [`GENERIC_INSTRUCTIONS`].
     pub instructions: Vec<Instruction<'r>>,
     /// Indexed by [`ModifierId`]: every `SymbolModifier`, in order of definition.
@@ -74,14 +76,6 @@ pub(crate) enum Id {
     Class(ClassId),
     Instruction(InstId),
     Modifier(ModifierId),
-}
-
-pub struct Feature<'r> {
-    /// A `SubtargetFeature`, or the `Predicate` that declares it.
-    pub def: Def<'r>,
-    /// Its name in predicates.
-    pub field_name: &'r str,
-    pub info: tables::Feature,
 }
 
 pub struct Instruction<'r> {
@@ -124,15 +118,6 @@ pub struct Operand<'r> {
     pub span: Span,
     /// Ties, early clobbers and ranges are here.
     pub kind: OperandKind,
-}
-
-/// Gives a list the lifetime that tables need.
-pub fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
-    Box::leak(items.into_iter().collect())
-}
-
-pub fn leak_str(text: impl Into<Box<str>>) -> &'static str {
-    Box::leak(text.into())
 }
 
 /// Where the value of a def's field was written, or else the def.
@@ -251,11 +236,11 @@ impl<'r> Model<'r> {
         &self.instructions[id.index() - GENERIC_INSTRUCTIONS.len()]
     }
 
-    pub fn register(&self, id: RegId) -> &tables::Register {
+    pub fn register(&self, id: RegId) -> &Register<'r> {
         &self.registers[id.index()].1
     }
 
-    pub fn class(&self, id: ClassId) -> &tables::RegisterClass {
+    pub fn class(&self, id: ClassId) -> &RegisterClass<'r> {
         &self.classes[id.index()].1
     }
 
@@ -367,8 +352,8 @@ impl<'r> Model<'r> {
         Place { file: file as u16, line: at.line as u32 }
     }
 
-    pub(crate) fn files(&self) -> &'static [&'static str] {
-        leak(self.files.borrow().iter().map(|&name| leak_str(name)))
+    pub(crate) fn files(&self) -> Vec<&'r str> {
+        self.files.borrow().clone()
     }
 }
 

@@ -1,7 +1,7 @@
 //! What stands at the head of a pattern: nodes, intrinsics and address modes.
 
-use super::{Model, Result, field_span, leak_str, listed};
-use isel_tables::{GENERIC_OPS, InstFlags, Op, OpFlags, OpInfo, Ty};
+use super::{Model, Result, field_span, listed};
+use isel_tables::{GENERIC_OPS, InstFlags, Op, OpFlags, Ty};
 use rustc_hash::FxHashMap;
 use std::rc::Rc;
 use tdgen_lang::{Def, Diagnostic, Span};
@@ -70,7 +70,7 @@ pub struct AddressMode<'r> {
 /// Numbers the description's own nodes as they are first used.
 #[derive(Default)]
 pub(crate) struct Operators<'r> {
-    pub ops: Vec<OpInfo>,
+    pub ops: Vec<(String, OpFlags)>,
     known: FxHashMap<(Def<'r>, Pairs), Rc<NodeInfo<'r>>>,
 }
 
@@ -110,16 +110,16 @@ impl<'r> Model<'r> {
             info.op =
                 Op(number.map_err(|_| Diagnostic::error("limit", "there are too many nodes"))?);
             let intrinsic = info.intrinsic.as_ref().filter(|_| def.is_anonymous());
-            let name = leak_str(intrinsic.map_or(def.name(), |intrinsic| &intrinsic.name));
-            operators.ops.push(OpInfo { name, flags: info.flags });
+            let name = intrinsic.map_or(def.name(), |intrinsic| &intrinsic.name);
+            operators.ops.push((name.into(), info.flags));
         }
         Ok(operators.known.entry((def, pairs)).or_insert(Rc::new(info)).clone())
     }
 
-    pub fn op_name(&self, op: Op) -> &'static str {
+    pub fn op_name(&self, op: Op) -> String {
         match op.index().checked_sub(GENERIC_OPS.len()) {
-            Some(own) => self.operators.borrow().ops[own].name,
-            None => GENERIC_OPS[op.index()].name,
+            Some(own) => self.operators.borrow().ops[own].0.clone(),
+            None => GENERIC_OPS[op.index()].name.into(),
         }
     }
 }

@@ -21,7 +21,7 @@ impl<'r> Model<'r> {
     /// The types of the classes that hold a register.
     pub fn register_types(&self, id: RegId) -> Vec<Ty> {
         let holders = self.classes.iter().filter(|(_, class)| class.members.contains(&id));
-        holders.flat_map(|(_, class)| class.types).copied().collect()
+        holders.flat_map(|(_, class)| &class.types).copied().collect()
     }
 
     /// Whether some architecture may allocate the register's unit.
@@ -32,8 +32,8 @@ impl<'r> Model<'r> {
         };
         let mut modes = self.architectures.iter();
         let mut allocatable = self.classes.iter().filter(|(_, class)| class.bank.is_some());
-        allocatable.any(|(_, class)| self.units(class.members) & unit != 0)
-            && modes.any(|(_, mode)| self.units(mode.reserved) & unit == 0 && exists(mode.pointer))
+        allocatable.any(|(_, class)| self.units(&class.members) & unit != 0)
+            && modes.any(|(_, mode)| self.units(&mode.reserved) & unit == 0 && exists(mode.pointer))
     }
 
     /// The registers that a set such as `(add R0, (sequence "R%u", 4, 7))` stands for, in order.

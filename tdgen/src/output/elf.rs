@@ -1,6 +1,7 @@
 //! Reads the facts about object files: formats, fixups, relocations and extra sections.
 
-use crate::model::{Model, Result, field_span, is_keyword, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Result, field_span, is_keyword};
 use isel_tables::ByteField;
 use isel_tables::output::{ArchitectureOutput, Elf, ElfSection, Fixup, Relocation};
 use rustc_hash::FxHashMap;

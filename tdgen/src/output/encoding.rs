@@ -3,7 +3,8 @@
 use super::elf::Fixups;
 use super::text::Pool;
 use super::{is_pseudo, needless_operands};
-use crate::model::{Instruction, Model, Operand, Result, field_span, leak};
+use crate::leak::leak;
+use crate::model::{Instruction, Model, Operand, Result, field_span};
 use isel_tables::output::{BitRun, Encoding, Field};
 use isel_tables::{ByteField, ClassId, ExprId, OperandKind, RegId};
 use tdgen_lang::{Assignment, Bit, Bits, Dag, Def, Diagnostic, Value};
@@ -45,8 +46,8 @@ pub(super) fn read<'r>(
 
 /// The registers that an operand of this class may be.
 pub(super) fn members(model: &Model<'_>, class: ClassId) -> Vec<RegId> {
-    let classes = [&[class], model.class(class).by_pointer_type].concat();
-    classes.into_iter().flat_map(|class| model.class(class).members).copied().collect()
+    let classes = [&[class], &model.class(class).by_pointer_type[..]].concat();
+    classes.into_iter().flat_map(|class| &model.class(class).members).copied().collect()
 }
 
 /// Constants at which a range is likely to begin or end.
@@ -224,11 +225,11 @@ impl<'r> Reader<'_, 'r> {
 
     fn check_distinct(&self, class: ClassId) -> Result<()> {
         let class = self.model.class(class);
-        let all = class.members.iter().map(|id| self.model.registers[id.index()]);
+        let all = class.members.iter().map(|id| &self.model.registers[id.index()]);
         for (index, (def, register)) in all.clone().enumerate() {
             let mut earlier = all.clone().take(index);
             if let Some((other, _)) = earlier.find(|(_, it)| it.encoding == register.encoding) {
-                let (first, second) = (def.min(other), def.max(other));
+                let (first, second) = (*def.min(other), *def.max(other));
                 let message = format!(
                     "`{second}` and `{first}` are both in `{}`, and both are encoded as {}",
                     class.name, register.encoding

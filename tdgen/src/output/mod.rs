@@ -7,7 +7,8 @@ mod module_syntax;
 mod template;
 mod text;
 
-use crate::model::{Instruction, Model, Result, field_span, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Instruction, Model, Result, field_span};
 use isel_tables::output::{Encoding, Modifier};
 use isel_tables::{GENERIC_INSTRUCTIONS, InstFlags, InstId, OperandKind, Output};
 use tdgen_lang::{Def, Diagnostic};

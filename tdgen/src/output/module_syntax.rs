@@ -1,7 +1,8 @@
 //! Reads a `ModuleSyntax`.
 
 use super::text::{self, Pool};
-use crate::model::{Model, Result, field_span, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Result, field_span};
 use isel_tables::module_syntax::{FORMS, ModuleSyntax, VariableSpace};
 use isel_tables::output::Directive;
 use tdgen_lang::{Def, Diagnostic};

@@ -2,7 +2,8 @@
 
 use super::template::{self, Token};
 use super::{is_pseudo, needless_operands};
-use crate::model::{Instruction, Model, Result, field_span, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Instruction, Model, Result, field_span};
 use isel_tables::output::{Directive, NO_TEMPLATE, Piece, Style, Template, Test, Text, Variant};
 use isel_tables::{GENERIC_INSTRUCTIONS, OperandKind};
 use rustc_hash::FxHashMap;

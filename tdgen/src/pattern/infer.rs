@@ -106,7 +106,7 @@ impl<'r> Inference<'_, 'r> {
         let Some(class) = self.model.class_id(def).map(|id| self.model.class(id)) else {
             return Ok(self.only(self.model.value_type(def)?));
         };
-        Ok(match class.types {
+        Ok(match &class.types[..] {
             [] if class.by_pointer_type.is_empty() => self.universe.all,
             [] => self.only(Ty::POINTER),
             types => self.universe.of(types),

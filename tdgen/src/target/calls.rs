@@ -1,6 +1,7 @@
 //! Calling conventions.
 
-use crate::model::{Model, Result, field_span, leak, leak_str, listed};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Result, field_span, listed};
 use isel_tables::module_syntax::DeclaredAbi;
 use isel_tables::{Abi, ArgumentTest, CallAction, RegId, SavedArguments, Ty, VaField};
 use tdgen_lang::{Def, Diagnostic};

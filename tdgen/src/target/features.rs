@@ -1,7 +1,7 @@
 //! Features, processors and architectures, and which conditions can hold together.
 
-use crate::model::{Feature, Model, Result, field_span, leak, leak_str, listed};
-use isel_tables::{self as tables, Architecture, FeatureId, Processor, Ty};
+use crate::model::{Architecture, Feature, Model, Processor, Result, field_span, listed};
+use isel_tables::{FeatureId, Ty};
 use tdgen_lang::{Def, Diagnostic, did_you_mean};
 
 pub(super) fn read_features(model: &mut Model<'_>) {
@@ -16,27 +16,24 @@ pub(super) fn read_features(model: &mut Model<'_>) {
                 next += 1;
             }
             let ids = implied.iter().filter_map(|implied| defs.iter().position(|f| f == implied));
-            let info = tables::Feature {
-                name: leak_str(def.string("Name")?),
-                description: leak_str(def.string("Desc")?),
-                implies: leak(ids.map(|index| FeatureId(index as u16))),
-                cpu_info_name: leak_str(def.string("CpuInfoName")?),
+            Ok(Feature {
+                def,
+                field_name: def.string("FieldName")?,
+                name: def.string("Name")?,
+                description: def.string("Desc")?,
+                implies: Vec::from_iter(ids.map(|index| FeatureId(index as u16))),
+                cpu_info_name: def.string("CpuInfoName")?,
                 reserves: None,
-            };
-            Ok(Feature { def, field_name: def.string("FieldName")?, info })
+            })
         };
         let feature = model.check(def, read()).unwrap_or_else(|| bare_feature(def, def.name()));
         let clashes = |other: &&Feature<'_>| {
-            other.info.name == feature.info.name || other.field_name == feature.field_name
+            other.name == feature.name || other.field_name == feature.field_name
         };
         if let Some(other) =
             model.features.iter().find(clashes).filter(|other| !overrides(def, other.def))
         {
-            let name = if other.info.name == feature.info.name {
-                other.info.name
-            } else {
-                other.field_name
-            };
+            let name = if other.name == feature.name { other.name } else { other.field_name };
             model.report(def, duplicate("feature", name, def, other.def));
         }
         model.features.push(feature);
@@ -46,14 +43,14 @@ pub(super) fn read_features(model: &mut Model<'_>) {
     for later in 0..model.features.len() {
         for earlier in 0..later {
             let (a, b) = (&model.features[earlier], &model.features[later]);
-            if a.info.name == b.info.name || a.field_name == b.field_name {
+            if a.name == b.name || a.field_name == b.field_name {
                 for (one, other) in [(earlier, later), (later, earlier)] {
                     let twin = FeatureId(other as u16);
-                    let added = [&[twin], model.features[other].info.implies].concat();
+                    let added = [&[twin], &model.features[other].implies[..]].concat();
                     for (index, feature) in model.features.iter_mut().enumerate() {
-                        let implies = &mut feature.info.implies;
+                        let implies = &mut feature.implies;
                         if index == one || implies.contains(&FeatureId(one as u16)) {
-                            *implies = leak([implies, &added[..]].concat());
+                            implies.extend(&added);
                         }
                     }
                 }
@@ -92,21 +89,22 @@ pub(super) fn read_reservations(model: &mut Model<'_>) {
         let def = model.features[index].def;
         if def.is_subclass_of("ReservesRegister") {
             let register = model.check(def, model.register_field(def, "Reserved"));
-            model.features[index].info.reserves = register.flatten();
+            model.features[index].reserves = register.flatten();
         }
     }
 }
 
 fn bare_feature<'r>(def: Def<'r>, name: &'r str) -> Feature<'r> {
-    let label = leak_str(name);
-    let info = tables::Feature {
-        name: label,
-        description: "",
-        implies: &[],
-        cpu_info_name: label,
+    let (description, implies) = ("", Vec::new());
+    Feature {
+        def,
+        field_name: name,
+        name,
+        description,
+        implies,
+        cpu_info_name: name,
         reserves: None,
-    };
-    Feature { def, field_name: name, info }
+    }
 }
 
 fn duplicate(kind: &str, name: &str, def: Def<'_>, earlier: Def<'_>) -> Diagnostic {
@@ -120,17 +118,17 @@ pub(super) fn feature_list<'r>(
     model: &Model<'r>,
     def: Def<'r>,
     field: &str,
-) -> Result<&'static [FeatureId]> {
+) -> Result<Vec<FeatureId>> {
     let mut ids = Vec::new();
     for listed in def.list::<Def<'r>>(field)? {
         if let Some(index) = model.features.iter().position(|feature| feature.def == listed) {
             ids.push(FeatureId(index as u16));
-            ids.extend(model.features[index].info.implies);
+            ids.extend(&model.features[index].implies);
         }
     }
     ids.sort();
     ids.dedup();
-    Ok(leak(ids))
+    Ok(ids)
 }
 
 /// The features that a processor has without listing them, and those that they imply.
@@ -139,8 +137,7 @@ fn usual_features<'r>(model: &Model<'r>, lacks: &[Def<'r>]) -> Vec<FeatureId> {
         feature.def.bit("isUsual").unwrap_or(false) && !lacks.contains(&feature.def)
     };
     let had = (0..).zip(&model.features).filter(|(_, feature)| is_had(feature));
-    had.flat_map(|(id, feature)| feature.info.implies.iter().copied().chain([FeatureId(id)]))
-        .collect()
+    had.flat_map(|(id, feature)| feature.implies.iter().copied().chain([FeatureId(id)])).collect()
 }
 
 pub(super) fn read_processors(model: &mut Model<'_>) {
@@ -157,7 +154,7 @@ pub(super) fn read_processors(model: &mut Model<'_>) {
         features.extend(feature_list(model, def, "Features")?);
         features.sort();
         features.dedup();
-        Ok(Processor { name: leak_str(name), features: leak(features) })
+        Ok(Processor { name, features })
     });
     let all = processors.clone();
     let mut index = 0;
@@ -166,7 +163,7 @@ pub(super) fn read_processors(model: &mut Model<'_>) {
         all[index..].iter().all(|later| later.name != processor.name)
     });
     if processors.iter().all(|processor| processor.name != "generic") {
-        processors.push(Processor { name: "generic", features: leak(usual_features(model, &[])) });
+        processors.push(Processor { name: "generic", features: usual_features(model, &[]) });
     }
     model.processors = processors;
 }
@@ -176,7 +173,7 @@ pub(super) fn read_architectures(model: &mut Model<'_>) {
     let target = model.target;
     let integers = || {
         let allocatable = model.classes.iter().filter(|(_, class)| class.bank.is_some());
-        allocatable.flat_map(|(_, class)| class.types).copied().filter(|ty| ty.is_int())
+        allocatable.flat_map(|(_, class)| &class.types).copied().filter(|ty| ty.is_int())
     };
     let listed = model.check(target, listed(target, "Architectures")).unwrap_or_default();
     let read = |&(def, _): &_| Some((Some(def), model.check(def, architecture(model, def))?));
@@ -184,16 +181,16 @@ pub(super) fn read_architectures(model: &mut Model<'_>) {
     if architectures.is_empty() {
         let pointer = integers().filter(|ty| ty.bits() <= 64).max().unwrap_or(Ty::I32);
         let default = Architecture {
-            names: leak([leak_str(target.name().to_lowercase())]),
-            environments: &[],
-            data_layout: leak_str(format!("e-p:{0}:{0}", pointer.bits())),
+            names: vec![target.name().to_lowercase()],
+            environments: Vec::new(),
+            data_layout: format!("e-p:{0}:{0}", pointer.bits()),
             pointer,
-            features: &[],
+            features: Vec::new(),
             default_processor: "generic",
             dwarf_flavour: 0,
             stack_pointer: None,
             frame_pointer: None,
-            reserved: &[],
+            reserved: Vec::new(),
             stack_align: 8,
             long_double: Ty::F64,
         };
@@ -212,7 +209,7 @@ pub(super) fn read_architectures(model: &mut Model<'_>) {
     model.architectures = architectures;
 }
 
-fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture> {
+fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture<'r>> {
     let invalid = |field, message: String| {
         Err(Diagnostic::error("bad-value", message).at(field_span(def, field)))
     };
@@ -268,16 +265,16 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture> {
     let mut reserved = model.register_list(def, "Reserved")?;
     reserved.extend(stack_pointer);
     Ok(Architecture {
-        names: leak(names.into_iter().map(leak_str)),
-        environments: leak(def.list::<&str>("Environments")?.into_iter().map(leak_str)),
-        data_layout: leak_str(layout),
+        names: names.into_iter().map(String::from).collect(),
+        environments: def.list("Environments")?,
+        data_layout: layout.into(),
         pointer,
         features: feature_list(model, def, "Features")?,
-        default_processor: leak_str(processor),
+        default_processor: processor,
         dwarf_flavour: def.get("DwarfFlavour")?,
         stack_pointer,
         frame_pointer: model.register_field(def, "FramePointer")?,
-        reserved: leak(reserved),
+        reserved,
         stack_align,
         long_double: model.value_type(def.def("LongDouble")?)?,
     })

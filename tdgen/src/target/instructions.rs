@@ -1,7 +1,8 @@
 //! Instructions: their operands, constraints and declared flags.
 
+use crate::leak::{leak, leak_str};
 use crate::model::{
-    Id, Instruction, Model, Operand, Result, WrittenOperand, field_span, is_keyword, leak, leak_str,
+    Id, Instruction, Model, Operand, Result, WrittenOperand, field_span, is_keyword,
 };
 use isel_tables::{
     self as tables, ConditionId, GENERIC_INSTRUCTIONS, InstFlags, InstId, OperandInfo, OperandKind,
@@ -230,7 +231,7 @@ fn tie<'r>(
     }
     let overlap = |pointer| {
         let [a, b] = [a, b].map(|class| model.class(model.concrete_class(class, pointer)));
-        a == b || model.units(a.members) & model.units(b.members) != 0
+        a == b || model.units(&a.members) & model.units(&b.members) != 0
     };
     if !model.pointer_types().into_iter().any(overlap) {
         return invalid(format!("no register is in both `{}` and `{}`", second.def, first.def));

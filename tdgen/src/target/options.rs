@@ -1,7 +1,8 @@
 //! Reads the records of `Options.td`.
 
 use super::features::feature_list;
-use crate::model::{Model, Result, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Result};
 use isel_tables::options::{
     FarSections, Options, OtherFeatures, Setting, SettingKind, StackGuard, Stance,
 };
@@ -29,14 +30,14 @@ pub(crate) fn read(model: &Model<'_>) -> Options {
                 kind: kind_of(def, &KINDS)?,
                 key: text(def, "Key")?,
                 values: leak(def.list::<&str>("Values")?.into_iter().map(leak_str)),
-                features: feature_list(model, def, "Features")?,
+                features: leak(feature_list(model, def, "Features")?),
             })
         })),
         other_features: leak(model.read_all("OtherFeatures", |def| {
             Ok(OtherFeatures {
                 names: names(def)?,
                 stance: kind_of(def, &STANCES)?,
-                implies: feature_list(model, def, "Implies")?,
+                implies: leak(feature_list(model, def, "Implies")?),
                 reason: text(def, "Reason")?,
             })
         })),

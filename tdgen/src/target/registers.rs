@@ -1,10 +1,10 @@
 //! Registers and their classes, and the units and banks that follow from them.
 
-use crate::model::{Id, Model, Result, field_span, leak, leak_str, listed};
-use isel_tables::{ClassId, ConditionId, RegId, Register, RegisterClass, Ty, Units};
+use crate::model::{Id, Model, Register, RegisterClass, Result, field_span, listed};
+use isel_tables::{ClassId, ConditionId, RegId, Ty, Units};
 use tdgen_lang::{Def, Diagnostic};
 
-pub(super) fn read(model: &mut Model<'_>) {
+pub(super) fn read<'r>(model: &mut Model<'r>) {
     let defs = model.records.defs_of("Register");
     let class_defs = model.records.defs_of("RegisterClass");
     let pointer_defs = model.records.defs_of("PointerRegisterClass");
@@ -16,13 +16,13 @@ pub(super) fn read(model: &mut Model<'_>) {
     }
 
     // A record with a mistake keeps its number, so that its users are still checked.
-    let blank = |def: Def<'_>| RegisterClass {
-        name: leak_str(def.name()),
-        types: &[],
-        members: &[],
+    let blank = |def: Def<'r>| RegisterClass {
+        name: def.name(),
+        types: Vec::new(),
+        members: Vec::new(),
         bank: None,
         condition: ConditionId::ALWAYS,
-        by_pointer_type: &[],
+        by_pointer_type: Vec::new(),
     };
     for def in class_defs {
         let class = model.check(def, class(model, def, blank(def)));
@@ -32,7 +32,7 @@ pub(super) fn read(model: &mut Model<'_>) {
     let wholes = wholes(model, &defs);
     let allocatable = model.classes.iter().filter(|(_, class)| class.bank.is_some());
     let mut is_allocatable = vec![false; defs.len()];
-    for member in allocatable.flat_map(|(_, class)| class.members) {
+    for member in allocatable.flat_map(|(_, class)| &class.members) {
         is_allocatable[wholes[member.index()].0] = true;
     }
     let mut units: Vec<_> = (0..defs.len()).filter(|&index| wholes[index].0 == index).collect();
@@ -44,38 +44,42 @@ pub(super) fn read(model: &mut Model<'_>) {
     }
     for (&def, &(whole, bit_offset)) in defs.iter().zip(&wholes) {
         let blank = Register {
-            name: leak_str(def.name()),
+            name: def.name(),
             asm_name: "",
             encoding: 0,
             unit: units.iter().position(|&unit| unit == whole).unwrap_or(0) as u8,
             bit_offset,
-            dwarf: &[],
+            dwarf: Vec::new(),
             condition: ConditionId::ALWAYS,
         };
-        let register = model.check(def, register(model, def, blank));
+        let register = model.check(def, register(model, def, blank.clone()));
         model.registers.push((def, register.unwrap_or(blank)));
     }
     number_banks(model);
 
     for def in pointer_defs {
         let choices = model.check(def, def.list("Classes")).unwrap_or_default();
-        let choices = leak(choices.into_iter().filter_map(|class| model.class_id(class)));
+        let choices = Vec::from_iter(choices.into_iter().filter_map(|class| model.class_id(class)));
         model.classes.push((def, RegisterClass { by_pointer_type: choices, ..blank(def) }));
     }
 }
 
-fn register<'r>(model: &Model<'r>, def: Def<'r>, blank: Register) -> Result<Register> {
+fn register<'r>(model: &Model<'r>, def: Def<'r>, blank: Register<'r>) -> Result<Register<'r>> {
     let numbers = def.list::<i64>("DwarfNumbers")?.into_iter();
     Ok(Register {
-        asm_name: leak_str(def.string("AsmName")?),
+        asm_name: def.string("AsmName")?,
         encoding: def.get("HWEncoding")?,
-        dwarf: leak(numbers.map(|number| number.try_into().unwrap_or(-1))),
+        dwarf: Vec::from_iter(numbers.map(|number| number.try_into().unwrap_or(-1))),
         condition: model.predicates(def)?,
         ..blank
     })
 }
 
-fn class<'r>(model: &Model<'r>, def: Def<'r>, blank: RegisterClass) -> Result<RegisterClass> {
+fn class<'r>(
+    model: &Model<'r>,
+    def: Def<'r>,
+    blank: RegisterClass<'r>,
+) -> Result<RegisterClass<'r>> {
     let mut types = Vec::new();
     for (ty, span) in listed(def, "RegTypes")? {
         match model.value_type(ty)? {
@@ -91,8 +95,8 @@ fn class<'r>(model: &Model<'r>, def: Def<'r>, blank: RegisterClass) -> Result<Re
         return Err(error.at(field_span(def, "RegTypes")));
     }
     Ok(RegisterClass {
-        types: leak(types),
-        members: leak(model.register_set(def.dag("MemberList")?)?),
+        types,
+        members: model.register_set(def.dag("MemberList")?)?,
         bank: def.bit("isAllocatable")?.then_some(0),
         condition: model.predicates(def)?,
         ..blank
@@ -140,7 +144,8 @@ fn wholes<'r>(model: &Model<'r>, defs: &[Def<'r>]) -> Vec<(usize, u16)> {
 
 /// Allocatable classes that share a unit, directly or through others, are one bank.
 fn number_banks(model: &mut Model<'_>) {
-    let units: Vec<_> = model.classes.iter().map(|(_, class)| model.units(class.members)).collect();
+    let units: Vec<_> =
+        model.classes.iter().map(|(_, class)| model.units(&class.members)).collect();
     let mut pending: Vec<_> =
         (0..units.len()).filter(|&index| model.classes[index].1.bank.is_some()).collect();
     for bank in 0..=u8::MAX {

@@ -6,9 +6,9 @@ use crate::form::{Form, Part, Value, code_names, fits, register_named};
 use iced_x86::{
     Encoder, FlowControl, InstructionInfoFactory, Mnemonic, OpAccess, Register, RflagsBits,
 };
-use isel_tables::{Architecture, ClassId, Fact, InstFlags, OperandKind, RegId, UpperBits};
+use isel_tables::{ClassId, Fact, InstFlags, OperandKind, RegId, UpperBits};
 use rustc_hash::FxHashSet;
-use tdgen::model::{Instruction, Model, field_span, listed};
+use tdgen::model::{Architecture, Instruction, Model, field_span, listed};
 use tdgen::{Def, Diagnostic, Span};
 
 /// Reports every instruction whose record disagrees with the machine. It is for
@@ -35,7 +35,7 @@ pub fn audit(model: &Model<'_>) {
 struct Audit<'a, 'r> {
     model: &'a Model<'r>,
     described: &'a Instruction<'r>,
-    mode: &'a Architecture,
+    mode: &'a Architecture<'r>,
 }
 
 type Checked = Result<(), Diagnostic>;
@@ -121,10 +121,10 @@ impl<'r> Audit<'_, 'r> {
             .all(|condition| self.can_hold(condition, &has))
     }
 
-    fn members(&self, class: ClassId) -> &'static [RegId] {
+    fn members(&self, class: ClassId) -> &[RegId] {
         let class = self.model.class(class);
         let mut choices = class.by_pointer_type.iter().map(|&id| self.model.class(id));
-        choices.find(|each| each.types.contains(&self.mode.pointer)).unwrap_or(class).members
+        &choices.find(|each| each.types.contains(&self.mode.pointer)).unwrap_or(class).members
     }
 
     fn register(&self, id: RegId) -> Register {
@@ -338,19 +338,19 @@ impl<'r> Audit<'_, 'r> {
         let plain = |name: &str| name.replace(['_', '.', '-'], "").to_lowercase();
         for needed in sample.cpuid_features().iter().map(|each| plain(&format!("{each:?}"))) {
             let Some(index) = features.iter().position(|feature| {
-                plain(feature.def.string("Cpuid").unwrap_or(feature.info.name)) == needed
+                plain(feature.def.string("Cpuid").unwrap_or(feature.name)) == needed
             }) else {
                 continue;
             };
             let implies =
-                |other: usize| features[other].info.implies.iter().any(|it| it.index() == index);
+                |other: usize| features[other].implies.iter().any(|it| it.index() == index);
             // An instruction may take for granted what a processor has unless it says otherwise.
             let is_usual = |other: usize| features[other].def.bit("isUsual").unwrap_or(false);
             let is_granted = (0..features.len())
                 .any(|other| is_usual(other) && (other == index || implies(other)));
             if !is_granted && self.is_available(|other| other != index && !implies(other)) {
                 let (name, feature) = (self.described.def, &features[index]);
-                let message = format!("`{name}` needs the feature `{}`", feature.info.name);
+                let message = format!("`{name}` needs the feature `{}`", feature.name);
                 return Err(self.wrong("x86-feature", "Predicates", message).with_help(format!(
                     "add a Predicate on {} to its Predicates",
                     feature.field_name
