@@ -5,8 +5,7 @@ use super::lower::{Lowering, Scope, fits};
 use super::program::{Program, StepId, writes_memory};
 use super::samples::Domain;
 use super::{Gap, Lowered};
-use crate::model::Instruction;
-use crate::pattern::{Kind, Name, Rule, RuleKind, Tree};
+use crate::model::{Instruction, Kind, Name, Rule, RuleKind, Tree};
 use isel_tables::meaning::{Action, Step};
 use isel_tables::{Cond, InstId, Op, OpFlags, OperandKind, RegId, Ty, UpperBits};
 
@@ -286,7 +285,7 @@ impl<'r> Bindings<'_, '_, 'r> {
     }
 
     fn register(&self, program: &mut Program, id: RegId) -> Lowered<StepId> {
-        let (def, register) = self.library.model.registers[id.index()];
+        let (def, register) = &self.library.model.registers[id.index()];
         if let Some(value) = def.get("ConstantValue")? {
             return Ok(program.constant(Ty::I128, value));
         }

@@ -1,9 +1,10 @@
 //! Works out the types in a rule, and which of them a match must test.
 
-use super::operators::{Constraint, NodeInfo, Relation};
 use super::solver::{Origin, Set, Solver, Universe, Why};
-use super::{Detail, Kind, Name, Rule, RuleKind, Tree, Type, count};
-use crate::model::{Model, Result};
+use crate::model::{
+    Constraint, Detail, Kind, Model, Name, NodeInfo, Relation, Result, Rule, RuleKind, Tree, Type,
+    count,
+};
 use isel_tables::{Cond, InstId, Op, OperandKind, RegId, Ty};
 use tdgen_lang::{Def, Diagnostic, Span};
 
@@ -105,7 +106,7 @@ impl<'r> Inference<'_, 'r> {
         let Some(class) = self.model.class_id(def).map(|id| self.model.class(id)) else {
             return Ok(self.only(self.model.value_type(def)?));
         };
-        Ok(match class.types {
+        Ok(match &class.types[..] {
             [] if class.by_pointer_type.is_empty() => self.universe.all,
             [] => self.only(Ty::POINTER),
             types => self.universe.of(types),

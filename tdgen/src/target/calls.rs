@@ -1,6 +1,7 @@
 //! Calling conventions.
 
-use crate::model::{Model, Result, field_span, leak, leak_str, listed};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Result, field_span, listed};
 use isel_tables::module_syntax::DeclaredAbi;
 use isel_tables::{Abi, ArgumentTest, CallAction, RegId, SavedArguments, Ty, VaField};
 use tdgen_lang::{Def, Diagnostic};
@@ -8,7 +9,7 @@ use tdgen_lang::{Def, Diagnostic};
 /// How deeply tests and delegations may nest.
 pub(crate) const MAX_DEPTH: usize = 32;
 
-pub(super) fn read(model: &Model<'_>) -> &'static [Abi] {
+pub(crate) fn read(model: &Model<'_>) -> &'static [Abi] {
     leak(model.read_all("Abi", |def| abi(model, def)))
 }
 

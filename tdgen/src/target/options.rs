@@ -1,7 +1,8 @@
 //! Reads the records of `Options.td`.
 
 use super::features::feature_list;
-use crate::model::{Model, Result, leak, leak_str};
+use crate::leak::{leak, leak_str};
+use crate::model::{Model, Result};
 use isel_tables::options::{
     FarSections, Options, OtherFeatures, Setting, SettingKind, StackGuard, Stance,
 };
@@ -20,7 +21,7 @@ const STANCES: [(&str, Stance); 3] = [
     ("UnsupportedFeatures", Stance::Unsupported),
 ];
 
-pub(super) fn read(model: &Model<'_>) -> Options {
+pub(crate) fn read(model: &Model<'_>) -> Options {
     let text = |def: Def<'_>, field| def.string(field).map(leak_str);
     let names = |def: Def<'_>| Ok::<_, Diagnostic>(leak_str(def.list::<&str>("Names")?.join(",")));
     Options {
@@ -29,14 +30,14 @@ pub(super) fn read(model: &Model<'_>) -> Options {
                 kind: kind_of(def, &KINDS)?,
                 key: text(def, "Key")?,
                 values: leak(def.list::<&str>("Values")?.into_iter().map(leak_str)),
-                features: feature_list(model, def, "Features")?,
+                features: leak(feature_list(model, def, "Features")?),
             })
         })),
         other_features: leak(model.read_all("OtherFeatures", |def| {
             Ok(OtherFeatures {
                 names: names(def)?,
                 stance: kind_of(def, &STANCES)?,
-                implies: feature_list(model, def, "Implies")?,
+                implies: leak(feature_list(model, def, "Implies")?),
                 reason: text(def, "Reason")?,
             })
         })),
@@ -58,7 +59,7 @@ pub(super) fn read(model: &Model<'_>) -> Options {
                 condition: model.predicates(def)?,
             })
         })),
-        uses_stack_guard: super::condition_or_never(model, "UsesStackGuard"),
+        uses_stack_guard: model.condition_or_never("UsesStackGuard"),
         far_sections: leak(model.read_all("FarSections", |def| {
             Ok(FarSections {
                 prefix: text(def, "Prefix")?,

@@ -3,13 +3,29 @@
 //! Each stage reads its own records, looks up what earlier stages numbered, and reports mistakes
 //! here. A record with a mistake is left out, so that one run finds all independent ones.
 
-use crate::expr::{self, Pool};
-use crate::pattern::Operators;
-pub use crate::pattern::{AddressMode, Detail, Kind, Name, NodeInfo, Rule, RuleKind, Tree, Type};
+mod conditions;
+mod expression;
+mod machine;
+mod operators;
+mod pool;
+mod registers;
+mod rule;
+mod samples;
+
+pub use machine::{Architecture, Feature, Processor, Register, RegisterClass};
+pub use operators::{AddressMode, NodeInfo};
+pub(crate) use operators::{Constraint, Pairs, Relation};
+pub(crate) use rule::count;
+pub use rule::{Detail, Kind, Name, Rule, RuleKind, Tree, Type};
+pub(crate) use samples::sample_constants;
+
+use expression::{Scope, compile as compile_expression};
 use isel_tables::{
     self as tables, ClassId, ConditionId, ExprId, GENERIC_INSTRUCTIONS, InstFlags, InstId,
     ModifierId, OperandKind, Place, RegId, Ty, UpperBits,
 };
+use operators::Operators;
+use pool::Pool;
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::ops::Range;
@@ -26,15 +42,15 @@ pub struct Model<'r> {
     pub target: Def<'r>,
     /// Indexed by `FeatureId`.
     pub features: Vec<Feature<'r>>,
-    pub processors: Vec<tables::Processor>,
+    pub processors: Vec<Processor<'r>>,
     /// In the order of `Tables::architectures`. The default one has no def.
-    pub architectures: Vec<(Option<Def<'r>>, tables::Architecture)>,
+    pub architectures: Vec<(Option<Def<'r>>, Architecture<'r>)>,
     /// The type of a comparison's result.
     pub boolean: Ty,
     /// Indexed by [`RegId`].
-    pub registers: Vec<(Def<'r>, tables::Register)>,
+    pub registers: Vec<(Def<'r>, Register<'r>)>,
     /// Indexed by [`ClassId`].
-    pub classes: Vec<(Def<'r>, tables::RegisterClass)>,
+    pub classes: Vec<(Def<'r>, RegisterClass<'r>)>,
     /// In order of [`InstId`], which starts after the [`GENERIC_INSTRUCTIONS`].
     pub instructions: Vec<Instruction<'r>>,
     /// Indexed by [`ModifierId`]: every `SymbolModifier`, in order of definition.
@@ -42,8 +58,6 @@ pub struct Model<'r> {
     pub address_modes: Vec<AddressMode<'r>>,
     /// Address shapes, instructions' own patterns, `Pat`s, combines and expansions, in that order.
     pub rules: Vec<Rule<'r>>,
-    /// Which of them were checked against their meaning.
-    pub rule_check: crate::meaning::RuleCheck<'r>,
 
     pub(crate) ids: FxHashMap<Def<'r>, Id>,
     pub(crate) pool: RefCell<Pool<'r>>,
@@ -62,14 +76,6 @@ pub(crate) enum Id {
     Class(ClassId),
     Instruction(InstId),
     Modifier(ModifierId),
-}
-
-pub struct Feature<'r> {
-    /// A `SubtargetFeature`, or the `Predicate` that declares it.
-    pub def: Def<'r>,
-    /// Its name in predicates.
-    pub field_name: &'r str,
-    pub info: tables::Feature,
 }
 
 pub struct Instruction<'r> {
@@ -114,15 +120,6 @@ pub struct Operand<'r> {
     pub kind: OperandKind,
 }
 
-/// Gives a list the lifetime that tables need.
-pub fn leak<T>(items: impl IntoIterator<Item = T>) -> &'static [T] {
-    Box::leak(items.into_iter().collect())
-}
-
-pub fn leak_str(text: impl Into<Box<str>>) -> &'static str {
-    Box::leak(text.into())
-}
-
 /// Where the value of a def's field was written, or else the def.
 pub fn field_span(def: Def<'_>, field: &str) -> Span {
     let origin = def.field(field).map(|field| field.origin_span());
@@ -152,7 +149,6 @@ impl<'r> Model<'r> {
             modifiers: Vec::new(),
             address_modes: Vec::new(),
             rules: Vec::new(),
-            rule_check: Default::default(),
             operators: RefCell::default(),
             ids: FxHashMap::default(),
             pool: RefCell::new(Pool::new()),
@@ -240,11 +236,11 @@ impl<'r> Model<'r> {
         &self.instructions[id.index() - GENERIC_INSTRUCTIONS.len()]
     }
 
-    pub fn register(&self, id: RegId) -> &tables::Register {
+    pub fn register(&self, id: RegId) -> &Register<'r> {
         &self.registers[id.index()].1
     }
 
-    pub fn class(&self, id: ClassId) -> &tables::RegisterClass {
+    pub fn class(&self, id: ClassId) -> &RegisterClass<'r> {
         &self.classes[id.index()].1
     }
 
@@ -294,7 +290,7 @@ impl<'r> Model<'r> {
             if let Some(&known) = self.expressions.borrow().get(text) {
                 return Ok(known);
             }
-            let id = expr::compile(self, text, expr::Scope::Node, field_span(def, field))?;
+            let id = compile_expression(self, text, Scope::Node, field_span(def, field))?;
             self.expressions.borrow_mut().insert(text, id);
             Ok(id)
         };
@@ -321,7 +317,7 @@ impl<'r> Model<'r> {
             let span = field_span(def, "CondString");
             let compiled = def
                 .string("CondString")
-                .and_then(|text| expr::compile(self, text, expr::Scope::Subtarget, span));
+                .and_then(|text| compile_expression(self, text, Scope::Subtarget, span));
             let expr = self.check(def, compiled);
             self.pool.borrow_mut().predicates.insert(def, expr);
             expr
@@ -356,8 +352,8 @@ impl<'r> Model<'r> {
         Place { file: file as u16, line: at.line as u32 }
     }
 
-    pub(crate) fn files(&self) -> &'static [&'static str] {
-        leak(self.files.borrow().iter().map(|&name| leak_str(name)))
+    pub(crate) fn files(&self) -> Vec<&'r str> {
+        self.files.borrow().clone()
     }
 }
 
