@@ -1,10 +1,22 @@
 //! The library's way in: options, and the forms that a module can be compiled to.
 
-use crate::driver::{self, Format, Inspection, Report};
-use crate::options::Flags;
-use crate::simulate::{self, Job, Simulation};
-use crate::{Error, Executable, Target, Warning};
+use crate::driver::{self, Format, Inspection, Report, simulate};
+use crate::error::{Error, Warning};
+use crate::options::Options;
+use crate::target::Target;
 use std::sync::Arc;
+
+/// How a simulated call ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Simulation {
+    /// What the function returned, sign-extended, or what it gave to `exit`. Otherwise 0.
+    pub result: i64,
+    /// What it printed.
+    pub output: Vec<u8>,
+    /// How many instructions ran.
+    pub steps: u64,
+}
 
 #[derive(Clone)]
 struct Listener(Arc<dyn Fn(&Warning) + Send + Sync + std::panic::RefUnwindSafe>);
@@ -18,78 +30,56 @@ impl std::fmt::Debug for Listener {
 /// Compiles textual LLVM IR for a [`Target`]. One compiler serves any number of modules.
 #[derive(Clone, Debug)]
 pub struct Compiler {
-    pub(crate) target: Target,
-    pub(crate) triple: Option<String>,
-    pub(crate) cpu: Option<String>,
-    pub(crate) features: String,
-    pub(crate) syntax: Option<String>,
-    pub(crate) optimize: bool,
-    /// With `None`, the module's flags decide.
-    pub(crate) pic: Option<bool>,
-    pub(crate) flags: Flags,
+    options: Options,
     listener: Option<Listener>,
-    pub(crate) verify: bool,
-    pub(crate) threads: Option<usize>,
 }
 
 impl Compiler {
     /// A compiler that optimizes, and makes position-independent code on the calling thread.
     pub fn new(target: &Target) -> Self {
-        Self {
-            target: *target,
-            triple: None,
-            cpu: None,
-            features: String::new(),
-            syntax: None,
-            optimize: true,
-            pic: Some(true),
-            flags: Flags::default(),
-            listener: None,
-            verify: false,
-            threads: Some(1),
-        }
+        Self { options: Options::new(target), listener: None }
     }
 
     /// Chooses the target's architecture, by a triple or by its first word. The default is the
     /// module's triple, or else the host's if the target has it, or else the target's first.
     #[must_use]
     pub fn triple(mut self, triple: &str) -> Self {
-        self.triple = Some(triple.to_owned());
+        self.options.triple = Some(triple.to_owned());
         self
     }
 
     /// Chooses the processor, for functions that have no `"target-cpu"`.
     #[must_use]
     pub fn cpu(mut self, cpu: &str) -> Self {
-        self.cpu = Some(cpu.to_owned());
+        self.options.cpu = Some(cpu.to_owned());
         self
     }
 
     /// Turns features on and off, as in `"+one,-other"`, after a function's `"target-features"`.
     #[must_use]
     pub fn features(mut self, features: &str) -> Self {
-        self.features = features.to_owned();
+        self.options.features = features.to_owned();
         self
     }
 
     /// Chooses one of the target's variants of the assembly language.
     #[must_use]
     pub fn syntax(mut self, variant: &str) -> Self {
-        self.syntax = Some(variant.to_owned());
+        self.options.syntax = Some(variant.to_owned());
         self
     }
 
     /// Whether to spend a little time on making faster code.
     #[must_use]
     pub fn optimize(mut self, optimize: bool) -> Self {
-        self.optimize = optimize;
+        self.options.optimize = optimize;
         self
     }
 
     /// Whether the code must work at any address.
     #[must_use]
     pub fn position_independent(mut self, pic: bool) -> Self {
-        self.pic = Some(pic);
+        self.options.pic = Some(pic);
         self
     }
 
@@ -98,13 +88,6 @@ impl Compiler {
     pub fn on_warning(mut self, listen: impl Fn(&Warning) + Send + Sync + 'static) -> Self {
         let listen = std::panic::AssertUnwindSafe(listen);
         self.listener = Some(Listener(Arc::new(move |warning| (*listen)(warning))));
-        self
-    }
-
-    #[doc(hidden)]
-    #[must_use]
-    pub fn command_line(mut self, pic: Option<bool>, flags: Flags) -> Self {
-        (self.pic, self.flags) = (pic, flags);
         self
     }
 
@@ -120,7 +103,7 @@ impl Compiler {
     /// Whether to check the machine code after each pass.
     #[must_use]
     pub fn verify(mut self, verify: bool) -> Self {
-        self.verify = verify;
+        self.options.verify = verify;
         self
     }
 
@@ -128,7 +111,7 @@ impl Compiler {
     /// same with any number.
     #[must_use]
     pub fn threads(mut self, threads: usize) -> Self {
-        self.threads = (threads > 0).then_some(threads);
+        self.options.threads = (threads > 0).then_some(threads);
         self
     }
 
@@ -144,8 +127,11 @@ impl Compiler {
 
     /// The module in this process's memory, linked against the C library and whatever else the
     /// process exports. The code must be for the host, and use no thread-local variable.
-    pub fn load(&self, ir: impl AsRef<[u8]>) -> Result<Executable, Error> {
-        self.reporting(|inspection, report| driver::load(self, ir.as_ref(), inspection, report))
+    #[cfg(unix)]
+    pub fn load(&self, ir: impl AsRef<[u8]>) -> Result<isel_mc::jit::Executable, Error> {
+        self.reporting(|inspection, report| {
+            driver::memory::load(&self.options, ir.as_ref(), inspection, report)
+        })
     }
 
     /// Calls one of the module's functions on a simulation of the target, which follows the meanings
@@ -156,17 +142,22 @@ impl Compiler {
         function: &str,
         arguments: &[i64],
     ) -> Result<Simulation, Error> {
-        let job = Job { entry: function, arguments, step_limit: Job::STEP_LIMIT, trace: None };
+        let call = simulate::Call {
+            entry: function,
+            arguments,
+            step_limit: simulate::STEP_LIMIT,
+            trace: None,
+        };
         let mut output = Vec::new();
         let (result, steps) = self.reporting(|inspection, report| {
-            simulate::run(self, ir.as_ref(), &job, &mut output, inspection, report)
+            simulate::run(&self.options, ir.as_ref(), &call, &mut output, inspection, report)
         })?;
         Ok(Simulation { result, output, steps })
     }
 
     fn bytes(&self, ir: &[u8], format: Format) -> Result<Vec<u8>, Error> {
         let file = self.reporting(|inspection, report| {
-            driver::compile(self, ir, format, inspection, report)
+            driver::compile(&self.options, ir, format, inspection, report)
         })?;
         let mut bytes = Vec::with_capacity(file.len() as usize);
         file.write_to(&mut bytes).expect("a vector takes any bytes");

@@ -23,13 +23,17 @@ impl Error {
         }
     }
 
+    pub(crate) fn of_output(error: isel_mc::Error, text: &[u8]) -> Self {
+        Self::at((error.location, error.message), text)
+    }
+
     pub(crate) fn new(message: impl Into<String>) -> Self {
         Self { message: message.into(), offset: None, line_column: None }
     }
 
     pub(crate) fn located(error: isel_ir::Error, text: &[u8]) -> Self {
-        let line_column = Some(error.line_column(text));
-        Self { message: error.message.clone(), offset: Some(error.offset as usize), line_column }
+        let line_column = Some(isel_ir::text::line_column(text, error.location));
+        Self { message: error.message.clone(), offset: Some(error.location as usize), line_column }
     }
 
     /// What is wrong.

@@ -5,28 +5,23 @@ mod compiler;
 mod dag;
 #[doc(hidden)]
 pub mod driver;
+mod emit;
 mod error;
-mod legalize;
 mod lower;
 #[doc(hidden)]
 pub mod machine;
+mod mir;
 #[doc(hidden)]
 pub mod options;
 #[doc(hidden)]
-pub mod output;
-#[doc(hidden)]
 pub mod select;
-#[doc(hidden)]
-pub mod simulate;
-#[doc(hidden)]
-pub mod subtarget;
 mod target;
 
-pub use compiler::Compiler;
+pub use compiler::{Compiler, Simulation};
 pub use error::{Error, Warning};
-pub use output::binary::Executable;
-pub use simulate::Simulation;
+#[cfg(unix)]
+pub use isel_mc::jit::Executable;
 pub use target::Target;
 
 #[doc(hidden)]
-pub use isel_tables as tables;
+pub use {isel_mc as mc, isel_tables as tables};

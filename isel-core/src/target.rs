@@ -1,6 +1,6 @@
 //! A back end, as its crate hands it to users.
 
-use crate::output::encoder::NewEncoder;
+use isel_mc::encoder::NewEncoder;
 use isel_tables::Tables;
 
 /// A machine that code can be compiled for. A target's crate has one, named `TARGET`.

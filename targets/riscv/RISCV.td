@@ -24,6 +24,7 @@ def RV64 : Architecture<["riscv64"], "e-m:e-p:64:64-i64:64-i128:128-n32:64-S128"
   let Reserved = [X0, X3, X4];
   let StackAlignment = 16;
   let LongDouble = f128;
+  let SignExtendedTypes = [i32];
   let Elf = RISCVElf;
 }
 

@@ -28,13 +28,13 @@
 // One way to spell the assembly language.
 class AsmVariant<string name> {
   string Name = name;
-  string RegisterPrefix = "";
+  string RegisterPrefix = "";  // Printed before each register, such as "%".
   // The PrintFormat of an immediate operand that has none, such as "#$value".
   string ImmediateFormat = "$value";
   // What the assembler would not read as a symbol, in any letter case. Such a symbol is reached
   // through an alias, which is defined before the first AsmDirective.
   list<string> ReservedWords = [];
-  bit ReservesRegisterNames = false;
+  bit ReservesRegisterNames = false;  // The names of the registers are among them.
 }
 
 def DefaultAsmVariant : AsmVariant<"default">;
@@ -43,8 +43,9 @@ def DefaultAsmVariant : AsmVariant<"default">;
 class AsmSyntax {
   list<AsmVariant> Variants = [DefaultAsmVariant];  // The first is the usual one.
   string VariantFlag = "";    // With "toy-syntax", isel takes -toy-syntax=NAME.
-  string Comment = "#";
+  string Comment = "#";  // What starts a comment.
   string TypePrefix = "@";    // As in @function. It is "%" where "@" starts a comment.
+  // For numbers of 1, 2, 4 and 8 bytes.
   list<string> DataDirectives = [".byte", ".short", ".long", ".quad"];
   bit HasCallFrameInfo = true;  // Write .cfi directives, and .eh_frame in objects.
 }
@@ -86,8 +87,8 @@ class ElfSection<string name, int type, dag contents> {
   string Name = name;
   int Type = type;
   dag Contents = contents;
-  int Flags = 0;
-  int Alignment = 1;
+  int Flags = 0;      // sh_flags
+  int Alignment = 1;  // In bytes.
   bit isInAssembly = false;  // Assembly spells it out, as no directive makes the assembler add it.
   list<Predicate> Predicates = [];
 }
@@ -100,8 +101,8 @@ def tagged;
 // says where the bits go. The field's width gives its range. The distance to a block or to a label
 // is filled in at once; any other symbol is left to the linker, by a Relocation.
 class Fixup {
-  bit isPCRelative = false;
-  bit isSigned = isPCRelative;
+  bit isPCRelative = false;  // It holds a distance from the instruction.
+  bit isSigned = isPCRelative;  // Its value may be negative.
   int Offset = 0;  // Where the relocation applies, in bytes from the start of the instruction.
   int PCBias = 0;  // How far beyond that place a distance is measured from.
   int Shift = 0;   // How many low bits, all zero, the field leaves out.

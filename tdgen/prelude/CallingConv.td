@@ -77,7 +77,7 @@ class CCIfAlign<int bytes, CCAction action> : CCPredicateAction<action> {
 // The first free register. Taking one takes its sub-registers and those that contain it.
 class CCAssignToReg<list<Register> registers> : CCAction {
   list<Register> RegList = registers;
-  list<Register> ShadowRegList = [];
+  list<Register> ShadowRegList = [];  // Taking a register uses up the one at its place in this list.
 }
 // Also takes the shadow at the same position.
 class CCAssignToRegWithShadow<list<Register> registers, list<Register> shadows>
@@ -136,6 +136,9 @@ def VaNextArgument : VaField;  // The address of the first unnamed argument in m
 def VaSaveArea : VaField;      // The address of the save area.
 // An i32: where in the save area the first unnamed register of a group is.
 class VaSavedOffset<SavedArguments group> : VaField { SavedArguments Group = group; }
+// In place of those two: the address where a group ends, and an i32 that counts back from there.
+class VaSavedEnd<SavedArguments group> : VaField { SavedArguments Group = group; }
+class VaSavedOffsetFromEnd<SavedArguments group> : VaField { SavedArguments Group = group; }
 
 class CalleeSavedRegs<dag registers> {
   dag SaveList = registers;
@@ -161,10 +164,12 @@ class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
   // A callee-saved register may hold a result, and is then not saved.
   bit ReturnsInSavedRegisters = false;
   bit SignExtendsLibraryI32 = false;  // Even an unsigned i32 that goes to a library call.
+  // A float that no register holds has all the bits above it set, in the register of a wider float.
+  bit NaNBoxes = true;
 
-  list<SavedArguments> VarArgRegisters = [];
+  list<SavedArguments> VarArgRegisters = [];  // What a variadic function saves on entry.
   bit SaveAreaAdjoins = false;  // The save area lies just below the arguments on the stack.
-  list<VaField> VaList = [VaNextArgument];
+  list<VaField> VaList = [VaNextArgument];  // Its fields, in order.
   // A variadic call puts in CountRegister how many of the CountedRegisters it uses.
   Register CountRegister = ?;
   list<Register> CountedRegisters = [];

@@ -20,7 +20,7 @@ class Processor<string name, ProcessorItineraries itineraries, list<SubtargetFea
   string Name = name;
   ProcessorItineraries ProcItin = itineraries;
   list<SubtargetFeature> Features = features;
-  list<SubtargetFeature> Lacks = [];
+  list<SubtargetFeature> Lacks = [];  // Usual features that it does not have.
 }
 
 // A condition on the subtarget: an expression over features, IsPic and PointerBits. One bare name

@@ -18,8 +18,8 @@ class PatFrags<dag operands, list<dag> fragments, code predicate = [{}],
                SDNodeXForm transform = NOOP_SDNodeXForm> : SDPatternOperator {
   dag Operands = operands;
   list<dag> Fragments = fragments;
-  code PredicateCode = predicate;
-  SDNodeXForm OperandTransform = transform;
+  code PredicateCode = predicate;  // An expression that must hold.
+  SDNodeXForm OperandTransform = transform;  // What a result gets in place of the matched constant.
   ValueType MemoryVT = ?;         // For a fragment whose root is an access.
   list<int> AddressSpaces = ?;    // Likewise. Left unset, any will do.
 }

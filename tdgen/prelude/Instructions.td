@@ -7,7 +7,7 @@ def ins;
 // operands. An operand that is also an ImmLeaf accepts only that leaf's values.
 class Operand<ValueType type> : DAGOperand {
   ValueType Type = type;
-  dag MIOperandInfo = (ops);
+  dag MIOperandInfo = (ops);  // The parts, as in (ops GPR:$base, simm12:$offset).
   string FrameAddress = "";  // As in Instruction, over the names in MIOperandInfo.
   // The value of a compound, over the same names, as in (add $base, (shl $index, $scale)). An absent
   // register is 0. One with two parts and a FrameAddress is their sum.
@@ -33,10 +33,10 @@ foreach type = [i1, i8, i16, i32, i64, f32, f64] in
 
 class Instruction {
   string Namespace = "";
-  dag OutOperandList = (outs);
-  dag InOperandList = (ins);
+  dag OutOperandList = (outs);  // Its results, as in (outs GPR:$rd).
+  dag InOperandList = (ins);  // Its inputs, as in (ins GPR:$rs, simm12:$k).
   string AsmString = "";  // A template: see Assembly.td.
-  int Size = 0;
+  int Size = 0;  // In bytes.
 
   // For the target's external encoder, in place of `bits<N> Inst`.
   string EncoderForm = "";
@@ -56,12 +56,12 @@ class Instruction {
   // It selects nothing, but rules are checked against it, and the simulator runs it. Any type may
   // be used in it, and whatever a rewrite's result may. Every dag reads the registers as they were.
   list<dag> Semantics = [];
-  int AddedComplexity = 0;
+  int AddedComplexity = 0;  // Counts toward the size of its pattern.
   list<Predicate> Predicates = [];
   list<string> AllowedWarnings = [];  // By name, such as "shadowed-pattern".
 
-  list<Register> Uses = [];
-  list<Register> Defs = [];
+  list<Register> Uses = [];  // The registers that it reads, besides its operands.
+  list<Register> Defs = [];  // Those that it writes.
   // Such as "$src = $dst, @earlyclobber $temp".
   string Constraints = "";
   // "$base + $offset": the register operand may be a frame object, whose place is then added to
@@ -76,11 +76,11 @@ class Instruction {
   bit isCall = false;
   bit isReturn = false;
   bit isBranch = false;
-  bit isIndirectBranch = false;
-  bit isTerminator = false;
+  bit isIndirectBranch = false;  // It jumps to an address in an operand.
+  bit isTerminator = false;  // It may only end a block.
   bit isBarrier = false;     // Control never falls through.
   bit isCommutable = false;  // Its first two inputs may be exchanged.
-  bit isPseudo = false;
+  bit isPseudo = false;  // It is not a real instruction.
   bit isCodeGenOnly = false;
 
   // The bits of the first output's register from this one up are zero, or copies of the one below.

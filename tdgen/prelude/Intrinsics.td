@@ -34,5 +34,5 @@ class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
   list<LLVMType> ParamTypes = parameters;
   list<IntrinsicProperty> IntrProperties = properties;
   string LLVMName = name;  // If it is not the one that follows from the record's.
-  string TargetPrefix = "";
+  string TargetPrefix = "";  // As in LLVM. It does nothing.
 }

@@ -60,8 +60,8 @@ class AttributeFormat<string key, string format, list<string> annotations = []> 
 class ModuleSyntax : AsmSyntax {
   let HasCallFrameInfo = false;
   string LocalPrefix = "$";  // Starts every name that the compiler makes up, and no other.
-  list<VariableSpace> Spaces = [];
-  list<AttributeFormat> Attributes = [];
+  list<VariableSpace> Spaces = [];  // Where variables may be.
+  list<AttributeFormat> Attributes = [];  // The functions' attributes that are printed.
   // The same for a variable's attributes and annotations. They follow its $space.
   list<AttributeFormat> VariableAttributes = [];
 
@@ -81,7 +81,7 @@ class ModuleSyntax : AsmSyntax {
   string Declaration = ?;
   // $signature $attributes $entry $registers $frame_size $frame_align. The code follows it.
   string FunctionStart = ?;
-  string FunctionEnd = ?;
+  string FunctionEnd = ?;  // What follows the code.
   // $name $bits $boolean $count, for each bank. Its registers are $name followed by 0, 1 and so on.
   string Registers = ?;
 }

@@ -38,8 +38,8 @@ class TripleEnvironment<list<string> names, list<SubtargetFeature> features = []
 
 class OtherFeatures<list<string> names> {
   list<string> Names = names;
-  list<SubtargetFeature> Implies = [];
-  string Reason = "";
+  list<SubtargetFeature> Implies = [];  // What turning one on turns on.
+  string Reason = "";  // Ends the error, if turning one on is refused.
 }
 
 // The code is right whether these are on or off. Turning one on turns on what it implies.

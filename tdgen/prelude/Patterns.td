@@ -20,7 +20,7 @@ def result;
 class Rule<dag source> {
   dag PatternToMatch = source;
   list<Predicate> Predicates = [];
-  int AddedComplexity = 0;
+  int AddedComplexity = 0;  // Counts toward the size of its source.
   list<string> AllowedWarnings = [];  // By name, such as "shadowed-pattern".
 }
 
@@ -74,8 +74,8 @@ class NodeSelector<SDNode node, ValueType type, ValueType source> {
   SDNode Node = node;
   ValueType Type = type;      // Of the result.
   ValueType Source = source;  // Of the first operand.
-  ValueType MemoryVT = ?;
-  CondCode Condition = ?;
+  ValueType MemoryVT = ?;  // For an access: the type in memory.
+  CondCode Condition = ?;  // For a comparison.
   list<Predicate> Predicates = [];
 }
 

@@ -17,10 +17,10 @@ class Register<string name, list<string> altNames = []> {
   string AsmName = name;
   list<string> AltNames = altNames;
   string Namespace = "";
-  bits<16> HWEncoding = 0;
-  list<Register> SubRegs = [];
+  bits<16> HWEncoding = 0;  // What an instruction's field holds for it.
+  list<Register> SubRegs = [];  // Its parts that have names of their own.
   list<SubRegIndex> SubRegIndices = [];  // By default, each sub-register starts at bit 0.
-  list<int> DwarfNumbers = [];
+  list<int> DwarfNumbers = [];  // One for each DwarfFlavour; -1 for none.
   list<Predicate> Predicates = [];       // It exists only if these hold.
   int ConstantValue = ?;                 // What it always reads as, if it is a zero register.
 }

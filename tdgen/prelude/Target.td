@@ -24,14 +24,17 @@ class Architecture<list<string> names, string layout> {
   list<string> Environments = [];        // A triple of several words ends in one of these, if any.
   string DataLayout = layout;            // As in LLVM IR: the width of pointers, and the byte order.
   list<SubtargetFeature> Features = [];  // On in this mode, and off in the others.
-  string DefaultProcessor = "generic";
-  Register StackPointer = ?;
+  string DefaultProcessor = "generic";  // For a module that names none.
+  Register StackPointer = ?;  // A machine with no stack has none.
   Register FramePointer = ?;             // Allocated in functions that do without one.
   list<Register> Reserved = [];          // Never allocated, like the stack pointer.
   int StackAlignment = 8;                // In bytes, at a call.
   int DwarfFlavour = 0;                  // Which of a register's DwarfNumbers applies.
   ValueType LongDouble = f64;            // The type of sinl and its like.
-  int FunctionAlignment = 4;             // In bytes.
+  ValueType JumpTableEntry = i32;        // It holds a block's distance from its table.
+  // Narrow integers that registers usually hold sign-extended. Comparisons extend them that way.
+  list<ValueType> SignExtendedTypes = [];
+int FunctionAlignment = 4;             // In bytes.
   ElfFormat Elf = ?;                     // With none, there is only assembly. A big-endian one has none.
 }
 
@@ -39,7 +42,7 @@ class InstrInfo;
 
 // The machine as a whole. A description has one.
 class Target {
-  InstrInfo InstructionSet = ?;
+  InstrInfo InstructionSet = ?;  // As in LLVM. It does nothing.
   // With none, there is one: the target's name in lower case, little-endian, with pointers as
   // wide as its widest integer register.
   list<Architecture> Architectures = [];
@@ -56,7 +59,7 @@ class Target {
   // Otherwise it is what the pattern for stack_guard gives, or else in __stack_chk_guard.
   list<Predicate> UsesStackGuard = ?;
 
-  AsmSyntax Syntax = ?;
+  AsmSyntax Syntax = ?;  // How assembly is written.
   // The name of the external encoder that reads each EncoderForm. The target's crate supplies it.
   string Encoder = "";
 }

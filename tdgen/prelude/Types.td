@@ -2,9 +2,9 @@
 
 class ValueType<int size> {
   int Size = size;  // In bits.
-  bit isFP = false;
+  bit isFP = false;  // It is a float, or a vector of them.
   int nElem = 0;    // 0 for a scalar.
-  ValueType ElementType = ?;
+  ValueType ElementType = ?;  // That of a lane.
 }
 
 class VTInt<int size> : ValueType<size>;

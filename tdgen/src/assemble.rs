@@ -93,6 +93,8 @@ fn architecture(mode: &Architecture<'_>) -> tables::Architecture {
         reserved: leak(mode.reserved.clone()),
         stack_align: mode.stack_align,
         long_double: mode.long_double,
+        jump_table_entry: mode.jump_table_entry,
+        sign_extended_types: leak(mode.sign_extended_types.clone()),
     }
 }
 

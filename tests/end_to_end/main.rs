@@ -8,6 +8,7 @@ mod conventions;
 mod damage;
 mod encodings;
 mod expected;
+mod layers;
 mod machines;
 mod mutation;
 mod operations;

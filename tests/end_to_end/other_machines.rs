@@ -6,6 +6,7 @@ use isel_core::{Compiler, Target};
 use regex_lite::Regex;
 use std::fs;
 
+const BIG_ENDIAN: (&str, &str) = ("\"e-p:32", "\"E-p:32");
 const NO_OBJECTS: (&str, &str) = (r".*(let Elf|Relocation<).*", "");
 
 /// The template, with each pattern replaced.
@@ -59,7 +60,82 @@ fn more_than_64_registers_are_all_used() {
 
 #[test]
 fn big_endian() {
-    check(&Machine { is_big_endian: true, ..toy_with(&[("\"e-p:32", "\"E-p:32"), NO_OBJECTS]) });
+    let machine = toy_with(&[BIG_ENDIAN, NO_OBJECTS]);
+    let compiler = Compiler::new(machine.target).triple("toy");
+    let text = compiler.assembly("@a = global [2 x i32] [i32 1, i32 2]").unwrap();
+    assert!(String::from_utf8(text).unwrap().contains("\t1, 2\n"));
+    check(&Machine { is_big_endian: true, ..machine });
+}
+
+#[test]
+fn the_flags_of_the_manual() {
+    let page = include_str!("../../docs/description.md");
+    let example = page.split("### Flags").nth(1).unwrap().split("```").nth(1).unwrap();
+    let machine = toy_with(&[(
+        "def ToyArguments",
+        &format!("{} def ToyArguments", &example["tablegen".len()..]),
+    )]);
+    let ir = "define i32 @f(i32 %a, i32 %b) { %c = icmp eq i32 %a, %b\nbr i1 %c, label %y, label %n\ny: ret i32 5\nn: ret i32 %a }";
+    let text = Compiler::new(machine.target).triple("toy").assembly(ir).unwrap();
+    assert!(String::from_utf8(text).unwrap().contains("\tbz "));
+    check(&machine);
+}
+
+#[test]
+fn jump_tables_of_other_widths() {
+    let cases: String = (0..8).map(|n| format!("i32 {n}, label %c{n} ")).collect();
+    let blocks: String = (0..8).map(|n| format!("c{n}: ret i32 {}\n", n * n)).collect();
+    let ir = format!("define i32 @f(i32 %a) {{ switch i32 %a, label %c0 [{cases}]\n{blocks}}}");
+    for (entry, directive) in [("i16", ".short"), ("i64", ".quad")] {
+        let field = format!("let JumpTableEntry = {entry}; let StackPointer");
+        let machine = toy_with(&[("let StackPointer", &field), NO_OBJECTS]);
+        let compiler = Compiler::new(machine.target).triple("toy");
+        let text = String::from_utf8(compiler.assembly(&ir).unwrap()).unwrap();
+        assert_eq!(text.matches(directive).count(), 8, "{text}");
+        for n in 0..8 {
+            assert_eq!(compiler.simulate(&ir, "f", &[n]).unwrap().result, n * n);
+        }
+    }
+}
+
+/// An `i64` starts in an even register, and once one is on the stack no later word has a register.
+#[test]
+fn va_arg_follows_the_convention_with_either_kind_of_list() {
+    let convention = "CCIfSplit<CCSkipToEven<words>>, CCIfSplit<CCExhaustUnlessRoom<words>>, CCAssignToReg<words>";
+    let lists = [
+        "VaNextArgument, VaSavedEnd<Words>, VaSavedOffsetFromEnd<Words>",
+        "VaSavedOffset<Words>, VaNextArgument, VaSaveArea",
+    ];
+    for (list, order) in lists.into_iter().zip([BIG_ENDIAN, NO_OBJECTS]) {
+        let abi = format!(
+            "def Words : SavedArguments<words, i32, 4>; let VarArgRegisters = [Words], VaList = [{list}] in def ToyAbi"
+        );
+        let machine = toy_with(&[
+            ("def ToyArguments", "defvar words = [R0, R1, R2, R3, R4, R5]; def ToyArguments"),
+            ("CCIfArgFixed<.*>", convention),
+            ("def ToyAbi", &abi),
+            order,
+            NO_OBJECTS,
+        ]);
+        for wide in 0..32 {
+            let ty = |n: i64| if wide >> n & 1 == 1 { "i64" } else { "i32" };
+            let read = |n| {
+                let (ty, next) = (ty(n), n + 1);
+                format!(
+                    "%a{n} = va_arg ptr %list, {ty}\n%e{n} = icmp eq {ty} %a{n}, -{next}\n%ok{next} = and i1 %ok{n}, %e{n}\n"
+                )
+            };
+            let reads: String = (0..5).map(read).collect();
+            let passed: String = (0..5).map(|n| format!(", {} -{}", ty(n), n + 1)).collect();
+            let ir = format!(
+                "define i32 @read(i1 %ok0, ...) {{\n%list = alloca [3 x ptr]\ncall void @llvm.va_start.p0(ptr %list)\n\
+                 {reads}%r = zext i1 %ok5 to i32\nret i32 %r\n}}\n\
+                 define i32 @f() {{ %r = call i32 (i1, ...) @read(i1 true{passed})\nret i32 %r }}"
+            );
+            let ended = Compiler::new(machine.target).triple("toy").simulate(&ir, "f", &[]);
+            assert_eq!(ended.unwrap().result, 1, "{list}\n{ir}");
+        }
+    }
 }
 
 #[test]

@@ -2,8 +2,8 @@
 
 use clap::{CommandFactory, FromArgMatches, Parser, ValueEnum};
 use isel_core::Target;
+use isel_core::driver::simulate::STEP_LIMIT;
 use isel_core::machine::PASSES;
-use isel_core::simulate::Job;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
@@ -18,12 +18,6 @@ pub(crate) enum FileType {
 pub(crate) enum RelocationModel {
     Static,
     Pic,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
-pub(crate) enum Allocator {
-    Default,
-    Regalloc2,
 }
 
 const TARGET: &str = "Choosing the machine";
@@ -70,9 +64,6 @@ pub(crate) struct Arguments {
     /// Give each variable a section of its own
     #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new())]
     pub data_sections: bool,
-    /// The register allocator
-    #[arg(long, value_name = "NAME", default_value = "default")]
-    pub regalloc: Allocator,
     /// How many functions to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<usize>,
@@ -115,7 +106,7 @@ pub(crate) struct Arguments {
     #[arg(long, value_name = "NAME", requires = "simulate", help_heading = SIMULATION)]
     pub entry: Option<String>,
     /// Fail after this many instructions
-    #[arg(long, value_name = "N", default_value_t = Job::STEP_LIMIT, requires = "simulate", help_heading = SIMULATION)]
+    #[arg(long, value_name = "N", default_value_t = STEP_LIMIT, requires = "simulate", help_heading = SIMULATION)]
     pub step_limit: u64,
     /// Print each instruction, and what it changed
     #[arg(long, requires = "simulate", help_heading = SIMULATION)]
@@ -140,7 +131,7 @@ pub(crate) struct Arguments {
     #[arg(long, help_heading = INSPECTION)]
     pub print_after_all: bool,
     /// Write the machine instructions after this pass, in place of the usual output
-    #[arg(long, value_name = "PASS", value_parser = PASSES, help_heading = INSPECTION)]
+    #[arg(long, value_name = "PASS", value_parser = Vec::from_iter(PASSES.iter().filter(|pass| pass.has_text()).map(|pass| pass.name)), help_heading = INSPECTION)]
     pub stop_after: Option<String>,
     /// Show only these functions
     #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = INSPECTION)]

@@ -1,6 +1,6 @@
 //! Reads the input, and writes the output so that a failure loses nothing.
 
-use isel_core::output::sparse::SparseBytes;
+use isel_core::mc::SparseBytes;
 use memmap2::MmapOptions;
 use std::fs::File;
 use std::io::{self, BufWriter, Read, Write};

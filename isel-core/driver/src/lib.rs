@@ -12,16 +12,14 @@ mod messages;
 mod observations;
 mod pictures;
 
-use arguments::{Allocator, Arguments, FileType, RelocationModel};
+use arguments::{Arguments, FileType, RelocationModel};
+use isel_core::Target;
+use isel_core::driver::simulate::{self, Call};
 use isel_core::driver::{self, Format, Inspection, Report};
-use isel_core::machine::PASSES;
-use isel_core::options::{self, Flags, find_architecture};
-use isel_core::output::sparse::SparseBytes;
+use isel_core::mc::SparseBytes;
+use isel_core::options::{self, Flags, Options, find_architecture};
 use isel_core::select::{Watch, is_named};
-use isel_core::simulate::{self, Job};
-use isel_core::{Compiler, Target};
 use messages::say;
-use std::ffi::CString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
@@ -111,19 +109,25 @@ fn compile<'t>(
             "error: no pattern is called `{name}`, and none selects such an instruction\n"
         ));
     }
-    let compiler = compiler(arguments, target, targets)?;
+    let options = options(arguments, target, targets)?;
     let warn = |report: &mut Report| {
         report.warnings.drain(..).for_each(|warning| say(&messages::warning(&file, &warning)));
     };
+    #[cfg(not(unix))]
     if arguments.run {
-        let executable = driver::load(&compiler, &text, inspection, report);
+        return Err("error: --run needs Unix\n".into());
+    }
+    #[cfg(unix)]
+    if arguments.run {
+        let executable = driver::memory::load(&options, &text, inspection, report);
         warn(report);
         let executable = executable.map_err(located)?;
         if arguments.time_passes {
             say(&messages::times(report));
         }
         let words = [&arguments.input].into_iter().chain(&arguments.more_inputs);
-        let words = words.filter_map(|word| CString::new(word.as_os_str().as_encoded_bytes()).ok());
+        let words = words
+            .filter_map(|word| std::ffi::CString::new(word.as_os_str().as_encoded_bytes()).ok());
         // SAFETY: running the program is what the user asked for.
         unsafe { executable.run_program(words.collect()) };
         return Err(format!("{file}: error: there is no function `main` to run\n"));
@@ -133,14 +137,14 @@ fn compile<'t>(
             let word = word.to_string_lossy();
             word.parse().map_err(|_| format!("error: the argument `{word}` is not an integer\n"))
         });
-        let job = Job {
+        let call = Call {
             entry: arguments.entry.as_deref().unwrap_or("main"),
             arguments: &numbers.collect::<Result<Vec<i64>, _>>()?,
             step_limit: arguments.step_limit,
             trace: arguments.trace.then_some(say),
         };
         let ended =
-            simulate::run(&compiler, &text, &job, &mut std::io::stdout(), inspection, report);
+            simulate::run(&options, &text, &call, &mut std::io::stdout(), inspection, report);
         warn(report);
         let (result, _) = ended.map_err(located)?;
         return Ok(match arguments.entry {
@@ -150,7 +154,7 @@ fn compile<'t>(
     }
     let format =
         if arguments.filetype == FileType::Obj { Format::Object } else { Format::Assembly };
-    let pieces = driver::compile(&compiler, &text, format, inspection, report);
+    let pieces = driver::compile(&options, &text, format, inspection, report);
     warn(report);
     let pieces = pieces.map_err(located)?;
     if arguments.filetype != FileType::Null && !arguments.rule_coverage {
@@ -186,8 +190,10 @@ fn choose<'t>(
     text: &[u8],
 ) -> Result<&'t Target, isel_core::Error> {
     let asked = arguments.triple();
-    let triple =
-        asked.clone().or_else(|| isel_ir::peek_triple(text)).filter(|triple| !triple.is_empty());
+    let triple = asked
+        .clone()
+        .or_else(|| isel_ir::text::peek_triple(text))
+        .filter(|triple| !triple.is_empty());
     let wanted = triple.as_deref().unwrap_or(options::HOST);
     let found = targets.iter().find(|target| find_architecture(target.tables, wanted).is_some());
     found.or(targets.first().filter(|_| triple.is_none())).copied().ok_or_else(|| {
@@ -199,11 +205,11 @@ fn choose<'t>(
     })
 }
 
-fn compiler(
+fn options(
     arguments: &Arguments,
     target: &Target,
     targets: &[&Target],
-) -> Result<Compiler, Failure> {
+) -> Result<Options, Failure> {
     let is_native = arguments.mcpu.as_deref() == Some("native");
     let flags = Flags {
         function_sections: arguments.function_sections,
@@ -214,27 +220,27 @@ fn compiler(
         target_abi: arguments.target_abi.clone(),
         host_features: is_native.then(|| host_features(target)).transpose()?,
     };
-    let mut compiler = Compiler::new(target)
-        .features(&arguments.mattr.join(","))
-        .optimize(arguments.level > 0)
-        .command_line(arguments.relocation_model.map(|model| model == RelocationModel::Pic), flags)
-        .verify(arguments.verify_machineinstrs)
-        .threads(arguments.jobs.unwrap_or(0));
-    if let Some(triple) = arguments.triple() {
-        compiler = compiler.triple(&triple);
-    }
-    if let Some(cpu) = arguments.mcpu.as_ref().filter(|_| !is_native) {
-        compiler = compiler.cpu(cpu);
-    }
     let has = |flag: &str, target: &Target| target.tables.output.variant_flag == flag;
-    Ok(match (&arguments.asm_syntax, &arguments.syntax_flag) {
-        (Some(syntax), None) => compiler.syntax(syntax),
-        (Some(syntax), Some(flag)) if has(flag, target) => compiler.syntax(syntax),
+    let syntax = match (&arguments.asm_syntax, &arguments.syntax_flag) {
+        (Some(syntax), None) => Some(syntax.clone()),
+        (Some(syntax), Some(flag)) if has(flag, target) => Some(syntax.clone()),
         (_, Some(flag)) if !targets.iter().any(|other| has(flag, other)) => {
             return Err(format!("error: no target has the flag --{flag}\n"));
         }
         // As in llc, another target's flag does nothing.
-        _ => compiler,
+        _ => None,
+    };
+    Ok(Options {
+        target: *target,
+        triple: arguments.triple(),
+        cpu: arguments.mcpu.clone().filter(|_| !is_native),
+        features: arguments.mattr.join(","),
+        syntax,
+        optimize: arguments.level > 0,
+        pic: arguments.relocation_model.map(|model| model == RelocationModel::Pic),
+        flags,
+        verify: arguments.verify_machineinstrs,
+        threads: arguments.jobs.filter(|&jobs| jobs > 0),
     })
 }
 
@@ -271,10 +277,9 @@ fn inspection(arguments: &Arguments) -> Inspection {
         watch,
         observations: Default::default(),
         print_after_all: arguments.print_after_all,
-        stop_after: PASSES.iter().position(|&pass| arguments.stop_after.as_deref() == Some(pass)),
+        stop_after: arguments.stop_after.clone(),
         functions: arguments.filter_print_funcs.clone(),
         time_passes: arguments.time_passes,
-        uses_regalloc2: arguments.regalloc == Allocator::Regalloc2,
         log: shows.then_some(say),
     }
 }

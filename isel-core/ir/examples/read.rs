@@ -2,16 +2,16 @@
 //!
 //!     cargo run --release -p isel-ir --example read -- ROUNDS FILE...
 
-use isel_ir::{DataLayout, Error, Function, Module};
+use isel_ir::{Bodies, DataLayout, Error, Function, text};
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 /// The time for the module pass, and for that and the bodies.
 fn read(text: &[u8], function: &mut Function) -> Result<(Duration, Duration), Error> {
     let start = Instant::now();
-    let module = Module::parse(text, &DataLayout::default())?;
+    let (module, bodies) = text::read(text, &DataLayout::default())?;
     let module_pass = start.elapsed();
-    module.defined_functions().try_for_each(|symbol| module.read_body(symbol, function))?;
+    module.defined_functions().try_for_each(|symbol| bodies.read(&module, symbol, function))?;
     Ok((module_pass, start.elapsed()))
 }
 
@@ -29,7 +29,7 @@ fn main() -> Result<ExitCode, Box<dyn std::error::Error>> {
                     (bytes + text.len(), module_pass + best.0, total + best.1);
             }
             Err(error) => {
-                let (line, column) = error.line_column(&text);
+                let (line, column) = text::line_column(&text, error.location);
                 eprintln!("{path}:{line}:{column}: {error}");
                 status = ExitCode::FAILURE;
             }

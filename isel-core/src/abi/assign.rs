@@ -1,6 +1,7 @@
 //! Runs a `CallingConv`: finds the place of every piece of every argument.
 
 use super::Argument;
+use super::Calls;
 use crate::dag::Builder;
 use isel_ir::ParamFlags;
 use isel_tables::{Abi, ArgumentTest, CallAction, RegId, Ty, Units};
@@ -81,7 +82,7 @@ enum Outcome {
 
 impl Assignment {
     pub fn new(
-        builder: &Builder<'_>,
+        calls: &Calls<'_, '_>,
         abi: &Abi,
         actions: &'static [CallAction],
         arguments: &[Argument],
@@ -104,12 +105,11 @@ impl Assignment {
                 leaf.ty.is_vector() && leaf.ty.bits() == bits && matches!(bits, 64 | 128)
             };
             this.short_vectors = group.iter().all(is_short).then_some(group.len());
-            let count =
-                |leaf: &Argument| builder.piece_types(builder.first_mode(abi, leaf.ty)).len();
+            let count = |leaf: &Argument| calls.piece_types(calls.first_mode(abi, leaf.ty)).len();
             let total = group.iter().map(count).sum();
             for argument in group {
-                let mode = builder.first_mode(abi, argument.ty);
-                let passing = this.pass(builder, actions, argument, mode, total)?;
+                let mode = calls.first_mode(abi, argument.ty);
+                let passing = this.pass(calls, actions, argument, mode, total)?;
                 this.arguments.push(passing);
             }
         }
@@ -118,12 +118,13 @@ impl Assignment {
 
     fn pass(
         &mut self,
-        builder: &Builder<'_>,
+        calls: &Calls<'_, '_>,
         actions: &'static [CallAction],
         argument: &Argument,
         mode: Mode,
         mut total: usize,
     ) -> Result<Passing, Refusal> {
+        let builder = &*calls.b;
         let mut passing = Passing { mode, pieces: SmallVec::new() };
         // A conversion and then an indirection are all that can happen to one value.
         'value: for attempt in 0..3 {
@@ -132,7 +133,7 @@ impl Assignment {
                 Mode::Direct(ty) | Mode::Lanes(ty) => ty.element(),
                 _ => builder.pointer,
             };
-            let types = builder.piece_types(passing.mode);
+            let types = calls.piece_types(passing.mode);
             if attempt > 0 {
                 total = types.len();
             }

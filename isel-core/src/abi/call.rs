@@ -1,9 +1,10 @@
 //! The caller's side.
 
+use super::Calls;
 use super::assign::{Mode, Passing, Place};
-use super::{Argument, Entry, Layout, Signature};
-use crate::dag::{Access, Builder, Node, NodeId, Nodes};
-use crate::machine::mir::FrameObject;
+use super::{Argument, CallLayout, Entry, Signature};
+use crate::dag::{Access, Node, NodeId, Nodes};
+use crate::mir::FrameObject;
 use isel_tables::{Op, RegId, Ty};
 use smallvec::SmallVec;
 
@@ -11,7 +12,7 @@ use smallvec::SmallVec;
 /// overwrite the first few.
 const INLINE_COPY_BYTES: u64 = 128;
 
-impl Builder<'_> {
+impl Calls<'_, '_> {
     /// Makes a call, with a value for each of the signature's arguments, and gives its results. With
     /// the function's own entry, it is a jump that [`Self::can_tail_call`] has allowed.
     pub fn call(
@@ -23,7 +24,7 @@ impl Builder<'_> {
     ) -> Nodes {
         let is_tail = leaving.is_some();
         let Some(layout) = self.lay_out(signature) else {
-            return signature.results.iter().map(|result| self.undef(result.ty)).collect();
+            return signature.results.iter().map(|result| self.b.undef(result.ty)).collect();
         };
         if layout.abi.declared.is_some() {
             return self.call_declared(signature, callee, values);
@@ -53,28 +54,29 @@ impl Builder<'_> {
                 own_copy,
             ));
         }
-        let stack_align = self.target.stack_align;
+        let stack_align = self.b.target.stack_align;
         let stack_bytes = layout.assigned.stack_bytes.next_multiple_of(stack_align);
         let align = layout.assigned.stack_align(&layout.arguments);
-        let own_room = (self.has_dynamic_allocas && stack_bytes > 0 && !is_tail)
-            .then(|| self.read_stack_pointer());
+        let own_room = (self.b.has_dynamic_allocas && stack_bytes > 0 && !is_tail)
+            .then(|| self.b.read_stack_pointer());
         if align > stack_align && !is_tail {
-            self.out.frame.least_align = self.out.frame.least_align.max(align);
+            self.b.out.frame.least_align = self.b.out.frame.least_align.max(align);
         }
         if stack_bytes > 0 {
             let area = match own_room {
-                _ if is_tail => self.frame_object(FrameObject::Incoming),
+                _ if is_tail => self.b.frame_object(FrameObject::Incoming),
                 Some(before) => {
-                    let mut lowered = self.binary_imm(Op::SUB, before, stack_bytes.into());
+                    let mut lowered = self.b.binary_imm(Op::SUB, before, stack_bytes.into());
                     if align > stack_align {
-                        lowered = self.binary_imm(Op::AND, lowered, -i64::from(align));
+                        lowered = self.b.binary_imm(Op::AND, lowered, -i64::from(align));
                     }
-                    self.lower_stack_pointer(lowered);
+                    self.b.lower_stack_pointer(lowered);
                     lowered
                 }
                 None => {
-                    self.out.frame.outgoing_bytes = self.out.frame.outgoing_bytes.max(stack_bytes);
-                    self.frame_object(FrameObject::Outgoing)
+                    self.b.out.frame.outgoing_bytes =
+                        self.b.out.frame.outgoing_bytes.max(stack_bytes);
+                    self.b.frame_object(FrameObject::Outgoing)
                 }
             };
             self.store_arguments(&layout, &values, &pieces, area);
@@ -95,18 +97,18 @@ impl Builder<'_> {
             layout.abi.count_register.filter(|_| signature.is_variadic)
         {
             let used =
-                counted.iter().filter(|&&r| !layout.assigned.is_free(self, r, Ty::I8)).count();
-            let ty = if self.is_legal(Ty::I32) { Ty::I32 } else { self.pointer };
-            copies.push((register, self.constant(ty, used as i64)));
+                counted.iter().filter(|&&r| !layout.assigned.is_free(self.b, r, Ty::I8)).count();
+            let ty = if self.b.is_legal(Ty::I32) { Ty::I32 } else { self.b.pointer };
+            copies.push((register, self.b.constant(ty, used as i64)));
         }
         for (register, value) in copies {
-            self.copy_to(Op::OUTGOING_ARGUMENT, register, value);
+            self.b.copy_to(Op::OUTGOING_ARGUMENT, register, value);
         }
 
         let imm = i64::from(signature.abi)
             | i64::from(signature.returns_twice) << 8
             | i64::from(signature.is_untracked) << 9;
-        self.make(Node {
+        self.b.make(Node {
             imm,
             ..Node::new(if is_tail { Op::TAILCALL } else { Op::CALL }, Ty::VOID, [callee])
         });
@@ -116,15 +118,15 @@ impl Builder<'_> {
         let mut returned = Nodes::new();
         for piece in layout.results.iter().flat_map(|results| results.pieces()) {
             if let Place::Register(register) = piece.place {
-                returned.push(self.copy_from(Op::CALL_RESULT, piece.ty, register));
+                returned.push(self.b.copy_from(Op::CALL_RESULT, piece.ty, register));
             }
         }
         if let Some(before) = own_room {
-            self.write_stack_pointer(before);
+            self.b.write_stack_pointer(before);
         } else if layout.popped > 0 {
-            let raised = self.read_stack_pointer();
-            let restored = self.binary_imm(Op::SUB, raised, layout.popped.into());
-            self.write_stack_pointer(restored);
+            let raised = self.b.read_stack_pointer();
+            let restored = self.b.binary_imm(Op::SUB, raised, layout.popped.into());
+            self.b.write_stack_pointer(restored);
         }
 
         let mut returned = returned.into_iter();
@@ -139,7 +141,7 @@ impl Builder<'_> {
             }
             (None, memory) => {
                 let (address, access) = memory.expect("results are in registers or in memory");
-                self.load_at(result.ty, address, result.offset, access)
+                self.b.load_at(result.ty, address, result.offset, access)
             }
         };
         signature.results.iter().enumerate().map(result).collect()
@@ -149,22 +151,23 @@ impl Builder<'_> {
         let align = results.iter().map(|result| result.align).max().unwrap_or(1);
         let end = results.iter().map(|result| result.offset + u64::from(result.ty.bytes())).max();
         let size = end.unwrap_or(0).next_multiple_of(align.into());
-        (self.frame_object(FrameObject::Local { size, align }), Access::aligned(align.into()))
+        (self.b.frame_object(FrameObject::Local { size, align }), Access::aligned(align.into()))
     }
 
     /// A jump's stack arguments overwrite the function's own, which a `byval` argument may point
     /// into. So each is first copied aside, unless it is in its place already.
-    fn shelter_copies(&mut self, entry: &Entry, layout: &Layout, values: &mut [NodeId]) {
+    fn shelter_copies(&mut self, entry: &Entry, layout: &CallLayout, values: &mut [NodeId]) {
         for (index, value) in values.iter_mut().enumerate() {
             let Argument { align, byval_size, .. } = layout.arguments[index];
             if matches!(layout.assigned.arguments[index].mode, Mode::Copied | Mode::CopyAddress) {
                 let is_in_place = entry.copies[index] == *value
-                    && self.without_offset(*value).0 == self.frame_object(FrameObject::Incoming);
+                    && self.b.without_offset(*value).0
+                        == self.b.frame_object(FrameObject::Incoming);
                 if !is_in_place {
                     let copy =
-                        self.frame_object(FrameObject::Local { size: byval_size.into(), align });
-                    let size = self.constant(self.pointer, byval_size.into());
-                    self.copy_memory(
+                        self.b.frame_object(FrameObject::Local { size: byval_size.into(), align });
+                    let size = self.b.constant(self.b.pointer, byval_size.into());
+                    self.b.copy_memory(
                         "memcpy",
                         [copy, *value],
                         [Access::aligned(align.into()); 2],
@@ -179,7 +182,7 @@ impl Builder<'_> {
     /// One value for each of the argument's pieces. A jump reuses the function's `own_copy`.
     fn prepare(
         &mut self,
-        layout: &Layout,
+        layout: &CallLayout,
         value: NodeId,
         argument: &Argument,
         passing: &Passing,
@@ -187,36 +190,41 @@ impl Builder<'_> {
     ) -> Nodes {
         match passing.mode {
             Mode::Direct(_) | Mode::Lanes(_) => {
-                self.split_argument(value, argument.extension, passing)
+                self.split_argument(layout.abi, value, argument.extension, passing)
             }
             Mode::Indirect => {
                 let (address, access) = match own_copy {
                     Some(address) => (address, self.indirect_access(argument)),
-                    None => self.temporary(self.indirect_type(layout.abi, argument.ty)),
+                    None => self.b.temporary(self.indirect_type(layout.abi, argument.ty)),
                 };
                 self.store_indirect(layout.abi, value, address, access);
-                self.split_argument(address, Op::ANYEXT, passing)
+                self.split_argument(layout.abi, address, Op::ANYEXT, passing)
             }
             Mode::CopyAddress => {
                 let Argument { align, byval_size, .. } = *argument;
                 let copy = own_copy.unwrap_or_else(|| {
-                    self.frame_object(FrameObject::Local { size: byval_size.into(), align })
+                    self.b.frame_object(FrameObject::Local { size: byval_size.into(), align })
                 });
-                let size = self.constant(self.pointer, byval_size.into());
-                self.copy_memory("memcpy", [copy, value], [Access::aligned(align.into()); 2], size);
-                self.split_argument(copy, Op::ANYEXT, passing)
+                let size = self.b.constant(self.b.pointer, byval_size.into());
+                self.b.copy_memory(
+                    "memcpy",
+                    [copy, value],
+                    [Access::aligned(align.into()); 2],
+                    size,
+                );
+                self.split_argument(layout.abi, copy, Op::ANYEXT, passing)
             }
             Mode::Copied => {
-                let (word, access) = (self.pointer, Access::aligned(argument.align.into()));
+                let (word, access) = (self.b.pointer, Access::aligned(argument.align.into()));
                 let offsets = (0..).step_by(word.bytes() as usize).take(passing.pieces.len() - 1);
                 let mut words: Nodes = offsets
                     .map(|offset: u32| {
                         let bytes =
                             argument.byval_size.saturating_sub(offset).clamp(1, word.bytes());
-                        let part = self.load_at(Ty::int(bytes * 8), value, offset.into(), access);
-                        let part = self.resize(Op::ANYEXT, word, part);
-                        let padding = if self.big_endian { word.bits() - bytes * 8 } else { 0 };
-                        self.binary_imm(Op::SHL, part, padding.into())
+                        let part = self.b.load_at(Ty::int(bytes * 8), value, offset.into(), access);
+                        let part = self.b.resize(Op::ANYEXT, word, part);
+                        let padding = if self.b.big_endian { word.bits() - bytes * 8 } else { 0 };
+                        self.b.binary_imm(Op::SHL, part, padding.into())
                     })
                     .collect();
                 words.push(value);
@@ -227,12 +235,12 @@ impl Builder<'_> {
 
     fn store_arguments(
         &mut self,
-        layout: &Layout,
+        layout: &CallLayout,
         values: &[NodeId],
         pieces: &[NodeId],
         area: NodeId,
     ) {
-        let access = Access::aligned(self.target.stack_align.into());
+        let access = Access::aligned(self.b.target.stack_align.into());
         let mut small_copies = Vec::new();
         for ((&source, argument), passing) in
             values.iter().zip(&layout.arguments).zip(&layout.assigned.arguments)
@@ -242,11 +250,11 @@ impl Builder<'_> {
             else {
                 continue;
             };
-            let done = (passing.pieces.len() as u64 - 1) * u64::from(self.pointer.bytes());
+            let done = (passing.pieces.len() as u64 - 1) * u64::from(self.b.pointer.bytes());
             let size = u64::from(argument.byval_size).saturating_sub(done);
             let inline = if size <= 2 * INLINE_COPY_BYTES { size } else { INLINE_COPY_BYTES };
-            let source = self.offset_address(source, done as i64);
-            let destination = self.offset_address(area, offset.into());
+            let source = self.b.offset_address(source, done as i64);
+            let destination = self.b.offset_address(area, offset.into());
             let accesses =
                 [access.at(offset.into()), Access::aligned(argument.align.into()).at(done)];
             if source == destination {
@@ -255,19 +263,19 @@ impl Builder<'_> {
             small_copies.push(([destination, source], accesses, inline));
             if size > inline {
                 let [to, from] =
-                    [destination, source].map(|base| self.offset_address(base, inline as i64));
-                let rest = self.constant(self.pointer, (size - inline) as i64);
-                self.call_library("memcpy", "", &[], &[to, from, rest], true);
+                    [destination, source].map(|base| self.b.offset_address(base, inline as i64));
+                let rest = self.b.constant(self.b.pointer, (size - inline) as i64);
+                self.b.call_library("memcpy", "", &[], &[to, from, rest], true);
             }
         }
         for (addresses, accesses, size) in small_copies {
-            self.copy_inline(addresses, accesses, size, false);
+            self.b.copy_inline(addresses, accesses, size, false);
         }
         let mut pieces = pieces.iter();
         for passing in &layout.assigned.arguments {
             for (piece, &value) in passing.pieces.iter().zip(pieces.by_ref()) {
                 if let (Place::Stack(offset), false) = (piece.place, passing.mode == Mode::Copied) {
-                    self.store_at(value, area, offset.into(), access);
+                    self.b.store_at(value, area, offset.into(), access);
                 }
             }
         }

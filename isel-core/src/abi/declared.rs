@@ -1,25 +1,15 @@
 //! Conventions whose arguments and results are variables that the output declares.
 
+use super::Calls;
 use super::{Argument, Signature};
-use crate::dag::{Access, Builder, Node, NodeId, Nodes, SymbolFacts};
-use crate::machine::mir::{self, FrameObject, Prototype, Variable};
+use crate::dag::{Access, Node, NodeId, Nodes, SymbolFacts};
+use crate::mir::{self, FrameObject, Prototype, Variable};
 use isel_ir::ParamFlags;
+use isel_mc::code::VariableNames;
 use isel_tables::{Abi, Op, Ty};
 
 /// Such a variable has no address to loop over, so copying it is unrolled.
 const MAX_VARIABLE_BYTES: u64 = 1 << 16;
-
-/// What follows the local prefix in the names of the variables.
-#[derive(Clone, Copy)]
-pub(crate) struct VariableNames {
-    pub argument: &'static str,
-    pub result: &'static str,
-}
-
-impl VariableNames {
-    pub const OWN: Self = Self { argument: "in", result: "result" };
-    pub const OF_CALL: Self = Self { argument: "out", result: "returned" };
-}
 
 /// The leaves of each argument of the IR.
 fn wholes(leaves: &[Argument]) -> impl Iterator<Item = &[Argument]> {
@@ -52,9 +42,9 @@ impl Signature {
     }
 }
 
-impl Builder<'_> {
+impl Calls<'_, '_> {
     fn abi_of(&self, signature: &Signature) -> &'static Abi {
-        &self.target.tables.abis[usize::from(signature.abi)]
+        &self.b.target.tables.abis[usize::from(signature.abi)]
     }
 
     /// Refuses what no declaration can say.
@@ -71,7 +61,7 @@ impl Builder<'_> {
         } else {
             return;
         };
-        self.refuse(Ty::VOID, format!("the convention {} does not support {problem}", abi.name));
+        self.b.refuse(Ty::VOID, format!("the convention {} does not support {problem}", abi.name));
     }
 
     /// Where a variable is, and what it holds.
@@ -84,11 +74,11 @@ impl Builder<'_> {
         let variable = variable(abi, leaves);
         let address_space = abi.declared.map_or(0, |declared| declared.address_space);
         let access = Access { address_space, ..Access::aligned(variable.align()) };
-        let prefix = self.target.tables.output.module.map_or("", |syntax| syntax.local_prefix);
-        let external = self.external(&format!("{prefix}{name}"), false);
+        let prefix = self.b.target.tables.output.module.map_or("", |syntax| syntax.local_prefix);
+        let external = self.b.external(&format!("{prefix}{name}"), false);
         let facts = SymbolFacts { address_space, ..SymbolFacts::local_data(access.align_log2) };
-        let symbol = Node::symbol(self.pointer, self.dag[external].as_symbol(), facts, 0);
-        (self.leaf(symbol), access, variable)
+        let symbol = Node::symbol(self.b.pointer, self.b.dag[external].as_symbol(), facts, 0);
+        (self.b.leaf(symbol), access, variable)
     }
 
     /// Appends a value for each leaf.
@@ -97,17 +87,17 @@ impl Builder<'_> {
         let first = leaves[0];
         match variable {
             Variable::Bytes { size, align } if is_byval(&first) => {
-                let copy = self.frame_object(FrameObject::Local { size, align });
+                let copy = self.b.frame_object(FrameObject::Local { size, align });
                 let accesses = [Access::aligned(align.into()), access];
-                self.copy_inline([copy, address], accesses, first.byval_size.into(), false);
+                self.b.copy_inline([copy, address], accesses, first.byval_size.into(), false);
                 values.push(copy);
             }
             Variable::Number { bits } if first.ty.is_int() => {
-                let whole = self.load(Ty::int(bits), address, access);
-                values.push(self.resize(Op::TRUNC, first.ty, whole));
+                let whole = self.b.load(Ty::int(bits), address, access);
+                values.push(self.b.resize(Op::TRUNC, first.ty, whole));
             }
             _ => values.extend(
-                leaves.iter().map(|leaf| self.load_at(leaf.ty, address, leaf.offset, access)),
+                leaves.iter().map(|leaf| self.b.load_at(leaf.ty, address, leaf.offset, access)),
             ),
         }
     }
@@ -118,15 +108,15 @@ impl Builder<'_> {
         match variable {
             Variable::Bytes { align, .. } if is_byval(&first) => {
                 let accesses = [access, Access::aligned(align.into())];
-                self.copy_inline([address, values[0]], accesses, first.byval_size.into(), false);
+                self.b.copy_inline([address, values[0]], accesses, first.byval_size.into(), false);
             }
             Variable::Number { bits } if first.ty.is_int() => {
-                let whole = self.resize(first.extension, Ty::int(bits), values[0]);
-                self.store(whole, address, access);
+                let whole = self.b.resize(first.extension, Ty::int(bits), values[0]);
+                self.b.store(whole, address, access);
             }
             _ => {
                 for (leaf, &value) in leaves.iter().zip(values) {
-                    self.store_at(value, address, leaf.offset, access);
+                    self.b.store_at(value, address, leaf.offset, access);
                 }
             }
         }
@@ -156,14 +146,15 @@ impl Builder<'_> {
     ) -> Nodes {
         let (abi, names) = (self.abi_of(signature), VariableNames::OF_CALL);
         if abi.declared.is_some_and(|declared| declared.is_entry) {
-            self.refuse(
+            self.b.refuse(
                 Ty::VOID,
                 format!("a function of the convention {} cannot be called", abi.name),
             );
         }
-        let symbol = (self.dag[callee].op == Op::SYMBOL).then(|| self.dag[callee].as_symbol());
-        let site = self.constant(Ty::I32, self.out.call_sites.len() as i64);
-        self.out
+        let symbol = (self.b.dag[callee].op == Op::SYMBOL).then(|| self.b.dag[callee].as_symbol());
+        let site = self.b.constant(Ty::I32, self.b.out.call_sites.len() as i64);
+        self.b
+            .out
             .call_sites
             .push(mir::CallSite { callee: symbol, prototype: signature.prototype(abi) });
 
@@ -173,7 +164,7 @@ impl Builder<'_> {
             (own, values) = values.split_at(leaves.len());
             self.write_variable(abi, &format!("{}{index}", names.argument), leaves, own);
         }
-        let has_result = self.constant(Ty::I32, (!signature.results.is_empty()).into());
+        let has_result = self.b.constant(Ty::I32, (!signature.results.is_empty()).into());
         self.step_of_call("declared_call", signature, &[callee, site, has_result]);
         let mut results = Nodes::new();
         if !signature.results.is_empty() {
@@ -184,15 +175,15 @@ impl Builder<'_> {
     }
 
     fn step_of_call(&mut self, name: &str, signature: &Signature, operands: &[NodeId]) {
-        let tables = self.target.tables;
+        let tables = self.b.target.tables;
         let Some(op) = tables.op_named(name) else {
-            self.refuse(
+            self.b.refuse(
                 Ty::VOID,
                 format!("the target {} has no pattern for `{name}`", tables.name),
             );
             return;
         };
-        let node = self.node(op, Ty::VOID, operands);
-        self.make(Node { imm: signature.abi.into(), ..node });
+        let node = self.b.node(op, Ty::VOID, operands);
+        self.b.make(Node { imm: signature.abi.into(), ..node });
     }
 }

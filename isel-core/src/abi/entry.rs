@@ -1,16 +1,17 @@
 //! The callee's side: receiving arguments, and returning.
 
+use super::Calls;
 use super::assign::{Assignment, Mode, Passing, Place};
-use super::{Argument, Layout, Signature};
-use crate::dag::{Access, Builder, NodeId, Nodes};
-use crate::machine::mir::FrameObject;
+use super::{Argument, CallLayout, Signature};
+use crate::dag::{Access, NodeId, Nodes};
+use crate::mir::FrameObject;
 use isel_ir::ParamFlags;
 use isel_tables::{Op, RegId, Ty};
 
 /// What the rest of a function needs to know of how it was called.
 pub(crate) struct Entry {
     pub(super) signature: Signature,
-    pub(super) layout: std::rc::Rc<Layout>,
+    pub(super) layout: std::rc::Rc<CallLayout>,
     /// The `sret` argument, written or hidden.
     pub(super) result_address: Option<NodeId>,
     /// The fields of a new `va_list`: a frame object and an offset, or only an `i32`.
@@ -27,13 +28,13 @@ impl Entry {
     }
 }
 
-impl Builder<'_> {
+impl Calls<'_, '_> {
     /// Receives the arguments, and gives a value for each one in the signature.
     pub fn enter(&mut self, signature: Signature, forwards: bool) -> Option<(Entry, Nodes)> {
         let layout = self.lay_out(&signature)?;
-        self.out.abi = signature.abi;
+        self.b.out.abi = signature.abi;
         if layout.abi.declared.is_some() {
-            self.error.is_none().then_some(())?;
+            self.b.error.is_none().then_some(())?;
             let values = self.read_arguments(&signature);
             let (result_address, va_list, copies, forwarded) = Default::default();
             return Some((
@@ -44,7 +45,7 @@ impl Builder<'_> {
         let mut registers = Nodes::new();
         for piece in layout.assigned.pieces() {
             if let Place::Register(register) = piece.place {
-                registers.push(self.copy_from(Op::INCOMING_ARGUMENT, piece.ty, register));
+                registers.push(self.b.copy_from(Op::INCOMING_ARGUMENT, piece.ty, register));
             }
         }
         let (va_list, forwarded) = if signature.is_variadic {
@@ -79,7 +80,7 @@ impl Builder<'_> {
 
     fn receive(
         &mut self,
-        layout: &Layout,
+        layout: &CallLayout,
         argument: &Argument,
         passing: &Passing,
         registers: &mut impl Iterator<Item = NodeId>,
@@ -93,8 +94,8 @@ impl Builder<'_> {
                     return self.receive_copy(argument, &values, offset);
                 }
                 Place::Stack(offset) => {
-                    let area = self.frame_object(FrameObject::Incoming);
-                    self.load_at(piece.ty, area, offset.into(), stack)
+                    let area = self.b.frame_object(FrameObject::Incoming);
+                    self.b.load_at(piece.ty, area, offset.into(), stack)
                 }
             };
             let extends_to = layout.abi.extends_to;
@@ -102,7 +103,7 @@ impl Builder<'_> {
                 && (extends_to == 0 || piece.ty.bits() <= extends_to);
             if is_extended && passing.pieces.len() == 1 && piece.ty.is_int() && argument.ty.is_int()
             {
-                self.assume_extended(value, argument.extension, argument.ty);
+                self.b.assume_extended(value, argument.extension, argument.ty);
             }
             values.push(value);
         }
@@ -110,37 +111,39 @@ impl Builder<'_> {
     }
 
     fn incoming_access(&self) -> Access {
-        let is_doubtful = self.out.frame.distrusts_caller;
+        let is_doubtful = self.b.out.frame.distrusts_caller;
         Access::aligned(
-            if is_doubtful { self.pointer.bytes() } else { self.target.stack_align }.into(),
+            if is_doubtful { self.b.pointer.bytes() } else { self.b.target.stack_align }.into(),
         )
     }
 
     pub(super) fn indirect_access(&self, argument: &Argument) -> Access {
-        Access::aligned(argument.own_align.min(self.pointer.bytes()).into())
+        Access::aligned(argument.own_align.min(self.b.pointer.bytes()).into())
     }
 
     /// The address of a `byval` argument, whose first words may have come in registers.
     fn receive_copy(&mut self, argument: &Argument, words: &[NodeId], offset: u32) -> NodeId {
-        let area = self.frame_object(FrameObject::Incoming);
-        let on_stack = self.offset_address(area, offset.into());
+        let area = self.b.frame_object(FrameObject::Incoming);
+        let on_stack = self.b.offset_address(area, offset.into());
         let stack = self.incoming_access().at(offset.into());
         if words.is_empty() && stack.align() >= argument.align.into() {
             return on_stack;
         }
-        let word = self.pointer.bytes();
+        let word = self.b.pointer.bytes();
         let align = argument.align.max(word);
         let size = argument.byval_size.next_multiple_of(word).into();
-        let (whole, access) =
-            (self.frame_object(FrameObject::Local { size, align }), Access::aligned(align.into()));
+        let (whole, access) = (
+            self.b.frame_object(FrameObject::Local { size, align }),
+            Access::aligned(align.into()),
+        );
         let mut done = 0;
         for &value in words {
-            self.store_at(value, whole, done, access);
+            self.b.store_at(value, whole, done, access);
             done += u64::from(word);
         }
-        let (rest, left) = (self.offset_address(whole, done as i64), size.saturating_sub(done));
-        let left = self.constant(self.pointer, left as i64);
-        self.copy_memory("memcpy", [rest, on_stack], [access.at(done), stack], left);
+        let (rest, left) = (self.b.offset_address(whole, done as i64), size.saturating_sub(done));
+        let left = self.b.constant(self.b.pointer, left as i64);
+        self.b.copy_memory("memcpy", [rest, on_stack], [access.at(done), stack], left);
         whole
     }
 
@@ -158,7 +161,7 @@ impl Builder<'_> {
                     .pieces
                     .iter()
                     .map(|piece| piece.place)
-                    .zip(this.split_argument(value, extension, passing)),
+                    .zip(this.split_argument(layout.abi, value, extension, passing)),
             );
         };
         for (index, (&value, result)) in values.iter().zip(&signature.results).enumerate() {
@@ -168,11 +171,11 @@ impl Builder<'_> {
                 }
                 (None, address) => {
                     let address = address.expect("results in memory have a hidden argument");
-                    self.store_at(
+                    self.b.store_at(
                         value,
                         address,
                         result.offset,
-                        self.word_access().at(result.align.into()),
+                        self.b.word_access().at(result.align.into()),
                     );
                 }
             }
@@ -185,7 +188,7 @@ impl Builder<'_> {
                 self,
                 layout.abi,
                 layout.abi.returns,
-                &[Argument::new(self.pointer)],
+                &[Argument::new(self.b.pointer)],
                 false,
             )
         {
@@ -193,15 +196,15 @@ impl Builder<'_> {
         }
         for (place, value) in copies {
             if let Place::Register(register) = place {
-                self.copy_to(Op::RETURN_VALUE, register, value);
+                self.b.copy_to(Op::RETURN_VALUE, register, value);
             }
         }
         self.end_function(layout.popped);
     }
 
     fn end_function(&mut self, popped: u32) {
-        let popped = self.constant(self.pointer, popped.into());
-        self.unary(Op::RET, Ty::VOID, popped);
-        self.end_block(&[], false);
+        let popped = self.b.constant(self.b.pointer, popped.into());
+        self.b.unary(Op::RET, Ty::VOID, popped);
+        self.b.end_block(&[], false);
     }
 }

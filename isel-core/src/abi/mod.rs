@@ -6,19 +6,22 @@ mod assign;
 mod call;
 mod declared;
 mod entry;
+mod library;
 mod pieces;
+mod signatures;
 mod tail;
 mod variadic;
 
-pub(crate) use declared::VariableNames;
 pub(crate) use entry::Entry;
+pub(crate) use signatures::{append_leaves, declared_signature, value_type};
 
-use crate::dag::{Access, Builder, Node, NodeId};
+use crate::dag::Builder;
 use assign::{Assignment, Mode, Passing};
 use isel_ir::ParamFlags;
-use isel_tables::{Abi, Cond, Op, RegId, Ty};
+use isel_tables::{Abi, Op, Ty};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use std::cell::RefCell;
 use std::rc::Rc;
 
 /// The most that a call may put on the stack.
@@ -93,10 +96,16 @@ impl Signature {
 
 /// A module's many calls have few signatures.
 #[derive(Default)]
-pub(crate) struct Layouts(FxHashMap<Signature, Rc<Layout>>);
+pub(crate) struct CallLayouts(RefCell<FxHashMap<Signature, Rc<CallLayout>>>);
+
+/// Makes the nodes of calls, entries and returns.
+pub(crate) struct Calls<'c, 'a> {
+    pub b: &'c mut Builder<'a>,
+    pub layouts: &'c CallLayouts,
+}
 
 /// Where a signature's values go.
-struct Layout {
+struct CallLayout {
     abi: &'static Abi,
     /// The signature's arguments, after the address for its results if they go through memory.
     arguments: SmallVec<[Argument; 6]>,
@@ -107,46 +116,52 @@ struct Layout {
     popped: u32,
 }
 
-impl Builder<'_> {
+impl Calls<'_, '_> {
     pub fn find_abi(&mut self, convention: &str) -> Option<u8> {
-        let tables = self.target.tables;
-        let found = self.target.abi_for(convention);
+        let tables = self.b.target.tables;
+        let found = self.b.target.abi_for(convention);
         if found.is_none() {
             let message =
                 format!("the target {} has no calling convention `{convention}`", tables.name);
-            self.refuse(Ty::VOID, message);
+            self.b.refuse(Ty::VOID, message);
         }
         found
     }
 
-    fn lay_out(&mut self, signature: &Signature) -> Option<Rc<Layout>> {
-        if let Some(known) = self.layouts().0.get(signature) {
+    fn lay_out(&mut self, signature: &Signature) -> Option<Rc<CallLayout>> {
+        if let Some(known) = self.layouts.0.borrow().get(signature) {
             return Some(Rc::clone(known));
         }
         let layout = Rc::new(self.assign_places(signature)?);
-        if self.error.is_none() {
-            self.layouts().0.insert(signature.clone(), Rc::clone(&layout));
+        if self.b.error.is_none() {
+            self.layouts.0.borrow_mut().insert(signature.clone(), Rc::clone(&layout));
         }
         Some(layout)
     }
 
-    fn assign_places(&mut self, signature: &Signature) -> Option<Layout> {
-        let abi = &self.target.tables.abis[usize::from(signature.abi)];
+    fn assign_places(&mut self, signature: &Signature) -> Option<CallLayout> {
+        let abi = &self.b.target.tables.abis[usize::from(signature.abi)];
         if abi.declared.is_some() {
             self.check_declared(signature);
             let nothing = || Assignment::new(self, abi, &[], &[], false).ok();
             let (assigned, results) = (nothing()?, nothing());
-            return Some(Layout { abi, arguments: SmallVec::new(), assigned, results, popped: 0 });
+            return Some(CallLayout {
+                abi,
+                arguments: SmallVec::new(),
+                assigned,
+                results,
+                popped: 0,
+            });
         }
         let is_split = |each: &&Argument| {
             let pieces = self.piece_types(self.first_mode(abi, each.ty));
             pieces.len() > 1 && pieces[0].is_vector()
         };
-        if !self.target.holds(abi.splits_vectors)
+        if !self.b.target.holds(abi.splits_vectors)
             && let Some(wide) = signature.arguments.iter().chain(&signature.results).find(is_split)
         {
             let (name, ty) = (abi.name, wide.ty);
-            self.refuse(
+            self.b.refuse(
                 Ty::VOID,
                 format!("with these features, the convention {name} cannot pass a {ty}"),
             );
@@ -167,7 +182,7 @@ impl Builder<'_> {
             signature.is_variadic,
         ) {
             Err(Some(reason)) => {
-                self.refuse(
+                self.b.refuse(
                     Ty::VOID,
                     format!("the convention {} cannot return this: {reason}", abi.name),
                 );
@@ -178,14 +193,14 @@ impl Builder<'_> {
         let mut arguments = signature.arguments.clone();
         if results.is_none() {
             arguments
-                .insert(0, Argument { flags: ParamFlags::SRET, ..Argument::new(self.pointer) });
+                .insert(0, Argument { flags: ParamFlags::SRET, ..Argument::new(self.b.pointer) });
         }
         let assigned =
             match Assignment::new(self, abi, abi.arguments, &arguments, signature.is_variadic) {
                 Ok(assigned) => assigned,
                 Err(reason) => {
                     let reason = reason.map_or(String::new(), |reason| format!(": {reason}"));
-                    self.refuse(
+                    self.b.refuse(
                         Ty::VOID,
                         format!("the convention {} has no place for an argument{reason}", abi.name),
                     );
@@ -198,11 +213,12 @@ impl Builder<'_> {
                 == matches!(passing.mode, Mode::Copied | Mode::CopyAddress)
         };
         if !passings.clone().all(is_copied) {
-            self.refuse(Ty::VOID, format!("the convention {} does not support `byval`", abi.name));
+            self.b
+                .refuse(Ty::VOID, format!("the convention {} does not support `byval`", abi.name));
             return None;
         }
         if assigned.stack_bytes > MAX_ARGUMENT_BYTES {
-            self.refuse(
+            self.b.refuse(
                 Ty::VOID,
                 format!("the arguments are larger than the limit of {MAX_ARGUMENT_BYTES} bytes"),
             );
@@ -215,59 +231,9 @@ impl Builder<'_> {
             });
         let popped = match abi.pops_arguments && !signature.is_variadic {
             true => assigned.stack_bytes,
-            false if pops_sret => self.pointer.bytes(),
+            false if pops_sret => self.b.pointer.bytes(),
             false => 0,
         };
-        Some(Layout { abi, arguments, assigned, results, popped })
-    }
-
-    pub fn copy_from(&mut self, op: Op, ty: Ty, register: RegId) -> NodeId {
-        self.make(Node::leaf(op, ty, 0).with_detail(register.0.into()))
-    }
-
-    pub fn copy_to(&mut self, op: Op, register: RegId, value: NodeId) {
-        self.make(Node::new(op, Ty::VOID, [value]).with_detail(register.0.into()));
-    }
-
-    pub fn read_stack_pointer(&mut self) -> NodeId {
-        match self.target.architecture.stack_pointer {
-            Some(register) => self.copy_from(Op::READ_REGISTER, self.pointer, register),
-            None => {
-                self.refuse(self.pointer, "this needs a stack pointer, and the target has none")
-            }
-        }
-    }
-
-    /// Moves the stack pointer down to `bottom`, reading each page on the way if it must be probed.
-    pub fn lower_stack_pointer(&mut self, bottom: NodeId) {
-        let step = i64::from(self.out.frame.probe_bytes);
-        if step > 0 {
-            let touch =
-                Access { is_volatile: true, ..Access::aligned(self.pointer.bytes().into()) };
-            let [turn, again, done] = [(); 3].map(|()| self.new_label());
-            self.jump(turn, &[]);
-            self.start_block(turn, &[]);
-            let top = self.read_stack_pointer();
-            self.load(self.pointer, top, touch);
-            let left = self.binary(Op::SUB, top, bottom);
-            let is_far = self.compare_imm(Cond::UGT, left, step);
-            self.branch(is_far, [again, done], 0.1, true);
-            self.start_block(again, &[]);
-            let lower = self.binary_imm(Op::SUB, top, step);
-            self.write_stack_pointer(lower);
-            self.jump(turn, &[]);
-            self.start_block(done, &[]);
-            self.write_stack_pointer(bottom);
-            self.load(self.pointer, bottom, touch);
-        } else {
-            self.write_stack_pointer(bottom);
-        }
-    }
-
-    pub fn write_stack_pointer(&mut self, value: NodeId) {
-        self.out.frame.is_dynamic = true;
-        if let Some(register) = self.target.architecture.stack_pointer {
-            self.copy_to(Op::WRITE_REGISTER, register, value);
-        }
+        Some(CallLayout { abi, arguments, assigned, results, popped })
     }
 }

@@ -1,26 +1,27 @@
 //! Cuts a value into the pieces that a convention places, as LLVM does, and joins them again.
 
+use super::Calls;
 use super::assign::{Mode, Passing};
-use crate::dag::{Access, Builder, NodeId, Nodes};
+use crate::dag::{Access, NodeId, Nodes};
 use isel_tables::{Abi, Op, Ty};
 use smallvec::SmallVec;
 
-impl Builder<'_> {
+impl Calls<'_, '_> {
     /// How a value is cut, before any action has converted it.
     pub(super) fn first_mode(&self, abi: &Abi, ty: Ty) -> Mode {
-        if !ty.is_vector() || self.is_legal(ty) {
+        if !ty.is_vector() || self.b.is_legal(ty) {
             return Mode::Direct(ty);
         }
         let is_packed = abi.packed_lanes.contains(&ty.element());
         let two_lanes = ty.as_int().with_lanes(2);
-        if is_packed && ty.lanes() == 1 && self.chunk_type(two_lanes).is_vector() {
+        if is_packed && ty.lanes() == 1 && self.b.chunk_type(two_lanes).is_vector() {
             return Mode::Direct(two_lanes);
         }
         let carrier = if is_packed { ty.as_int() } else { ty };
-        let chunk = self.chunk_type(carrier);
+        let chunk = self.b.chunk_type(carrier);
         let rounded = ty.lanes().next_power_of_two();
         if !chunk.is_vector() {
-            let mut legal = self.target.legality.types.iter().map(|&(legal, _)| legal);
+            let mut legal = self.b.target.legality.types.iter().map(|&(legal, _)| legal);
             let wider_lanes = legal.find(|legal| {
                 legal.is_vector()
                     && legal.lanes() == ty.lanes()
@@ -37,12 +38,14 @@ impl Builder<'_> {
 
     pub(super) fn piece_types(&self, mode: Mode) -> SmallVec<[Ty; 4]> {
         match mode {
-            Mode::Direct(carrier) => self.register_types(carrier),
+            Mode::Direct(carrier) => self.b.register_types(carrier),
             Mode::Lanes(ty) => {
-                let lane = self.register_types(ty.element());
+                let lane = self.b.register_types(ty.element());
                 (0..ty.lanes()).flat_map(|_| lane.iter().copied()).collect()
             }
-            Mode::Indirect | Mode::CopyAddress | Mode::Copied => self.register_types(self.pointer),
+            Mode::Indirect | Mode::CopyAddress | Mode::Copied => {
+                self.b.register_types(self.b.pointer)
+            }
         }
     }
 
@@ -52,20 +55,20 @@ impl Builder<'_> {
         let value = match mode {
             Mode::Direct(carrier) => self.convert_piece(value, carrier, extension),
             Mode::Lanes(_) => {
-                for lane in self.lanes(value) {
-                    self.take_apart(lane, extension, &mut values);
+                for lane in self.b.lanes(value) {
+                    self.b.take_apart(lane, extension, &mut values);
                 }
                 return values;
             }
             Mode::Indirect | Mode::CopyAddress | Mode::Copied => value,
         };
-        let ty = self.ty(value);
-        if ty.is_int() && self.register_types(ty).len() == 1 {
+        let ty = self.b.ty(value);
+        if ty.is_int() && self.b.register_types(ty).len() == 1 {
             values.push(value);
         } else {
-            self.take_apart(value, extension, &mut values);
+            self.b.take_apart(value, extension, &mut values);
         }
-        if self.big_endian && !ty.is_vector() {
+        if self.b.big_endian && !ty.is_vector() {
             values.reverse();
         }
         values
@@ -78,32 +81,32 @@ impl Builder<'_> {
             Mode::Lanes(_) => {
                 let values = &mut values.into_iter();
                 let lanes: Nodes =
-                    (0..ty.lanes()).map(|_| self.assemble(ty.element(), values)).collect();
-                return self.build_vector(ty, &lanes);
+                    (0..ty.lanes()).map(|_| self.b.assemble(ty.element(), values)).collect();
+                return self.b.build_vector(ty, &lanes);
             }
             Mode::Indirect | Mode::CopyAddress | Mode::Copied => return values[0],
         };
-        if self.big_endian && !carrier.is_vector() {
+        if self.b.big_endian && !carrier.is_vector() {
             values.reverse();
         }
-        let value = self.assemble(carrier, &mut values.into_iter());
+        let value = self.b.assemble(carrier, &mut values.into_iter());
         self.convert_piece(value, ty, Op::ANYEXT)
     }
 
     /// The values of an argument's pieces, each in the type of its place.
     pub(super) fn split_argument(
         &mut self,
+        abi: &Abi,
         value: NodeId,
         extension: Op,
         passing: &Passing,
     ) -> Nodes {
-        let lane = self.ty(value).element();
+        let lane = self.b.ty(value).element();
         let mut values = self.cut(value, extension, passing.mode);
         for (value, piece) in values.iter_mut().zip(&passing.pieces) {
             let is_narrow = lane.is_float() && piece.ty.is_float() && lane.bits() < piece.ty.bits();
-            if is_narrow && self.ty(*value).is_int() {
-                // Some machines want the bits above to be ones, so that the wider float is a NaN.
-                *value = self.binary_imm(Op::OR, *value, !lane.mask() as i64);
+            if is_narrow && self.b.ty(*value).is_int() && abi.nan_boxes {
+                *value = self.b.binary_imm(Op::OR, *value, !lane.mask() as i64);
             }
             *value = self.convert_piece(*value, piece.ty, extension);
         }
@@ -132,16 +135,16 @@ impl Builder<'_> {
         address: NodeId,
         access: Access,
     ) {
-        if !self.ty(value).is_vector() {
-            self.store(value, address, access);
+        if !self.b.ty(value).is_vector() {
+            self.b.store(value, address, access);
             return;
         }
-        let mode = self.first_mode(abi, self.ty(value));
+        let mode = self.first_mode(abi, self.b.ty(value));
         let mut offset = 0;
         for (piece, ty) in self.cut(value, Op::ANYEXT, mode).into_iter().zip(self.piece_types(mode))
         {
             let piece = self.convert_piece(piece, ty, Op::ANYEXT);
-            self.store_at(piece, address, offset, access);
+            self.b.store_at(piece, address, offset, access);
             offset += u64::from(ty.bytes());
         }
     }
@@ -154,12 +157,12 @@ impl Builder<'_> {
         access: Access,
     ) -> NodeId {
         if !ty.is_vector() {
-            return self.load(ty, address, access);
+            return self.b.load(ty, address, access);
         }
         let mode = self.first_mode(abi, ty);
         let types = (0..).zip(self.piece_types(mode));
         let load = |(index, piece): (u64, Ty)| {
-            self.load_at(piece, address, index * u64::from(piece.bytes()), access)
+            self.b.load_at(piece, address, index * u64::from(piece.bytes()), access)
         };
         let pieces = types.map(load).collect();
         self.uncut(ty, mode, pieces)
@@ -167,26 +170,26 @@ impl Builder<'_> {
 
     /// Converts between a value's type and that of its place, in either direction.
     fn convert_piece(&mut self, value: NodeId, to: Ty, extension: Op) -> NodeId {
-        let from = self.ty(value);
+        let from = self.b.ty(value);
         if from.bits() == to.bits() {
-            return self.bitconvert(to, value);
+            return self.b.bitconvert(to, value);
         }
         if from.is_vector() && from.lanes() == to.lanes() && to.element().is_int() {
-            return self.unary(
+            return self.b.unary(
                 if to.bits() > from.bits() { extension } else { Op::TRUNC },
                 to,
                 value,
             );
         }
         if from.is_float() && to.is_float() {
-            return self.unary(
+            return self.b.unary(
                 if to.bits() > from.bits() { Op::FPEXTEND } else { Op::FPROUND },
                 to,
                 value,
             );
         }
-        let bits = self.bitconvert(Ty::int(from.bits()), value);
-        let resized = self.resize(extension, Ty::int(to.bits()), bits);
-        self.bitconvert(to, resized)
+        let bits = self.b.bitconvert(Ty::int(from.bits()), value);
+        let resized = self.b.resize(extension, Ty::int(to.bits()), bits);
+        self.b.bitconvert(to, resized)
     }
 }

@@ -1,30 +1,31 @@
 //! When a function may leave by jumping to another.
 
+use super::Calls;
 use super::assign::{Mode, Place};
-use super::{Entry, Layout, Signature};
-use crate::dag::{Builder, NodeId};
+use super::{CallLayout, Entry, Signature};
+use crate::dag::NodeId;
 use isel_ir::ParamFlags;
 use isel_tables::legality::Key;
 use isel_tables::{Op, Ty};
 
-impl Builder<'_> {
+impl Calls<'_, '_> {
     /// Whether a place is a register that the function gives back as it was.
-    pub(super) fn is_restored(&self, layout: &Layout, place: Place) -> bool {
+    pub(super) fn is_restored(&self, layout: &CallLayout, place: Place) -> bool {
         let unit = |place| {
             if let Place::Register(register) = place {
-                Some(self.target.unit(register))
+                Some(self.b.target.unit(register))
             } else {
                 None
             }
         };
         let mut results = layout.results.iter().flat_map(|all| all.pieces());
-        layout.abi.callee_saved.iter().any(|&saved| unit(place) == Some(self.target.unit(saved)))
+        layout.abi.callee_saved.iter().any(|&saved| unit(place) == Some(self.b.target.unit(saved)))
             && results.all(|result| unit(result.place) != unit(place))
     }
 
     /// Whether the callee's address needs no register, or the arguments leave it one.
-    fn can_reach(&self, layout: &Layout, callee: NodeId) -> bool {
-        let (target, node) = (self.target, self.dag[callee]);
+    fn can_reach(&self, layout: &CallLayout, callee: NodeId) -> bool {
+        let (target, node) = (self.b.target, self.b.dag[callee]);
         if node.op == Op::SYMBOL && node.symbol_facts().is_local && !node.symbol_facts().is_far {
             return true;
         }
@@ -36,7 +37,7 @@ impl Builder<'_> {
             target.tables.frame.lowerings.iter().filter_map(|lowering| lowering.link_register);
         let taken = arguments.chain(layout.abi.callee_saved.iter().copied()).chain(link);
         let bank =
-            target.legality.bank(self.pointer).map_or(0, |bank| target.banks[usize::from(bank)]);
+            target.legality.bank(self.b.pointer).map_or(0, |bank| target.banks[usize::from(bank)]);
         taken.fold(bank, |free, register| free & !(1 << target.unit(register))) != 0
     }
 
@@ -91,6 +92,6 @@ impl Builder<'_> {
             && has_sret == entry.result_address.is_some()
             && layout.popped == entry.layout.popped
             && layout.assigned.stack_bytes <= entry.layout.assigned.stack_bytes
-            && self.cost(Key::new(Op::TAILCALL, Ty::VOID, self.pointer)).is_some()
+            && self.b.cost(Key::new(Op::TAILCALL, Ty::VOID, self.b.pointer)).is_some()
     }
 }

@@ -2,11 +2,10 @@
 //! legalizes it at once, so the DAG is finished when its last node is made.
 
 use super::{Access, Block, Dag, INLINE_OPERANDS, Info, Label, Node, NodeId, Nodes, SymbolFacts};
-use crate::abi::Layouts;
-use crate::machine::mir;
-use crate::select::matcher::has_pattern;
-use crate::subtarget::Subtarget;
+use crate::dag::matcher::has_pattern;
+use crate::mir;
 use isel_ir::Error;
+use isel_mc::Subtarget;
 use isel_tables::legality::{Action, Key, Solver};
 use isel_tables::{Cond, Op, OpFlags, Place, Ty};
 use rustc_hash::FxHashMap;
@@ -22,7 +21,6 @@ pub(crate) struct Caches {
     /// The latest node with each hash. Losing one to a collision only loses sharing.
     recent: Vec<NodeId>,
     constants: FxHashMap<mir::Constant, u32>,
-    layouts: Layouts,
 }
 
 impl Default for Caches {
@@ -32,7 +30,6 @@ impl Default for Caches {
             actions: vec![None; RECENT_ACTIONS],
             recent: vec![NodeId::NONE; RECENT_NODES],
             constants: FxHashMap::default(),
-            layouts: Layouts::default(),
         }
     }
 }
@@ -44,6 +41,20 @@ pub(crate) struct Trace {
     pub built: Vec<(u32, NodeId, Node, Nodes)>,
     /// Each rewrite that fired, and on which node.
     pub rewrites: Vec<(NodeId, &'static str, Place)>,
+}
+
+pub(crate) struct LibraryCall<'a> {
+    pub name: &'a str,
+    /// Empty for the C convention.
+    pub convention: &'a str,
+    pub results: &'a [Ty],
+    pub arguments: &'a [NodeId],
+    pub is_unsigned: bool,
+}
+
+/// Makes the calls that legalization asks for. The DAG itself knows no calling convention.
+pub(crate) trait Library {
+    fn call(&self, builder: &mut Builder<'_>, call: LibraryCall<'_>) -> Nodes;
 }
 
 pub(crate) struct Builder<'a> {
@@ -70,6 +81,7 @@ pub(crate) struct Builder<'a> {
     pub spilled_vector: (NodeId, (u32, u32)),
     scratch_slots: Vec<(u32, NodeId, Access)>,
     pub(super) combine_depth: u32,
+    library: &'a dyn Library,
     caches: &'a mut Caches,
     depth: u32,
     epoch: u32,
@@ -98,6 +110,7 @@ impl<'a> Builder<'a> {
         target: &'a Subtarget,
         out: &'a mut mir::Function,
         caches: &'a mut Caches,
+        library: &'a dyn Library,
     ) -> Self {
         dag.clear();
         caches.recent.fill(NodeId::NONE);
@@ -119,6 +132,7 @@ impl<'a> Builder<'a> {
             spilled_vector: (NodeId::NONE, (0, 0)),
             scratch_slots: Vec::new(),
             combine_depth: 0,
+            library,
             caches,
             depth: 0,
             epoch: 0,
@@ -130,8 +144,15 @@ impl<'a> Builder<'a> {
         self.dag[id].ty
     }
 
-    pub fn layouts(&mut self) -> &mut Layouts {
-        &mut self.caches.layouts
+    pub fn call_library(
+        &mut self,
+        name: &str,
+        convention: &str,
+        results: &[Ty],
+        arguments: &[NodeId],
+        is_unsigned: bool,
+    ) -> Nodes {
+        self.library.call(self, LibraryCall { name, convention, results, arguments, is_unsigned })
     }
 
     pub fn flags(&self, op: Op) -> OpFlags {
@@ -198,7 +219,7 @@ impl<'a> Builder<'a> {
     }
 
     fn make_untraced(&mut self, mut node: Node, further: &[Ty]) -> NodeId {
-        if self.dag.nodes.len() + self.dag.pool.len() > self.node_limit {
+        if self.dag.size() > self.node_limit {
             self.refuse(Ty::VOID, super::over_budget());
         }
         if self.error.is_some() {
@@ -286,7 +307,7 @@ impl<'a> Builder<'a> {
         combined
     }
 
-    /// Says what the ghost `id` has become.
+    /// Says what the node `id` has become.
     fn replace(&mut self, id: NodeId, replacement: NodeId) {
         let same_type = self.ty(replacement) == self.ty(id);
         let from = *self.dag.info(replacement);
@@ -352,7 +373,7 @@ impl<'a> Builder<'a> {
         let has_effect = flags.any(OpFlags::STORES.with(OpFlags::EFFECTS))
             || flags.any(OpFlags::ACCESS) && node.access().is_volatile;
         let info = &mut self.dag.infos[id.index()];
-        (info.is_ghost, info.has_effect) = (false, has_effect);
+        (info.is_replaced, info.has_effect) = (false, has_effect);
         // The callee's address may be loaded by the call itself, after its arguments are placed.
         self.epoch += u32::from(has_effect && node.op != Op::OUTGOING_ARGUMENT);
         for (index, &ty) in (1..).zip(further) {
@@ -361,14 +382,14 @@ impl<'a> Builder<'a> {
         id
     }
 
-    pub(super) fn push(&mut self, node: Node, is_ghost: bool) -> NodeId {
+    pub(super) fn push(&mut self, node: Node, is_replaced: bool) -> NodeId {
         let id = NodeId(self.dag.nodes.len() as u32);
         let (known_zero, sign_bits) = self.known_bits(&node);
         self.dag.nodes.push(node);
         self.dag.infos.push(Info {
             known_zero,
             sign_bits,
-            is_ghost,
+            is_replaced,
             has_effect: false,
             lowered: id,
             block: self.dag.blocks.len() as u32 - 1,
@@ -404,7 +425,7 @@ impl<'a> Builder<'a> {
         self.caches.recent[entry]
     }
 
-    /// A ghost that only lists other values: the pieces of a value, or the fields of an aggregate.
+    /// A node that is never selected, and only lists other values: the pieces of a value, or the fields of an aggregate.
     pub fn parts(&mut self, ty: Ty, parts: &[NodeId]) -> NodeId {
         let node = self.node(Op::PARTS, ty, parts);
         self.push(node, true)
@@ -423,6 +444,10 @@ impl<'a> Builder<'a> {
             return self.float_constant(ty, (value as u64).into());
         }
         self.leaf(Node::leaf(Op::CONSTANT, ty, ty.sign_extend(value)))
+    }
+
+    pub fn word_access(&self) -> Access {
+        Access::aligned(self.pointer.bytes().into())
     }
 
     pub fn undef(&mut self, ty: Ty) -> NodeId {

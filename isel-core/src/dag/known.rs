@@ -3,7 +3,7 @@
 //! They describe what the machine really computes, so they hold even where the IR has poison.
 
 use super::{Builder, Node, NodeId};
-use crate::machine::mir::FrameObject;
+use crate::mir::FrameObject;
 use isel_tables::{Op, Ty};
 
 impl Builder<'_> {

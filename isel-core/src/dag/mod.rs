@@ -1,18 +1,21 @@
 //! The DAG of one function: an arena of small nodes, each after its operands.
 //!
 //! A block owns a run of nodes, and their order is the schedule, so the chain needs no edges.
-//! Leaves belong to no block. A node that the target cannot select stays in the arena as a *ghost*:
-//! folding and combines see it as it was written, and [`Info::lowered`] leads to what replaces it.
-//! Only ghosts have ghosts as operands.
+//! Leaves belong to no block. A node that the target cannot select stays in the arena, marked as
+//! *replaced*: folding and combines see it as it was written, and [`Info::lowered`] leads to what
+//! replaces it. Only replaced nodes have replaced nodes as operands.
 
 mod build;
 mod fold;
 mod known;
+mod legalize;
+pub(crate) mod matcher;
+mod physical;
 mod rewrite;
 
-pub(crate) use build::{Builder, Caches, Trace};
+pub(crate) use build::{Builder, Caches, Library, LibraryCall, Trace};
 
-use crate::machine::mir;
+use crate::mir;
 use isel_tables::{Op, Ordering, TlsModel, Ty};
 use smallvec::SmallVec;
 use std::ops::{Index, Range};
@@ -228,10 +231,10 @@ pub(crate) struct Info {
     pub known_zero: u64,
     /// How many of its top bits are equal: at least one.
     pub sign_bits: u8,
-    pub is_ghost: bool,
+    pub is_replaced: bool,
     /// The node must run, used or not.
     pub has_effect: bool,
-    /// The node itself, or for a ghost of a legal type the node that replaces it. For a type in no
+    /// The node itself, or for a replaced one of a legal type the node that replaces it. For a type in no
     /// register: its value in a wider integer, or the `parts` node that lists its pieces.
     pub lowered: NodeId,
     pub block: u32,
@@ -284,6 +287,10 @@ impl Dag {
         self.labels.clear();
         self.jump_tables.clear();
         self.block_addresses.clear();
+    }
+
+    pub fn size(&self) -> usize {
+        self.nodes.len() + self.pool.len()
     }
 
     pub fn info(&self, id: NodeId) -> &Info {

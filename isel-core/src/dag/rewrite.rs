@@ -1,7 +1,7 @@
 //! Applying the description's rewrites: combines and expansions.
 
 use super::{Builder, NodeId, Nodes};
-use crate::select::matcher::{Everything, Matching, Slots, node_fact};
+use crate::dag::matcher::{Everything, Matching, Slots, node_fact};
 use isel_tables::legality::{Action, Key, resized, whole_access};
 use isel_tables::{Cond, DetailRef, NO_MATCH, Op, OpFlags, Rewrite, Term, Ty, TypeRef, evaluate};
 use smallvec::SmallVec;

@@ -4,13 +4,16 @@
 //! the error if there are several, are those of one thread doing all the work.
 
 use super::{Inspection, Report, Unit};
-use crate::dag::{NODES_PER_BYTE, SPARE_NODES, over_budget};
-use crate::machine::code::Code;
-use crate::machine::{self, Machine, PASSES, mir};
+use crate::dag::{NODES_PER_BYTE, SPARE_NODES, Trace, over_budget};
+use crate::emit::ModuleEmitter;
+use crate::lower::{Job, Lowerer};
+use crate::machine::{self, Machine, PASSES};
+use crate::mir;
 use crate::options::{Problem, check_names};
-use crate::select::{Job, Selector, Watch};
-use crate::subtarget::Subtarget;
+use crate::select::{Selector, Source, Watch};
 use isel_ir::{Error, FnFlags, SymbolId};
+use isel_mc::stream::{Consumer, Function};
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -22,262 +25,313 @@ const STACK_BYTES: usize = 8 << 20;
 
 static NOTHING: Watch = Watch::NOTHING;
 
-/// A function after the last pass.
-pub(crate) struct Finished<'a> {
-    pub symbol: SymbolId,
-    pub subtarget: &'a Subtarget,
-    pub code: &'a Code,
-    pub constants: &'a [mir::Constant],
-    pub call_sites: &'a [mir::CallSite],
-    pub align: u64,
-    pub needs_unwind_info: bool,
-}
-
-/// Turns finished functions into one form of output. Each thread has its own.
-pub(crate) trait Emitter {
-    type Output: Send;
-    const PHASE: &'static str;
-
-    fn emit(&mut self, function: &Finished<'_>) -> Result<Self::Output, String>;
-}
+/// Takes a function after its last pass.
+type Consume<'a> = &'a mut dyn FnMut(Function<'_>) -> Result<(), isel_mc::Error>;
 
 /// One thread's memory, reused from one function to the next.
 #[derive(Default)]
 struct Worker {
     body: isel_ir::Function,
-    selected: mir::Function,
+    lowerer: Lowerer,
     selector: Selector,
+    selected: mir::Function,
     machine: Machine,
-    /// What the last function had to say, and how many nodes it had beyond its own allowance.
+    /// The time spent so far in reading, lowering, selecting and consuming.
+    times: [Duration; 4],
+}
+
+/// What became of one function, apart from its output.
+struct Outcome {
+    number: usize,
+    result: Result<(), Error>,
     warnings: Vec<Problem>,
+    /// How many nodes it had beyond its own allowance.
     spare_nodes: usize,
-    reading: Duration,
-    emitting: Duration,
+}
+
+/// What the threads share.
+struct Batch<'a> {
+    unit: &'a Unit<'a>,
+    emitter: &'a ModuleEmitter<'a>,
+    inspection: &'a Inspection,
+    next: AtomicUsize,
+    spare_nodes: AtomicUsize,
+    /// Each thread's outcomes and times.
+    done: Mutex<Vec<(Vec<Outcome>, Report)>>,
+    consuming: &'static str,
 }
 
 impl Unit<'_> {
-    /// The output for each of [`Self::functions`].
-    pub fn emit_functions<E: Emitter>(
+    /// Compiles the module into the stream, and gives what `consumer` makes of that.
+    pub fn emit<C: Consumer>(
         &self,
+        emitter: &ModuleEmitter<'_>,
+        consumer: &C,
         inspection: &Inspection,
         report: &mut Report,
-        new_emitter: impl Fn() -> E + Sync,
-    ) -> Result<Vec<E::Output>, Error> {
-        let (next, spare_nodes) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let work = || {
-            let (mut worker, mut emitter, mut results) =
-                (Worker::default(), new_emitter(), Vec::new());
-            loop {
-                let index = next.fetch_add(1, Ordering::Relaxed);
-                let Some(&symbol) = self.functions.get(index) else { break };
-                let result = worker.compile(self, symbol, inspection, &mut emitter);
-                let spent = worker.spare_nodes;
-                let is_over = spent > 0
-                    && spare_nodes.fetch_add(spent, Ordering::Relaxed) + spent > SPARE_NODES;
-                if result.is_err() || is_over {
-                    next.store(self.functions.len(), Ordering::Relaxed);
-                }
-                results.push((index, result, spent, std::mem::take(&mut worker.warnings)));
-            }
-            (results, worker.times(E::PHASE))
-        };
-        let shares = thread::scope(|scope| {
-            // If a thread cannot start, the others do its share.
-            let spawn =
-                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
-            let helpers: Vec<_> = (1..self.thread_count(inspection)).filter_map(spawn).collect();
-            let mut shares = vec![work()];
-            for helper in helpers {
-                shares.push(helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            }
-            shares
+    ) -> Result<C::Output, crate::error::Error> {
+        let batch = Batch::new(self, emitter, inspection, C::PHASES[0]);
+        let parts = Mutex::new(Vec::from_iter(self.functions.iter().map(|_| None)));
+        batch.on_threads(&|| {
+            let mut scratch = consumer.scratch();
+            batch.work(&mut |function| {
+                let number = function.number as usize;
+                let part = consumer.function(&mut scratch, function)?;
+                parts.lock().expect("no thread panics")[number] = Some(part);
+                Ok(())
+            });
         });
-        let mut results = Vec::with_capacity(self.functions.len());
-        for (share, times) in shares {
-            results.extend(share);
-            times.into_iter().for_each(|(phase, time)| report.add_time(phase, time));
-        }
-        results.sort_by_key(|&(index, ..)| index);
-        let mut spare_nodes = 0;
-        let settle =
-            |(index, result, spent, warnings): (usize, Result<_, _>, usize, Vec<Problem>)| {
-                report.warn(warnings, self.module.text);
-                spare_nodes += spent;
-                let output = result?;
-                match spare_nodes > SPARE_NODES {
-                    true => {
-                        Err(Error::new(self.module[self.functions[index]].offset, over_budget()))
-                    }
-                    false => Ok(output),
-                }
-            };
-        results.into_iter().map(settle).collect()
+        batch.finish(report)?;
+        let parts = parts.into_inner().expect("no thread panics").into_iter().flatten().collect();
+        let output = report.timed(C::PHASES[1], || consumer.finish(parts, &emitter.statements()));
+        output.map_err(|error| crate::error::Error::of_output(error, self.text))
     }
 
-    fn thread_count(&self, inspection: &Inspection) -> usize {
-        let useful = (self.module.text.len() / BYTES_PER_THREAD).min(self.functions.len());
-        if useful < 2 || inspection.log.is_some() {
+    /// The machine instructions after the pass that `inspection` stops at.
+    pub fn machine_text(
+        &self,
+        emitter: &ModuleEmitter<'_>,
+        inspection: &Inspection,
+        report: &mut Report,
+    ) -> Result<Vec<Vec<u8>>, crate::error::Error> {
+        let batch = Batch::new(self, emitter, inspection, "discard");
+        let (mut worker, mut pieces) = (Worker::default(), Vec::new());
+        for (number, &symbol) in self.functions.iter().enumerate() {
+            let result = worker.compile(&batch, number, &mut |_| Ok(())).result;
+            result.map_err(|error| crate::error::Error::located(error, self.text))?;
+            let texts = worker.machine.printed.drain(..);
+            let texts = texts.filter(|(pass, _)| inspection.stop_after.as_deref() == Some(pass));
+            pieces
+                .extend(texts.map(|(_, text)| format!("{}{text}\n", self.heading(symbol)).into()));
+        }
+        worker.report_times(batch.consuming, report);
+        Ok(pieces)
+    }
+
+    fn name(&self, symbol: SymbolId) -> String {
+        String::from_utf8_lossy(&self.module[symbol].name).into_owned()
+    }
+
+    fn heading(&self, symbol: SymbolId) -> String {
+        format!("# Machine code for function {}:\n", self.name(symbol))
+    }
+}
+
+impl<'a> Batch<'a> {
+    fn new(
+        unit: &'a Unit<'a>,
+        emitter: &'a ModuleEmitter<'a>,
+        inspection: &'a Inspection,
+        consuming: &'static str,
+    ) -> Self {
+        let (next, spare_nodes, done) = Default::default();
+        Self { unit, emitter, inspection, next, spare_nodes, done, consuming }
+    }
+
+    fn thread_count(&self) -> usize {
+        let useful = (self.unit.text.len() / BYTES_PER_THREAD).min(self.unit.functions.len());
+        if useful < 2 || self.inspection.log.is_some() {
             return 1;
         }
         let cores = || thread::available_parallelism().map_or(1, usize::from);
-        self.compiler.threads.unwrap_or_else(cores).min(useful)
+        self.unit.asked.threads.unwrap_or_else(cores).min(useful)
     }
-}
 
-/// The machine instructions after the pass that `inspection` stops at.
-pub(super) fn machine_text(
-    unit: &Unit<'_>,
-    inspection: &Inspection,
-    report: &mut Report,
-) -> Result<Vec<Vec<u8>>, Error> {
-    let (mut worker, mut pieces) = (Worker::default(), Vec::new());
-    for &symbol in &unit.functions {
-        worker.compile(unit, symbol, inspection, &mut Discard)?;
-        let is_last = |pass: &&str| inspection.stop_after.is_some_and(|last| PASSES[last] == *pass);
-        let texts = worker.machine.printed.drain(..).filter(|(pass, _)| is_last(pass));
-        pieces.extend(texts.map(|(_, text)| format!("{}{text}\n", heading(unit, symbol)).into()));
+    fn on_threads(&self, work: &(dyn Fn() + Sync)) {
+        thread::scope(|scope| {
+            // If a thread cannot start, the others do its share.
+            let spawn =
+                |_| thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work).ok();
+            let helpers: Vec<_> = (1..self.thread_count()).filter_map(spawn).collect();
+            work();
+            for helper in helpers {
+                helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            }
+        });
     }
-    worker.times(Discard::PHASE).into_iter().for_each(|(phase, time)| report.add_time(phase, time));
-    Ok(pieces)
-}
 
-struct Discard;
-
-impl Emitter for Discard {
-    type Output = ();
-    const PHASE: &'static str = "discard";
-
-    fn emit(&mut self, _: &Finished<'_>) -> Result<(), String> {
-        Ok(())
+    /// One thread's share.
+    fn work(&self, consume: Consume<'_>) {
+        let (count, mut worker, mut outcomes) =
+            (self.unit.functions.len(), Worker::default(), Vec::new());
+        loop {
+            let number = self.next.fetch_add(1, Ordering::Relaxed);
+            if number >= count {
+                break;
+            }
+            let outcome = worker.compile(self, number, consume);
+            let spent = outcome.spare_nodes;
+            let is_over = spent > 0
+                && self.spare_nodes.fetch_add(spent, Ordering::Relaxed) + spent > SPARE_NODES;
+            if outcome.result.is_err() || is_over {
+                self.next.store(count, Ordering::Relaxed);
+            }
+            outcomes.push(outcome);
+        }
+        let mut times = Report::default();
+        worker.report_times(self.consuming, &mut times);
+        self.done.lock().expect("no thread panics").push((outcomes, times));
     }
-}
 
-fn heading(unit: &Unit<'_>, symbol: SymbolId) -> String {
-    format!("# Machine code for function {}:\n", String::from_utf8_lossy(&unit.module[symbol].name))
+    /// Reports what one thread would have, had it taken the functions in order.
+    fn finish(self, report: &mut Report) -> Result<(), crate::error::Error> {
+        let (unit, mut outcomes) = (self.unit, Vec::new());
+        for (share, Report { times, .. }) in self.done.into_inner().expect("no thread panics") {
+            outcomes.extend(share);
+            times.into_iter().for_each(|(phase, time)| report.add_time(phase, time));
+        }
+        outcomes.sort_by_key(|outcome| outcome.number);
+        let mut spare_nodes = 0;
+        let settle = |outcome: Outcome| {
+            report.warn(outcome.warnings, unit.text);
+            outcome.result?;
+            spare_nodes += outcome.spare_nodes;
+            let location = unit.module[unit.functions[outcome.number]].location;
+            if spare_nodes > SPARE_NODES {
+                Err(Error::new(location, over_budget()))
+            } else {
+                Ok(())
+            }
+        };
+        outcomes
+            .into_iter()
+            .try_for_each(settle)
+            .map_err(|error| crate::error::Error::located(error, unit.text))
+    }
 }
 
 impl Worker {
-    fn compile<E: Emitter>(
-        &mut self,
-        unit: &Unit<'_>,
-        symbol: SymbolId,
-        inspection: &Inspection,
-        emitter: &mut E,
-    ) -> Result<E::Output, Error> {
-        let (module, declared) = (&unit.module, &unit.module[symbol]);
-        let flags =
-            declared.function().map(|header| module[header.attrs].flags).unwrap_or_default();
-        let filter = &inspection.functions;
-        let is_shown =
-            filter.is_empty() || filter.iter().any(|name| *name.as_bytes() == *declared.name);
-        let log = |text: &str| inspection.log.iter().for_each(|log| log(text));
-        let name = |id| String::from_utf8_lossy(&module[SymbolId(id)].name).into_owned();
-        let fault =
-            |message| Error::new(declared.offset, format!("in `@{}`: {message}", name(symbol.0)));
+    fn compile(&mut self, batch: &Batch<'_>, number: usize, consume: Consume<'_>) -> Outcome {
+        let (unit, filter) = (batch.unit, &batch.inspection.functions);
+        let name = &*unit.module[unit.functions[number]].name;
+        let is_shown = filter.is_empty() || filter.iter().any(|each| each.as_bytes() == name);
+        let mut outcome = Outcome { number, result: Ok(()), warnings: Vec::new(), spare_nodes: 0 };
+        outcome.result = self
+            .select(batch, is_shown, &mut outcome)
+            .and_then(|optimize| self.finish(batch, (optimize, is_shown), &mut outcome, consume));
+        outcome
+    }
 
-        let start = Instant::now();
-        self.spare_nodes = 0;
-        module.read_body(symbol, &mut self.body)?;
+    /// From the function's text to machine instructions. Says whether to optimize them.
+    fn select(
+        &mut self,
+        batch: &Batch<'_>,
+        is_shown: bool,
+        outcome: &mut Outcome,
+    ) -> Result<bool, Error> {
+        let Batch { unit, inspection, .. } = *batch;
+        let (module, symbol) = (&unit.module, unit.functions[outcome.number]);
+        let header = module[symbol].function().expect("it has a body");
+        let mut start = Instant::now();
+        let mut lap = |total: &mut Duration| {
+            let now = Instant::now();
+            *total += now - std::mem::replace(&mut start, now);
+        };
+
+        unit.bodies.read(module, symbol, &mut self.body)?;
         check_names(
             unit.tables,
             &self.body.call_attributes,
             &self.body.mentions,
-            &mut self.warnings,
+            &mut outcome.warnings,
         )
-        .map_err(|(offset, message)| Error::new(offset.unwrap_or(declared.offset), message))?;
-        let header = declared.function().expect("it has a body");
-        let allowance = header.body.as_ref().map_or(0, |body| body.len()) * NODES_PER_BYTE;
-        self.reading += start.elapsed();
+        .map_err(|(at, message)| Error::new(at.unwrap_or(module[symbol].location), message))?;
+        lap(&mut self.times[0]);
 
-        let subtarget = unit.subtargets.of(module, symbol);
-        let optimize = unit.compiler.optimize && !flags.contains(FnFlags::OPTNONE);
+        let allowance = unit.bodies.size(symbol) * NODES_PER_BYTE;
         let job = Job {
             module,
             function: symbol,
             body: &self.body,
-            subtarget,
+            subtarget: unit.subtargets.of(module, symbol),
             symbols: &unit.symbols,
             options: &unit.options,
-            frame_pointer: unit.compiler.flags.frame_pointer.as_deref(),
+            frame_pointer: unit.asked.flags.frame_pointer.as_deref(),
             node_limit: allowance + SPARE_NODES,
-            optimize,
-            watch: if is_shown { &inspection.watch } else { &NOTHING },
+            optimize: unit.asked.optimize && !module[header.attrs].flags.contains(FnFlags::OPTNONE),
         };
-        let selected = self.selector.select(&job, &mut self.selected);
-        if *job.watch != NOTHING {
-            let mut seen = std::mem::take(&mut self.selector.observations);
-            log(&seen.text);
+        let watch = if is_shown { &inspection.watch } else { &NOTHING };
+        let mut trace = (*watch != NOTHING).then(Trace::default);
+        let lowered =
+            self.lowerer.lower(&job, trace.as_mut(), &mut self.selected, &mut outcome.warnings);
+        let dag = &self.lowerer.dag;
+        outcome.spare_nodes = dag.size().saturating_sub(allowance);
+        lowered?;
+        lap(&mut self.times[1]);
+
+        let selected = self.selector.select(dag, job.subtarget, watch, &mut self.selected);
+        lap(&mut self.times[2]);
+        if let Some(trace) = &trace {
+            let source = Source {
+                function: symbol.0,
+                name: &|number| unit.name(SymbolId(number)),
+                line: &|location| isel_ir::text::line_column(unit.text, location).0,
+            };
+            let mut seen =
+                self.selector.observe((dag, trace), job.subtarget, watch, &source, &self.selected);
+            inspection.log.iter().for_each(|log| log(&seen.text));
             let mut all = inspection.observations.lock().expect("no thread panics");
             all.pictures.append(&mut seen.pictures);
             all.fired.append(&mut seen.fired);
         }
-        self.warnings.append(&mut self.selector.take_warnings());
-        self.spare_nodes = self.selector.node_count().saturating_sub(allowance);
-        selected?;
-
-        let printed_passes = match inspection.stop_after {
-            _ if !is_shown => 0,
-            Some(last) if inspection.print_after_all => (2 << last) - 1,
-            Some(last) => 1 << last,
-            None if inspection.print_after_all => (1 << PASSES.len()) - 1,
-            None => 0,
-        };
-        let options = machine::Options {
-            optimize,
-            optimize_size: flags.intersects(FnFlags::OPTSIZE | FnFlags::MINSIZE),
-            verify: unit.compiler.verify,
-            no_red_zone: flags.contains(FnFlags::NOREDZONE),
-            print_after: printed_passes,
-            time_passes: inspection.time_passes,
-            allocator: match inspection.uses_regalloc2 {
-                true => machine::Allocator::Regalloc2,
-                false => machine::Allocator::default(),
-            },
-        };
-        let output =
-            self.machine.run(subtarget, &mut self.selected, &options, &name).and_then(|code| {
-                let most =
-                    module[header.attrs].get("warn-stack-size").and_then(|most| most.parse().ok());
-                if let Some(most) = most.filter(|&most: &u64| code.frame_bytes > most) {
-                    let (name, bytes) = (name(symbol.0), code.frame_bytes);
-                    let message =
-                        format!("the frame of `@{name}` has {bytes} bytes, which is over {most}");
-                    self.warnings.push((Some(declared.offset), message));
-                }
-                let start = Instant::now();
-                let output = emitter.emit(&Finished {
-                    symbol,
-                    subtarget,
-                    code,
-                    constants: &self.selected.constants,
-                    call_sites: &self.selected.call_sites,
-                    align: declared
-                        .align
-                        .bytes()
-                        .max(code.align.max(unit.output.function_align).into()),
-                    needs_unwind_info: unit.tables.output.has_call_frame_info
-                        && (flags.contains(FnFlags::UWTABLE) || !flags.contains(FnFlags::NOUNWIND)),
-                });
-                self.emitting += start.elapsed();
-                output
-            });
-        if inspection.print_after_all && is_shown {
-            for (pass, text) in &self.machine.printed {
-                log(&format!("# *** IR Dump After {pass} ***\n{}{text}\n", heading(unit, symbol)));
-            }
-        }
-        output.map_err(fault)
+        selected.map(|()| job.optimize)
     }
 
-    fn times(&self, emitting: &'static str) -> Vec<(&'static str, Duration)> {
-        let [building, matching] = self.selector.times;
-        let mut times = vec![
-            ("read function bodies", self.reading),
-            ("build and legalize DAGs", building),
-            (PASSES[0], matching),
-        ];
-        times.extend(PASSES.into_iter().zip(self.machine.times));
-        times.push((emitting, self.emitting));
-        times
+    /// From there, through the machine passes, to the consumer.
+    fn finish(
+        &mut self,
+        batch: &Batch<'_>,
+        (optimize, is_shown): (bool, bool),
+        outcome: &mut Outcome,
+        consume: Consume<'_>,
+    ) -> Result<(), Error> {
+        let Batch { unit, inspection, .. } = *batch;
+        let (module, symbol) = (&unit.module, unit.functions[outcome.number]);
+        let attrs = &module[module[symbol].function().expect("it has a body").attrs];
+        let (subtarget, location) = (unit.subtargets.of(module, symbol), module[symbol].location);
+        let options = machine::Options {
+            optimize,
+            optimize_size: attrs.flags.intersects(FnFlags::OPTSIZE | FnFlags::MINSIZE),
+            verify: unit.asked.verify,
+            no_red_zone: attrs.flags.contains(FnFlags::NOREDZONE),
+            print_after_all: is_shown && inspection.print_after_all,
+            stop_after: inspection.stop_after.as_deref().filter(|_| is_shown),
+            time_passes: inspection.time_passes,
+        };
+        let name = |number| unit.name(SymbolId(number));
+        let code = self.machine.run(subtarget, &mut self.selected, &options, &name);
+        let result = code.map_err(isel_mc::Error::from).and_then(|code| {
+            let most = attrs.get("warn-stack-size").and_then(|most| most.parse().ok());
+            if let Some(most) = most.filter(|&most: &u64| code.frame_bytes > most) {
+                let (name, bytes) = (unit.name(symbol), code.frame_bytes);
+                let message =
+                    format!("the frame of `@{name}` has {bytes} bytes, which is over {most}");
+                outcome.warnings.push((Some(location), message));
+            }
+            let (start, id) = (Instant::now(), (outcome.number as u32, symbol));
+            let consumed = consume(batch.emitter.function(id, subtarget, &mut self.selected, code));
+            self.times[3] += start.elapsed();
+            consumed
+        });
+        if let (Some(log), true) = (inspection.log, options.print_after_all) {
+            for (pass, text) in &self.machine.printed {
+                log(&format!("# *** IR Dump After {pass} ***\n{}{text}\n", unit.heading(symbol)));
+            }
+        }
+        result.map_err(|error| {
+            let message = format!("in `@{}`: {}", unit.name(symbol), error.message);
+            Error::new(error.location.unwrap_or(location), message)
+        })
+    }
+
+    fn report_times(&self, consuming: &'static str, report: &mut Report) {
+        let [reading, lowering, selecting, consumed] = self.times;
+        report.add_time("read function bodies", reading);
+        report.add_time("build and legalize DAGs", lowering);
+        report.add_time(PASSES[0].name, selecting);
+        for (pass, time) in PASSES.iter().zip(self.machine.times) {
+            report.add_time(pass.name, time);
+        }
+        report.add_time(consuming, consumed);
     }
 }

@@ -1,23 +1,20 @@
 //! Compiles a module: reads its outline, runs the passes over each function, and gathers the output.
 
 mod functions;
+#[cfg(unix)]
+pub mod memory;
+pub mod simulate;
+mod stubs;
+mod unit;
 
-pub(crate) use functions::{Emitter, Finished};
-
-use crate::options::{
-    self, HOST, ModuleOptions, Problem, Subtargets, Triple, find_architecture, triple_error,
-};
-use crate::output::sections::Sections;
-use crate::output::sparse::SparseBytes;
-use crate::output::{assembly, binary};
-use crate::select::{Observations, Symbols, Watch};
-use crate::subtarget::Subtarget;
-use crate::{Compiler, Error, Executable};
-use isel_ir::{DataLayout, Module, SymbolId};
-use isel_tables::output::ArchitectureOutput;
-use isel_tables::{ConditionId, Tables};
+use crate::error::{Error, Warning};
+use crate::options::{Options, Problem};
+use crate::select::{Observations, Watch};
+use isel_mc::Binary;
+use isel_mc::{Assembly, SparseBytes, elf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
+use unit::Unit;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Format {
@@ -32,13 +29,11 @@ pub struct Inspection {
     /// Gathers what `watch` asks for, apart from text.
     pub observations: Mutex<Observations>,
     pub print_after_all: bool,
-    /// An index into `machine::PASSES`. The output is then the machine instructions after it.
-    pub stop_after: Option<usize>,
+    /// The name of a pass. The output is then the machine instructions after it.
+    pub stop_after: Option<String>,
     /// If there are any, only these functions are shown.
     pub functions: Vec<String>,
     pub time_passes: bool,
-    /// In place of the default register allocator, to compare the two.
-    pub uses_regalloc2: bool,
     /// Receives what is shown, as soon as each function has it.
     pub log: Option<fn(&str)>,
 }
@@ -47,7 +42,7 @@ pub struct Inspection {
 #[derive(Debug, Default)]
 pub struct Report {
     /// Each message once.
-    pub warnings: Vec<crate::Warning>,
+    pub warnings: Vec<Warning>,
     /// Summed over all threads.
     pub times: Vec<(&'static str, Duration)>,
 }
@@ -84,181 +79,38 @@ impl Report {
     }
 }
 
-/// A module, with all that its functions share.
-pub(crate) struct Unit<'a> {
-    pub compiler: &'a Compiler,
-    pub tables: &'static Tables,
-    pub output: &'static ArchitectureOutput,
-    pub module: Module<'a>,
-    pub options: ModuleOptions,
-    pub functions: Vec<SymbolId>,
-    pub sections: Sections,
-    /// Each `blockaddress` by its function, sorted.
-    block_addresses: Vec<(SymbolId, u32)>,
-    symbols: Symbols,
-    subtargets: Subtargets,
-}
-
 /// The bytes of the output file.
 pub fn compile(
-    compiler: &Compiler,
+    options: &Options,
     text: &[u8],
     format: Format,
     inspection: &Inspection,
     report: &mut Report,
 ) -> Result<SparseBytes, Error> {
-    let unit = Unit::read(compiler, text, Linker::System, report)?;
-    let pieces = match format {
-        _ if inspection.stop_after.is_some() => functions::machine_text(&unit, inspection, report),
-        Format::Assembly => assembly::module(&unit, variant(compiler)?, inspection, report),
-        Format::Object => return binary::object(&unit, inspection, report),
-    };
-    pieces.map(SparseBytes::from_iter).map_err(|error| Error::located(error, text))
-}
-
-/// The module, linked in this process's memory.
-pub fn load(
-    compiler: &Compiler,
-    text: &[u8],
-    inspection: &Inspection,
-    report: &mut Report,
-) -> Result<Executable, Error> {
-    // Where addresses have 32 bits, any fits in an instruction.
-    let mut compiler = compiler.clone().position_independent(usize::BITS > 32);
-    // One mapping holds it all.
-    compiler.flags.code_model = Some("small".into());
-    let tables = compiler.target.tables;
-    let triple = Triple::read(tables, compiler.triple.as_deref(), text)?;
-    if Some(triple.architecture) != find_architecture(tables, HOST) {
-        let message = format!("only code for {HOST} can run on this machine");
-        return Err(triple_error(compiler.triple.is_none(), text, message));
+    let unit = Unit::read(options, text, &|_| Ok(()), report)?;
+    let emitter = unit.emitter(report)?;
+    if inspection.stop_after.is_some() {
+        return unit.machine_text(&emitter, inspection, report).map(SparseBytes::from_iter);
     }
-    binary::executable(&Unit::read(&compiler, text, Linker::InMemory, report)?, inspection, report)
-}
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Linker {
-    System,
-    InMemory,
-    Simulator,
-}
-
-fn prepare_for_memory(module: &mut Module<'_>) -> Result<(), isel_ir::Error> {
-    for symbol in &mut module.symbols {
-        if symbol.tls.is_some() {
-            let message = "a thread-local variable cannot be used from memory; make an object";
-            return Err(isel_ir::Error::new(symbol.offset, message));
+    let located = |error| Error::of_output(error, text);
+    match format {
+        Format::Assembly => {
+            let assembly = Assembly::new(&emitter.outline, variant(options)?).map_err(located)?;
+            unit.emit(&emitter, &assembly, inspection, report).map(SparseBytes::from_iter)
         }
-        // The module is all that is near, and nothing can preempt it.
-        (symbol.dso_local, symbol.is_large) = (symbol.is_definition(), None);
+        Format::Object => {
+            let binary = Binary::new(&emitter.outline).map_err(located)?;
+            let image = unit.emit(&emitter, &binary, inspection, report)?;
+            report.timed("make the object", || elf::write(image)).map_err(located)
+        }
     }
-    Ok(())
 }
 
-fn variant(compiler: &Compiler) -> Result<usize, Error> {
-    let Some(wanted) = &compiler.syntax else { return Ok(0) };
+fn variant(options: &Options) -> Result<usize, Error> {
+    let Some(wanted) = &options.syntax else { return Ok(0) };
     let names: Vec<&str> =
-        compiler.target.tables.output.variants.iter().map(|each| each.name).collect();
+        options.target.tables.output.variants.iter().map(|each| each.name).collect();
     names.iter().position(|name| name == wanted).ok_or_else(|| {
         Error::new(format!("there is no assembly syntax `{wanted}`; try {}", names.join(", ")))
     })
-}
-
-impl<'a> Unit<'a> {
-    pub fn read(
-        compiler: &'a Compiler,
-        text: &'a [u8],
-        linker: Linker,
-        report: &mut Report,
-    ) -> Result<Self, Error> {
-        let start = Instant::now();
-        let tables = compiler.target.tables;
-        let mut triple = Triple::read(tables, compiler.triple.as_deref(), text)?;
-        let (index, mode) = (triple.architecture, &tables.architectures[triple.architecture]);
-        report.warnings.append(&mut triple.warnings);
-
-        let located = |error| Error::located(error, text);
-        let layout = DataLayout::parse(mode.data_layout).map_err(Error::new)?;
-        let mut module = Module::parse(text, &layout).map_err(located)?;
-        match linker {
-            Linker::System => {}
-            Linker::InMemory => prepare_for_memory(&mut module).map_err(located)?,
-            // Everything is in one image, and there is one thread.
-            Linker::Simulator => {
-                module
-                    .symbols
-                    .iter_mut()
-                    .for_each(|each| (each.dso_local, each.tls) = (true, None));
-            }
-        }
-        let shape = |layout: &DataLayout| {
-            let order = if layout.big_endian { "big" } else { "little" };
-            format!("{order}-endian with {}-bit pointers", layout.pointer_bits(0))
-        };
-        if shape(&module.layout) != shape(&layout) {
-            let (theirs, name, ours) = (shape(&module.layout), mode.names[0], shape(&layout));
-            let message = format!("this data layout is {theirs}, but {name} is {ours}");
-            return Err(located(isel_ir::Error::new(module.layout_offset.unwrap_or(0), message)));
-        }
-        let mut warnings = Vec::new();
-        if module.has_debug_info {
-            warnings.push((None, "debug information is not supported, and was dropped".into()));
-        }
-        options::apply_annotations(&mut module, tables, &mut warnings);
-        let mut choose = || {
-            let attributes = module.attribute_sets.iter().flat_map(|set| &set.strings);
-            options::check_names(tables, attributes, &module.mentions, &mut warnings)?;
-            let mut options =
-                ModuleOptions::read(tables, &module, compiler.pic, &compiler.flags, &mut warnings)?;
-            options.features.append(&mut triple.features);
-            Ok((Subtargets::new(compiler, mode, &module, &options, &mut warnings)?, options))
-        };
-        let chosen = choose();
-        report.warn(warnings, text);
-        let (subtargets, options) = chosen.map_err(|problem| Error::at(problem, text))?;
-        let sections = Sections::new(&module, &subtargets.all[0], &options, &compiler.flags)
-            .map_err(located)?;
-        let owners = module.block_addresses.iter().map(|address| address.function);
-        let mut block_addresses: Vec<_> = owners.zip(0..).collect();
-        block_addresses.sort_unstable();
-        let unit = Self {
-            compiler,
-            tables,
-            output: &tables.output.architectures[index],
-            functions: module.defined_functions().collect(),
-            block_addresses,
-            symbols: Symbols::new(&module, &subtargets.all[0], &options),
-            sections,
-            subtargets,
-            options,
-            module,
-        };
-        report.add_time("read symbols and data", start.elapsed());
-        Ok(unit)
-    }
-
-    /// The subtarget of the module's data.
-    pub fn subtarget(&self) -> &Subtarget {
-        &self.subtargets.all[0]
-    }
-
-    pub fn subtarget_of(&self, function: SymbolId) -> &Subtarget {
-        self.subtargets.of(&self.module, function)
-    }
-
-    pub fn pointer_bytes(&self) -> u8 {
-        (self.subtarget().pointer().bits() / 8) as u8
-    }
-
-    /// Whether the condition holds for any of the module's functions.
-    pub fn ever_holds(&self, condition: ConditionId) -> bool {
-        self.subtargets.ever_holds(condition)
-    }
-
-    /// The numbers of the function's `blockaddress`es.
-    pub fn block_addresses(&self, function: SymbolId) -> impl Iterator<Item = u32> {
-        let first = self.block_addresses.partition_point(|entry| entry.0 < function);
-        let own = self.block_addresses[first..].iter().take_while(move |entry| entry.0 == function);
-        own.map(|entry| entry.1)
-    }
 }

@@ -1,8 +1,7 @@
 //! Calls and signatures, as the IR has them.
 
 use super::Lowering;
-use super::values::value_type;
-use crate::abi::{Argument, Signature};
+use crate::abi::{Argument, Calls, Signature, append_leaves, declared_signature};
 use crate::dag::{Builder, Node, NodeId, Nodes};
 use crate::options::vocabulary::ATTRIBUTES_FOR_CALLERS;
 use isel_ir::{
@@ -34,66 +33,23 @@ fn check_parameter(b: &mut Builder<'_>, ty: Type, attrs: ParamAttrs) {
     }
 }
 
-fn append_leaves<A: Array<Item = Argument>>(
-    types: Types<'_>,
-    (ty, attrs): (Type, ParamAttrs),
-    is_unnamed: bool,
-    leaves: &mut SmallVec<A>,
-) {
-    let extension = match attrs.flags {
-        flags if flags.contains(ParamFlags::SIGNEXT) => Op::SEXT,
-        flags if flags.contains(ParamFlags::ZEROEXT) => Op::ZEXT,
-        _ => Op::ANYEXT,
-    };
-    let pointee_align = attrs.align.filter(|_| attrs.flags.contains(ParamFlags::BYVAL));
-    let start = leaves.len();
-    let stated_align = attrs.stack_align.or(pointee_align);
-    let align_of = |ty| stated_align.unwrap_or_else(|| types.abi_align(ty)).bytes() as u32;
-    types.for_each_leaf(ty, 0, &mut |leaf, offset| {
-        leaves.push(Argument {
-            ty: value_type(types, leaf),
-            is_first: leaves.len() == start,
-            offset,
-            align: align_of(ty),
-            own_align: align_of(leaf),
-            extension,
-            flags: attrs.flags,
-            byval_size: attrs.byval_size,
-            is_unnamed,
-            in_array: types.array(ty).is_some(),
-            in_integer_array: types.array(ty).is_some_and(|(element, _)| element.is_int()),
-            in_aggregate: ty.is_aggregate(),
-        });
-    });
-}
-
-/// The signature of any function of the module, whether or not it can be compiled.
-pub(crate) fn declared_signature(
-    types: Types<'_>,
-    header: &isel_ir::Signature,
-    abi: u8,
-) -> Signature {
-    let mut signature = Signature { is_variadic: header.variadic, ..Signature::new(abi) };
-    for parameter in &header.params {
-        append_leaves(types, (parameter.ty, parameter.attrs), false, &mut signature.arguments);
-    }
-    append_leaves(types, (header.result, header.result_attrs), false, &mut signature.results);
-    signature
-}
-
 pub(super) fn signature_of_definition(
-    b: &mut Builder<'_>,
+    calls: &mut Calls<'_, '_>,
     types: Types<'_>,
     header: &isel_ir::Signature,
 ) -> Option<Signature> {
-    header.params.iter().for_each(|parameter| check_parameter(b, parameter.ty, parameter.attrs));
-    check_parameter(b, header.result, header.result_attrs);
-    Some(declared_signature(types, header, b.find_abi(header.conv.name())?))
+    header
+        .params
+        .iter()
+        .for_each(|parameter| check_parameter(calls.b, parameter.ty, parameter.attrs));
+    check_parameter(calls.b, header.result, header.result_attrs);
+    Some(declared_signature(types, header, calls.find_abi(header.conv.name())?))
 }
 
 impl<'a> Lowering<'a> {
     /// `rest` is what follows in the block. Says whether the call has ended the function instead.
     pub(super) fn call(&mut self, inst: &Inst, call: &Call, rest: &[Inst]) -> bool {
+        let entry = self.entry;
         let body = self.body;
         if self.has_notable_attributes(call) && self.heed_attributes(call) {
             return false;
@@ -131,7 +87,7 @@ impl<'a> Lowering<'a> {
             },
             Callee::Indirect(callee) => self.value(callee),
         };
-        let Some(abi) = self.b.find_abi(call.conv.name()) else { return false };
+        let Some(abi) = self.calls().find_abi(call.conv.name()) else { return false };
         let mut signature = Signature {
             is_variadic: call.fixed_args.is_some(),
             returns_twice: call.flags.contains(FnFlags::RETURNS_TWICE),
@@ -164,13 +120,13 @@ impl<'a> Lowering<'a> {
             && self.may_jump(inst, rest)
             && self.passes_on_result_address(&signature, &values);
         let is_tail = (must_jump || may_jump)
-            && self.b.can_tail_call(self.entry, &signature, callee, &values, must_jump);
+            && self.calls().can_tail_call(entry, &signature, callee, &values, must_jump);
         if is_tail {
             self.check_stack();
         } else if must_jump {
             self.b.refuse(Ty::VOID, "this `musttail` call cannot be made a jump on this target");
         }
-        let results = self.b.call(&signature, callee, &values, is_tail.then_some(self.entry));
+        let results = self.calls().call(&signature, callee, &values, is_tail.then_some(entry));
         if is_tail {
             self.b.end_block(&[], false);
         } else {
@@ -315,12 +271,13 @@ impl<'a> Lowering<'a> {
     }
 
     pub(super) fn va_arg(&mut self, ty: Type, list: Value) -> NodeId {
+        let entry = self.entry;
         let mut leaves = SmallVec::<[Argument; 1]>::new();
         describe(&mut self.b, self.types, (ty, ParamAttrs::default()), true, &mut leaves);
         if !ty.is_primitive() {
             return self.b.refuse(Ty::VOID, "`va_arg` of an aggregate is not supported");
         }
         let list = self.value(list);
-        self.b.va_arg(self.entry, list, leaves[0])
+        self.calls().va_arg(entry, list, leaves[0])
     }
 }

@@ -15,13 +15,14 @@ const UNLIKELY: f32 = 0.375;
 
 impl Lowering<'_> {
     pub(super) fn terminator(&mut self, op: &IrOp) {
+        let entry = self.entry;
         let successors = self.body.cfg.successors(self.block);
         match *op {
             IrOp::Ret { value } => {
                 let mut leaves = Nodes::new();
                 value.into_iter().for_each(|value| self.flatten(value, &mut leaves));
                 self.check_stack();
-                self.b.leave(self.entry, &leaves);
+                self.calls().leave(entry, &leaves);
             }
             _ if successors.is_empty() => self.b.end_block(&[], false),
             _ if successors.len() == 1 && !matches!(op, IrOp::IndirectBr { .. }) => self.jump_to(0),

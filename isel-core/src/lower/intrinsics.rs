@@ -212,6 +212,7 @@ impl Lowering<'_> {
 
     /// Those that give no result.
     fn memory_intrinsic(&mut self, site: &Site<'_>) -> Option<Nodes> {
+        let entry = self.entry;
         let is_pointer = |index: usize| self.body.type_of(site.args[index].value).is_ptr();
         let access = |this: &Self, index: usize, is_volatile: NodeId| Access {
             is_volatile: this.b.dag.constant(is_volatile) != Some(0),
@@ -249,9 +250,9 @@ impl Lowering<'_> {
                     self.b.unary(Op::PREFETCH, Ty::VOID, address);
                 }
             }
-            ("va_start", &[list]) if is_pointer(0) => self.b.va_start(self.entry, list),
+            ("va_start", &[list]) if is_pointer(0) => self.calls().va_start(entry, list),
             ("va_copy", &[to, from]) if is_pointer(0) && is_pointer(1) => {
-                self.b.va_copy(self.entry, to, from)
+                self.calls().va_copy(entry, to, from)
             }
             ("va_end", &[_]) => {}
             ("stackrestore", &[saved]) if is_pointer(0) => self.b.write_stack_pointer(saved),

@@ -16,13 +16,14 @@ mod symbols;
 mod values;
 mod vectors;
 
-pub(crate) use calls::declared_signature;
-pub use symbols::Symbols;
+pub(crate) use symbols::Symbols;
 
-use crate::abi::Entry;
-use crate::dag::{Builder, Label, NodeId};
-use crate::select::Job;
-use isel_ir::{BlockId, Error, FnFlags, Function, Op, Types};
+use crate::abi::{CallLayouts, Calls, Entry};
+use crate::dag::{Builder, Caches, Dag, Label, NodeId, Trace};
+use crate::mir;
+use crate::options::{ModuleOptions, Problem};
+use isel_ir::{BlockId, Error, FnFlags, Function, Module, Op, SymbolId, Types};
+use isel_mc::Subtarget;
 use isel_tables::Ty;
 use smallvec::SmallVec;
 
@@ -30,10 +31,59 @@ use smallvec::SmallVec;
 const PAGE_BYTES: u32 = 4096;
 const BUFFER_BYTES: u32 = 8;
 
-/// Reused from one function to the next.
+/// One function to lower.
+pub(crate) struct Job<'a> {
+    pub module: &'a Module<'a>,
+    pub function: SymbolId,
+    pub body: &'a Function,
+    pub subtarget: &'a Subtarget,
+    pub symbols: &'a Symbols,
+    pub options: &'a ModuleOptions,
+    /// For a function with no such attribute.
+    pub frame_pointer: Option<&'a str>,
+    /// The most that [`Dag::size`] may come to.
+    pub node_limit: usize,
+    pub optimize: bool,
+}
+
+/// A thread's working memory, reused from one function to the next.
 #[derive(Default)]
-pub(crate) struct Scratch {
-    pub warnings: Vec<crate::options::Problem>,
+pub(crate) struct Lowerer {
+    /// That of the last function.
+    pub dag: Dag,
+    /// By the address of their subtarget.
+    caches: Vec<(usize, Caches, CallLayouts)>,
+    scratch: Scratch,
+}
+
+impl Lowerer {
+    /// Builds the DAG. `out` takes the frame, the constants and the library symbols.
+    pub fn lower(
+        &mut self,
+        job: &Job<'_>,
+        trace: Option<&mut Trace>,
+        out: &mut mir::Function,
+        warnings: &mut Vec<Problem>,
+    ) -> Result<(), Error> {
+        let address = std::ptr::from_ref(job.subtarget).addr();
+        let index = self.caches.iter().position(|entry| entry.0 == address).unwrap_or_else(|| {
+            self.caches.push((address, Caches::default(), CallLayouts::default()));
+            self.caches.len() - 1
+        });
+        let (_, caches, layouts) = &mut self.caches[index];
+        out.clear();
+        out.location = job.module[job.function].location;
+        let mut builder = Builder::new(&mut self.dag, job.subtarget, out, caches, layouts);
+        (builder.trace, builder.node_limit) = (trace, job.node_limit);
+        let result = function(job, builder, layouts, &mut self.scratch);
+        warnings.append(&mut self.scratch.warnings);
+        result
+    }
+}
+
+#[derive(Default)]
+struct Scratch {
+    warnings: Vec<Problem>,
     /// The node of each argument and instruction.
     values: Vec<NodeId>,
     /// Whether a phi takes the value, and so keeps it in a register of its own.
@@ -50,6 +100,7 @@ pub(crate) struct Scratch {
 
 struct Lowering<'a> {
     b: Builder<'a>,
+    layouts: &'a CallLayouts,
     job: &'a Job<'a>,
     body: &'a Function,
     types: Types<'a>,
@@ -66,16 +117,17 @@ struct Lowering<'a> {
     buffer_bytes: u32,
 }
 
-pub(crate) fn function<'a>(
+fn function<'a>(
     job: &'a Job<'a>,
     mut b: Builder<'a>,
+    layouts: &'a CallLayouts,
     scratch: &'a mut Scratch,
 ) -> Result<(), Error> {
     let (module, body) = (job.module, job.body);
     let symbol = &module[job.function];
     let header = symbol.function().expect("only functions are selected");
     let attrs = &module[header.attrs];
-    b.origin = symbol.offset;
+    b.origin = symbol.location;
     b.big_endian = module.layout.big_endian;
     b.optimize = job.optimize;
     b.may_use_vectors = !attrs.flags.contains(FnFlags::NOIMPLICITFLOAT);
@@ -111,14 +163,16 @@ pub(crate) fn function<'a>(
     let types = module.types_in(body);
     let forwards = header.signature.variadic
         && body.calls.iter().any(|call| call.tail == isel_ir::Tail::MustTail);
-    let entered = calls::signature_of_definition(&mut b, types, &header.signature)
-        .and_then(|signature| b.enter(signature, forwards));
+    let mut calls = Calls { b: &mut b, layouts };
+    let entered = calls::signature_of_definition(&mut calls, types, &header.signature)
+        .and_then(|signature| calls.enter(signature, forwards));
     let Some((entry, arguments)) = entered else {
         return Err(b.error.expect("a signature is refused with an error"));
     };
     let calls_setjmp = body.calls.iter().any(|call| call.flags.contains(FnFlags::RETURNS_TWICE));
     let mut this = Lowering {
         b,
+        layouts,
         job,
         body,
         types,
@@ -131,7 +185,7 @@ pub(crate) fn function<'a>(
         forwards,
         buffer_bytes: number("stack-protector-buffer-size").unwrap_or(BUFFER_BYTES),
     };
-    this.survey();
+    this.look_ahead();
     let mut arguments = arguments.into_iter();
     for (index, parameter) in header.signature.params.iter().enumerate() {
         this.scratch.values[index] = this.gather(parameter.ty, &mut arguments);
@@ -143,9 +197,12 @@ pub(crate) fn function<'a>(
     Ok(())
 }
 
-impl Lowering<'_> {
+impl<'a> Lowering<'a> {
+    fn calls(&mut self) -> Calls<'_, 'a> {
+        Calls { b: &mut self.b, layouts: self.layouts }
+    }
     /// Finds what the lowering of one instruction must know about others.
-    fn survey(&mut self) {
+    fn look_ahead(&mut self) {
         let body = self.body;
         for &block in body.cfg.reverse_post_order() {
             for inst in body.block_insts(block) {
@@ -177,10 +234,10 @@ impl Lowering<'_> {
             let mut types = SmallVec::<[Ty; 8]>::new();
             for phi in body.phis(block) {
                 self.types.for_each_leaf(phi.ty, 0, &mut |leaf, _| {
-                    types.push(values::value_type(self.types, leaf))
+                    types.push(crate::abi::value_type(self.types, leaf))
                 });
             }
-            self.b.origin = body[block].offset;
+            self.b.origin = body[block].location;
             let mut parameters = self.b.start_block(Label(block.0), &types).into_iter();
             for phi in body.phis(block) {
                 self.scratch.values[phi.result.index()] = self.gather(phi.ty, &mut parameters);
@@ -188,7 +245,7 @@ impl Lowering<'_> {
         }
         let insts = &body.block_insts(block)[body[block].phi_count as usize..];
         for (index, inst) in insts.iter().enumerate() {
-            self.b.origin = inst.offset;
+            self.b.origin = inst.location;
             let mut has_left = false;
             if let Op::Call(call) = inst.op {
                 has_left = self.call(inst, &body[call], &insts[index + 1..]);

@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use crate::dag::{Access, Node, NodeId};
-use crate::machine::mir::{Danger, FrameId, FrameObject};
+use crate::mir::{Danger, FrameId, FrameObject};
 use isel_ir::{BlockId, FnFlags, LongestArrays, Op as IrOp, Value};
 use isel_tables::legality::Key;
 use isel_tables::{Cond, Op, Ty};

@@ -3,7 +3,7 @@
 
 use super::Lowering;
 use crate::dag::{Access, Label, Node, NodeId, SymbolFacts};
-use crate::machine::mir;
+use crate::mir;
 use isel_ir::{BlockId, Case, Op as IrOp, Value};
 use isel_tables::legality::Key;
 use isel_tables::{Cond, Op, Ty};
@@ -288,10 +288,13 @@ impl Lowering<'_> {
         let (word, symbol) =
             (self.b.pointer, mir::Symbol::JumpTable(self.b.dag.jump_tables.len() as u32));
         self.b.dag.jump_tables.push(table);
-        let base = self.b.leaf(Node::symbol(word, symbol, SymbolFacts::local_data(2), 0));
-        let offset = self.b.binary_imm(Op::SHL, index, 2);
+        let ty = self.b.target.architecture.jump_table_entry;
+        let access = Access::aligned(ty.bytes().into());
+        let base =
+            self.b.leaf(Node::symbol(word, symbol, SymbolFacts::local_data(access.align_log2), 0));
+        let offset = self.b.binary_imm(Op::SHL, index, access.align_log2.into());
         let address = self.b.binary(Op::ADD, base, offset);
-        let entry = self.b.load(Ty::I32, address, Access::aligned(4));
+        let entry = self.b.load(ty, address, access);
         let distance = self.b.resize(Op::SEXT, word, entry);
         let target = self.b.binary(Op::ADD, distance, base);
         self.b.unary(Op::BRIND, Ty::VOID, target);

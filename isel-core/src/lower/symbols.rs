@@ -4,8 +4,8 @@ use super::intrinsics::Intrinsic;
 use crate::dag::SymbolFacts;
 use crate::options::ModuleOptions;
 use crate::options::vocabulary::ATTRIBUTES_FOR_CALLERS;
-use crate::subtarget::Subtarget;
 use isel_ir::{Linkage, Module, Symbol, SymbolId, SymbolKind};
+use isel_mc::Subtarget;
 use isel_tables::TlsModel;
 
 pub struct Symbols {

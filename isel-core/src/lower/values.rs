@@ -1,23 +1,11 @@
-//! Types, constants and aggregates.
+//! constants and aggregates.
 
 use super::Lowering;
+use crate::abi::value_type;
 use crate::dag::{Access, Node, NodeId, Nodes, SymbolFacts};
-use crate::machine::mir;
-use isel_ir::{Constant, Def, SymbolId, Type, TypeKind, Types, Value};
+use crate::mir;
+use isel_ir::{Constant, Def, SymbolId, Type, Value};
 use isel_tables::{Op, Ordering, Ty};
-
-/// The DAG's type for a scalar or a vector; `VOID` for anything else.
-#[inline]
-pub(super) fn value_type(types: Types<'_>, ty: Type) -> Ty {
-    match ty.kind() {
-        TypeKind::Int(bits) => Ty::int(bits),
-        TypeKind::Ptr(address_space) => Ty::int(types.layout.pointer_bits(address_space)),
-        TypeKind::BFloat => Ty::BF16,
-        TypeKind::Vector { element, lanes } => value_type(types, element).with_lanes(lanes),
-        _ if ty.is_float() => Ty::float(ty.scalar_bits()),
-        _ => Ty::VOID,
-    }
-}
 
 pub(super) fn ordering(ordering: Option<isel_ir::Ordering>) -> Ordering {
     match ordering {

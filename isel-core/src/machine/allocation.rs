@@ -6,9 +6,9 @@
 //! - An instruction whose output is [`Location::NONE`] is left out.
 
 use super::flow::{indices, refill};
-use super::mir::{Function, Operand, VReg};
 use super::model::{Mask, Model, Reg, Width};
-use crate::subtarget::Subtarget;
+use crate::mir::{Function, Operand, VReg};
+use isel_mc::Subtarget;
 use isel_tables::{InstFlags, InstId, UpperBits};
 use std::ops::Range;
 

@@ -3,8 +3,8 @@
 //! A block's *rank* is its place in that order. It comes after its dominators and after at least
 //! one predecessor, and every loop is a run of ranks that opens with its header.
 
-use super::mir::{BlockId, Function};
 use super::model::Model;
+use crate::mir::{BlockId, Function};
 use isel_tables::InstFlags;
 use std::ops::Range;
 

@@ -3,8 +3,8 @@
 
 use super::Context;
 use super::allocation::Allocation;
-use super::mir::{FrameId, FrameObject};
 use super::model::{SpillRule, is_available};
+use crate::mir::{FrameId, FrameObject};
 use isel_tables::{PushPop, RegId};
 use std::cmp::Reverse;
 
@@ -32,7 +32,7 @@ enum Part {
 }
 
 #[derive(Default)]
-pub(super) struct Layout {
+pub(super) struct FrameLayout {
     /// The pushed ones first.
     pub saved: Vec<Saved>,
     /// The stack pointer's depth: on entry, before the pushes, after them, and in the body.
@@ -61,9 +61,9 @@ pub(super) fn round_up(offset: i64, align: u32) -> i64 {
     (offset as u64).next_multiple_of(align.max(1).into()) as i64
 }
 
-impl Layout {
+impl FrameLayout {
     pub fn build(&mut self, context: &Context, allocation: &Allocation) -> Result<(), String> {
-        let Context { subtarget, model, function, survey, options, .. } = *context;
+        let Context { subtarget, model, function, requirements, options, .. } = *context;
         let (architecture, frame) = (subtarget.architecture, &function.frame);
         let lowering = model.lowering;
         self.entry_depth = lowering.map_or(0, |lowering| lowering.return_address_bytes.into());
@@ -76,12 +76,12 @@ impl Layout {
         self.probe_limit = None;
         let mut saved_end = self.place_saved(context, allocation)?;
         let bytes = self.place_locals(context, allocation)?;
-        if survey.realigns {
+        if requirements.realigns {
             self.align = self.align.max(frame.least_align).max(subtarget.stack_align);
         }
         let unprobed = saved_end
             + bytes
-            + if survey.realigns { self.align } else { subtarget.stack_align } as i64;
+            + if requirements.realigns { self.align } else { subtarget.stack_align } as i64;
         let page = i64::from(frame.probe_bytes);
         self.is_probed = page > 0 && unprobed > page && !model.has_virtual_registers();
         if self.is_probed && unprobed > UNROLLED_PROBES * page {
@@ -89,7 +89,7 @@ impl Layout {
             saved_end = self.place_saved(context, allocation)?;
         }
 
-        let is_leaf = !survey.has_calls && !frame.is_dynamic;
+        let is_leaf = !requirements.has_calls && !frame.is_dynamic;
         let align =
             if is_leaf { self.align.min(subtarget.stack_align) } else { subtarget.stack_align };
         let mut bottom = round_up(saved_end + bytes, align);
@@ -99,7 +99,7 @@ impl Layout {
         }
         self.depth = bottom;
         if is_leaf
-            && !survey.realigns
+            && !requirements.realigns
             && !self.is_probed
             && !options.no_red_zone
             && saved_end == self.push_end
@@ -109,13 +109,15 @@ impl Layout {
         }
 
         let frame_pointer =
-            survey.frame_pointer.map(|register| (register, self.frame_pointer_depth));
+            requirements.frame_pointer.map(|register| (register, self.frame_pointer_depth));
         let stack_pointer = architecture.stack_pointer.map(|register| (register, self.depth));
-        self.top = if frame.is_dynamic || survey.realigns { frame_pointer } else { stack_pointer };
-        self.bottom = match survey.realigns {
-            true => {
-                survey.base_pointer.or(architecture.stack_pointer).map(|register| (register, 0))
-            }
+        self.top =
+            if frame.is_dynamic || requirements.realigns { frame_pointer } else { stack_pointer };
+        self.bottom = match requirements.realigns {
+            true => requirements
+                .base_pointer
+                .or(architecture.stack_pointer)
+                .map(|register| (register, 0)),
             false => self.top.map(|(register, depth)| (register, depth - bottom)),
         };
         Ok(())
@@ -144,21 +146,22 @@ impl Layout {
 
     /// Returns the depth at which the saved registers end.
     fn place_saved(&mut self, context: &Context, allocation: &Allocation) -> Result<i64, String> {
-        let Context { subtarget, model, function, survey, .. } = *context;
+        let Context { subtarget, model, function, requirements, .. } = *context;
         self.saved.clear();
-        let written = (allocation.written | survey.clobbered) & !survey.results;
+        let written = (allocation.written | requirements.clobbered) & !requirements.results;
         let is_written = |register: RegId| model.mask(register) & written != 0;
         let link = model.lowering.and_then(|lowering| lowering.link_register);
-        let link = link
-            .filter(|&link| survey.has_calls || survey.frame_pointer.is_some() || is_written(link));
+        let link = link.filter(|&link| {
+            requirements.has_calls || requirements.frame_pointer.is_some() || is_written(link)
+        });
         let abi = subtarget.tables.abis.get(usize::from(function.abi));
         let others =
             abi.iter().flat_map(|abi| abi.callee_saved).rev().copied().filter(|&r| is_written(r));
-        for register in [link, survey.frame_pointer]
+        for register in [link, requirements.frame_pointer]
             .into_iter()
             .flatten()
             .chain(others)
-            .chain(survey.base_pointer)
+            .chain(requirements.base_pointer)
             .chain(self.probe_limit)
         {
             if self
@@ -197,7 +200,7 @@ impl Layout {
                 }
             }
             saved.depth = depth;
-            if Some(saved.register) == survey.frame_pointer {
+            if Some(saved.register) == requirements.frame_pointer {
                 self.frame_pointer_depth =
                     depth - model.lowering.map_or(0, |l| i64::from(l.frame_pointer_bias));
             }
@@ -208,7 +211,7 @@ impl Layout {
     /// Puts what is small and often named nearest the register that reaches it, where offsets are
     /// short. Returns the size of it all.
     fn place_locals(&mut self, context: &Context, allocation: &Allocation) -> Result<i64, String> {
-        let Context { subtarget, function, survey, .. } = *context;
+        let Context { subtarget, function, requirements, .. } = *context;
         let (frame, stack_align) = (&function.frame, subtarget.stack_align);
         self.parts.clear();
         for (index, slot) in allocation.slots.iter().enumerate() {
@@ -219,9 +222,9 @@ impl Layout {
                 slot.weight,
             ));
         }
-        if survey.scratch_bytes > 0 {
-            let align = survey.scratch_bytes.next_power_of_two().min(stack_align);
-            self.parts.push((Part::Scratch, survey.scratch_bytes.into(), align, f32::MAX));
+        if requirements.scratch_bytes > 0 {
+            let align = requirements.scratch_bytes.next_power_of_two().min(stack_align);
+            self.parts.push((Part::Scratch, requirements.scratch_bytes.into(), align, f32::MAX));
         }
         for (index, object) in frame.objects.iter().enumerate() {
             if let FrameObject::Local { size, align } = *object {
@@ -230,7 +233,7 @@ impl Layout {
         }
         let density = |&(_, size, _, weight): &(Part, i64, u32, f32)| weight / size.max(1) as f32;
         self.parts.sort_by(|a, b| density(b).total_cmp(&density(a)));
-        if frame.is_dynamic && !survey.realigns {
+        if frame.is_dynamic && !requirements.realigns {
             self.parts.reverse();
         }
         if !frame.dangers.is_empty() {
@@ -272,9 +275,9 @@ const UNROLLED_PROBES: i64 = 4;
 
 /// A callee-saved register that can stand wherever the stack pointer can, and holds no argument.
 fn probe_limit(context: &Context) -> Option<RegId> {
-    let Context { subtarget, model, function, survey, .. } = *context;
+    let Context { subtarget, model, function, requirements, .. } = *context;
     let bank = subtarget.legality.bank(subtarget.pointer())?;
-    let free = context.bank(bank) & !survey.arguments & !survey.results;
+    let free = context.bank(bank) & !requirements.arguments & !requirements.results;
     let saved = subtarget.tables.abis.get(usize::from(function.abi))?.callee_saved;
     let scratch = model.lowering?.scratch_register;
     saved

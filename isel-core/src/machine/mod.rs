@@ -2,65 +2,50 @@
 
 mod allocate;
 mod allocation;
-pub mod code;
 mod emit;
 mod flow;
 mod frame;
-pub mod mir;
 mod model;
+mod passes;
 mod prepare;
 mod print;
 #[cfg(test)]
 mod tests;
 mod verify;
 
-use crate::subtarget::Subtarget;
-use code::Code;
+pub use passes::PASSES;
+
+use crate::mir;
 use flow::indices;
+use isel_mc::Subtarget;
+use isel_mc::code::Code;
 use model::{Mask, Model};
-use print::Printer;
+use passes::{Job, Results, Stop};
 use std::time::{Duration, Instant};
 
-/// The passes, in order, as `-stop-after` and `-time-passes` name them.
-pub const PASSES: [&str; 4] = ["isel", "regalloc", "block-placement", "prologepilog"];
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Allocator {
-    /// Our own.
-    #[default]
-    Default,
-    /// For the functions that it can take.
-    Regalloc2,
-}
-
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Options {
+pub(crate) struct Options<'a> {
     pub optimize: bool,
     pub optimize_size: bool,
     pub verify: bool,
     pub no_red_zone: bool,
-    pub allocator: Allocator,
-    /// Bit `n` asks for the text of the function after `PASSES[n]`.
-    pub print_after: u8,
+    /// These two ask for the function's text: after each pass, and after the one of this name.
+    /// Later passes still run, but print nothing.
+    pub print_after_all: bool,
+    pub stop_after: Option<&'a str>,
     pub time_passes: bool,
 }
 
 /// One thread's passes, with the memory that they reuse.
 #[derive(Default)]
-pub struct Machine {
+pub(crate) struct Machine {
     /// The time spent so far in each of [`PASSES`]; for `isel`, in verifying its result.
     pub times: [Duration; PASSES.len()],
-    /// What `print_after` asked of the last function: each pass's name, and the text.
+    /// What was asked of the last function: each pass's name, and the text.
     pub printed: Vec<(&'static str, String)>,
     /// Each with its subtarget's address.
     models: Vec<(usize, Model)>,
-    flow: flow::Flow,
-    allocator: allocate::Allocator,
-    ion: allocate::ion::Ion,
-    allocation: allocation::Allocation,
-    layout: frame::Layout,
-    emitter: emit::Emitter,
-    code: Code,
+    results: Results,
 }
 
 /// What every pass reads.
@@ -68,10 +53,10 @@ pub struct Machine {
 struct Context<'a> {
     subtarget: &'a Subtarget,
     model: &'a Model,
-    options: &'a Options,
+    options: &'a Options<'a>,
     function: &'a mir::Function,
     flow: &'a flow::Flow,
-    survey: &'a prepare::Survey,
+    requirements: &'a prepare::Requirements,
 }
 
 impl<'a> Context<'a> {
@@ -89,28 +74,7 @@ impl<'a> Context<'a> {
 
     /// The registers of a bank that this function may allocate.
     fn bank(&self, bank: u8) -> Mask {
-        self.model.banks[usize::from(bank)].mask & self.survey.allocatable
-    }
-}
-
-/// Closes each pass: it takes the time and the text that were asked for.
-struct Log<'a> {
-    options: &'a Options,
-    start: Option<Instant>,
-    times: &'a mut [Duration; PASSES.len()],
-    printed: &'a mut Vec<(&'static str, String)>,
-}
-
-impl Log<'_> {
-    fn finish(&mut self, pass: usize, text: impl FnOnce() -> String) {
-        if let Some(start) = &mut self.start {
-            let now = Instant::now();
-            self.times[pass] += now - std::mem::replace(start, now);
-        }
-        if self.options.print_after >> pass & 1 != 0 {
-            self.printed.retain(|(name, _)| *name != PASSES[pass]);
-            self.printed.push((PASSES[pass], text()));
-        }
+        self.model.banks[usize::from(bank)].mask & self.requirements.allocatable
     }
 }
 
@@ -120,92 +84,44 @@ impl Machine {
         &mut self,
         subtarget: &Subtarget,
         function: &mut mir::Function,
-        options: &Options,
+        options: &Options<'_>,
         name: &dyn Fn(u32) -> String,
     ) -> Result<&Code, String> {
-        let Self {
-            times,
-            printed,
-            models,
-            flow,
-            allocator,
-            ion,
-            allocation,
-            layout,
-            emitter,
-            code,
-        } = self;
-        printed.clear();
-        let mut log =
-            Log { options, start: options.time_passes.then(Instant::now), times, printed };
-        let bad =
-            |pass: usize| move |error| format!("bad machine code after {}: {error}", PASSES[pass]);
-        let printer = Printer { subtarget, function, name };
-        let verdict = if options.verify { verify::selection(&printer) } else { Ok(()) };
-        log.finish(0, || printer.function(None));
-        verdict.map_err(bad(0))?;
-
+        let Self { times, printed, models, results } = self;
         let address = std::ptr::from_ref(subtarget).addr();
         let index = models.iter().position(|(known, _)| *known == address).unwrap_or_else(|| {
             models.push((address, Model::new(subtarget)));
             models.len() - 1
         });
-        let model = &models[index].1;
-        let scratch = model
-            .lowering
-            .and_then(|lowering| lowering.scratch_register)
-            .map_or(0, |r| model.mask(r));
-        flow.analyze(function, model);
-        // Few functions need the scratch register, so it is withheld only on a second attempt.
-        for withheld in [0, scratch] {
-            let survey = &prepare::prepare(subtarget, model, function, withheld)?;
-            if model.has_virtual_registers() {
-                allocate::unlimited::assign(function, allocation);
-            }
-            let context = &Context { subtarget, model, options, function, flow, survey };
-            let printer = Printer { subtarget, function, name };
-            let mut verdict = Ok(());
-            if !model.has_virtual_registers() {
-                if options.allocator != Allocator::Regalloc2 || !ion.run(context, allocation)? {
-                    allocator.run(context, allocation)?;
-                }
-                if options.verify {
-                    verdict = verify::allocation(context, allocation, &printer);
-                }
-            }
-            log.finish(1, || printer.function(Some((model, flow, allocation))));
-            verdict.map_err(bad(1))?;
+        let (model, requirements) = (&models[index].1, Default::default());
+        let mut job = Job { subtarget, model, options, function, name, withheld: 0, requirements };
+        printed.clear();
 
-            layout.build(context, allocation)?;
-            emitter.write_bodies(context, allocation, layout, code)?;
-            if emitter.used_scratch && withheld != scratch {
-                continue;
-            }
-            log.finish(3, String::new);
-            emitter.graph.place(context, &emitter.pieces, code);
-            log.finish(2, || {
-                emitter.graph.text(&emitter.pieces, |items| printer.items(code, items))
-            });
-            emitter.assemble(context, allocation, layout, code)?;
-            if code.items.len() > model.near_instructions && withheld != scratch {
-                continue;
-            }
-            if subtarget.forbidden != 0 {
-                for operand in &code.operands {
-                    if let code::Operand::Register(register) = *operand {
-                        prepare::refuse_forbidden(subtarget, register)?;
-                    }
-                }
-                if code.items.len() > model.near_instructions {
-                    let scratch = model.lowering.and_then(|lowering| lowering.scratch_register);
-                    scratch.map_or(Ok(()), |register| {
-                        prepare::refuse_forbidden(subtarget, register)
-                    })?;
+        let (mut next, mut prints_all) = (0, options.print_after_all);
+        while let Some(pass) = PASSES.get(next) {
+            let start = options.time_passes.then(Instant::now);
+            let ran = (pass.run)(&mut job, results);
+            let verify = pass.verify.filter(|_| options.verify && ran.is_ok());
+            let verdict = verify.map_or(Ok(()), |verify| verify(&job, results));
+            times[next] += start.map_or(Duration::ZERO, |start| start.elapsed());
+            match ran {
+                Ok(()) => next += 1,
+                Err(Stop::Error(message)) => return Err(message),
+                Err(Stop::NeedsScratch) => {
+                    // Selection stands; all that came after it is done again.
+                    (next, prints_all, job.withheld) = (1, options.print_after_all, job.scratch());
+                    printed.retain(|(name, _)| *name == PASSES[0].name);
+                    prints_all &= options.stop_after != Some(PASSES[0].name);
+                    continue;
                 }
             }
-            log.finish(3, || printer.items(code, &code.items));
-            break;
+            let is_last = options.stop_after == Some(pass.name);
+            if let Some(print) = pass.print.filter(|_| prints_all || is_last) {
+                printed.push((pass.name, print(&job, results)));
+            }
+            prints_all &= !is_last;
+            verdict.map_err(|error| format!("bad machine code after {}: {error}", pass.name))?;
         }
-        Ok(code)
+        Ok(&results.code)
     }
 }

@@ -3,7 +3,7 @@
 //! Allocatable units are renumbered in allocation order, so that a set of them is one number and its
 //! lowest bit is the first choice.
 
-use crate::subtarget::Subtarget;
+use isel_mc::Subtarget;
 use isel_tables::{
     BranchForm, ClassId, FrameLowering, InstFlags, InstId, Instruction, OperandKind, Pseudo, RegId,
     Template, TemplateStep, Units, UpperBits,
@@ -65,7 +65,7 @@ pub(super) struct InstRule {
     /// The first two inputs are registers that may be exchanged, and the first is tied.
     pub commutes: bool,
     /// It may be run again wherever its result is needed, if its operands allow.
-    pub repeatable: bool,
+    pub rematerializable: bool,
     /// It writes a register that is not allocatable, such as the flags.
     pub writes_status: bool,
     pub clobbers: Mask,
@@ -161,7 +161,7 @@ impl Model {
     pub fn new(subtarget: &Subtarget) -> Self {
         let tables = subtarget.tables;
         let lowering = tables.frame.lowerings.iter().find(|l| subtarget.holds(l.condition));
-        let widest = |class: &crate::subtarget::Class| {
+        let widest = |class: &isel_mc::subtarget::Class| {
             tables.classes[class.id.index()].types.iter().map(|ty| ty.bits()).max().unwrap_or(0)
         };
         let mut model = Self {
@@ -348,7 +348,7 @@ impl Model {
         for pseudo in tables.frame.pseudos {
             let inst = &mut self.insts[pseudo.inst.index()];
             inst.pseudo = Some(pseudo);
-            inst.repeatable &= pseudo.scratch_bytes == 0;
+            inst.rematerializable &= pseudo.scratch_bytes == 0;
             // One step may write its Defs before another has read the inputs.
             for operand in
                 &mut self.operands[inst.first_operand as usize..][..inst.operand_count.into()]
@@ -425,7 +425,7 @@ impl Model {
             && matches!(&rules[outputs.into()..], [a, b, ..]
                 if a.tied == Some(0) && b.tied.is_none() && a.mask == b.mask && a.class == b.class)
             && !rules[0].early_clobber;
-        let unrepeatable = InstFlags::MAY_STORE
+        let not_rematerializable = InstFlags::MAY_STORE
             .with(InstFlags::SIDE_EFFECTS)
             .with(InstFlags::CALL)
             .with(InstFlags::TERMINATOR)
@@ -437,11 +437,11 @@ impl Model {
             outputs,
             has_ties: rules.iter().any(|rule| rule.tied.is_some()),
             commutes,
-            repeatable: outputs == 1
+            rematerializable: outputs == 1
                 && opcode != InstId::COPY
                 && clobbers == 0
                 && inst.uses.is_empty()
-                && !inst.flags.any(unrepeatable),
+                && !inst.flags.any(not_rematerializable),
             writes_status,
             clobbers,
             pseudo: None,

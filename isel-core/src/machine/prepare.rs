@@ -2,14 +2,14 @@
 //! others: a reserved register is copied, and an upper half goes with the rest of its unit.
 
 use super::flow::indices;
-use super::mir::{FrameObject, Function, Inst, Operand, VReg, VRegInfo};
 use super::model::{Mask, Model};
-use crate::subtarget::Subtarget;
+use crate::mir::{FrameObject, Function, Inst, Operand, VReg, VRegInfo};
+use isel_mc::Subtarget;
 use isel_tables::{InstFlags, InstId, OperandKind, RegId};
 
 /// What the frame and the allocator must know before either starts.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Survey {
+pub(super) struct Requirements {
     pub allocatable: Mask,
     /// What instructions overwrite, whatever the allocation.
     pub clobbered: Mask,
@@ -31,19 +31,22 @@ pub(super) fn prepare(
     model: &Model,
     function: &mut Function,
     withheld: Mask,
-) -> Result<Survey, String> {
-    let mut survey =
-        Survey { allocatable: model.all & !withheld, clobbered: withheld, ..Survey::default() };
+) -> Result<Requirements, String> {
+    let mut requirements = Requirements {
+        allocatable: model.all & !withheld,
+        clobbered: withheld,
+        ..Requirements::default()
+    };
     let (mut fixed, mut has_unallocatable) = (0, false);
     for &inst in &function.insts {
         let rule = model.inst(inst.opcode);
         let leaves = rule.flags.any(InstFlags::RETURN);
         if !leaves {
-            survey.clobbered |= rule.clobbers;
-            survey.has_calls |= rule.flags.any(InstFlags::CALL);
+            requirements.clobbered |= rule.clobbers;
+            requirements.has_calls |= rule.flags.any(InstFlags::CALL);
         }
         if let Some(pseudo) = rule.pseudo {
-            survey.scratch_bytes = survey.scratch_bytes.max(pseudo.scratch_bytes);
+            requirements.scratch_bytes = requirements.scratch_bytes.max(pseudo.scratch_bytes);
         }
         if inst.operand_count <= rule.operand_count.into() {
             continue;
@@ -55,15 +58,15 @@ pub(super) fn prepare(
                     has_unallocatable |= model.mask(register) == 0;
                     refuse_forbidden(subtarget, register)?;
                     if inst.opcode == InstId::ENTRY {
-                        survey.arguments |= model.mask(register);
+                        requirements.arguments |= model.mask(register);
                     } else if leaves && !rule.flags.any(InstFlags::CALL) {
-                        survey.results |= model.mask(register);
+                        requirements.results |= model.mask(register);
                     }
                 }
                 Operand::Call { abi, returns_twice, .. } if !leaves => {
-                    survey.has_calls = true;
-                    survey.returns_twice |= returns_twice;
-                    survey.clobbered |= model.all & !model.abis[usize::from(abi)].saved;
+                    requirements.has_calls = true;
+                    requirements.returns_twice |= returns_twice;
+                    requirements.clobbered |= model.all & !model.abis[usize::from(abi)].saved;
                 }
                 _ => {}
             }
@@ -72,17 +75,17 @@ pub(super) fn prepare(
     if model.banks.iter().any(|bank| bank.scratch_bytes > 0) {
         let needs =
             function.vregs.iter().map(|value| model.banks[usize::from(value.bank)].scratch_bytes);
-        survey.scratch_bytes = needs.fold(survey.scratch_bytes, u32::max);
+        requirements.scratch_bytes = needs.fold(requirements.scratch_bytes, u32::max);
     }
     if !model.has_virtual_registers() {
-        choose_pointers(subtarget, model, function, fixed, &mut survey)?;
+        choose_pointers(subtarget, model, function, fixed, &mut requirements)?;
     } else if function.frame.is_dynamic {
         return Err("the target has no stack for a dynamic `alloca`".into());
     }
-    if has_unallocatable || fixed & !survey.allocatable != 0 {
-        Rewriter { subtarget, model, function, allocatable: survey.allocatable }.run()?;
+    if has_unallocatable || fixed & !requirements.allocatable != 0 {
+        Rewriter { subtarget, model, function, allocatable: requirements.allocatable }.run()?;
     }
-    Ok(survey)
+    Ok(requirements)
 }
 
 pub(super) fn refuse_forbidden(subtarget: &Subtarget, register: RegId) -> Result<(), String> {
@@ -98,14 +101,14 @@ fn choose_pointers(
     model: &Model,
     function: &Function,
     fixed: Mask,
-    survey: &mut Survey,
+    requirements: &mut Requirements,
 ) -> Result<(), String> {
     let (architecture, frame) = (subtarget.architecture, &function.frame);
-    survey.realigns = frame.objects.iter().any(
+    requirements.realigns = frame.objects.iter().any(
         |object| matches!(object, FrameObject::Local { align, .. } if *align > subtarget.stack_align),
     );
-    survey.realigns |= frame.distrusts_caller || frame.least_align > subtarget.stack_align;
-    let is_required = survey.realigns || frame.is_dynamic;
+    requirements.realigns |= frame.distrusts_caller || frame.least_align > subtarget.stack_align;
+    let is_required = requirements.realigns || frame.is_dynamic;
     let Some(frame_pointer) = architecture.frame_pointer else {
         return match is_required {
             true => Err("this frame needs a FramePointer, and the architecture has none".into()),
@@ -113,10 +116,10 @@ fn choose_pointers(
         };
     };
     if is_required || frame.needs_frame_pointer {
-        survey.frame_pointer = Some(frame_pointer);
-        survey.allocatable &= !model.mask(frame_pointer);
+        requirements.frame_pointer = Some(frame_pointer);
+        requirements.allocatable &= !model.mask(frame_pointer);
     }
-    if survey.realigns && frame.is_dynamic {
+    if requirements.realigns && frame.is_dynamic {
         // It serves as the frame pointer does, so it must be in every class that has that one.
         let unit = |register| usize::from(subtarget.unit(register));
         let likeness = |&&register: &&RegId| {
@@ -128,13 +131,14 @@ fn choose_pointers(
                 .count()
         };
         let abi = usize::from(function.abi);
-        let spare = model.abis[abi].preserved & survey.allocatable & !fixed & !survey.clobbered;
+        let spare =
+            model.abis[abi].preserved & requirements.allocatable & !fixed & !requirements.clobbered;
         let base = (subtarget.tables.abis[abi].callee_saved.iter())
             .filter(|register| model.mask(**register) & spare != 0 && likeness(register) > 0)
             .max_by_key(likeness)
             .ok_or("no callee-saved register is free to point at this over-aligned frame")?;
-        survey.base_pointer = Some(*base);
-        survey.allocatable &= !model.mask(*base);
+        requirements.base_pointer = Some(*base);
+        requirements.allocatable &= !model.mask(*base);
     }
     Ok(())
 }
@@ -152,7 +156,11 @@ impl Rewriter<'_> {
         for block in 0..self.function.blocks.len() {
             let start = self.function.insts.len() as u32;
             for &inst in &old[indices(&self.function.blocks[block].insts)] {
+                let first = self.function.insts.len();
                 self.rewrite(inst)?;
+                self.function.insts[first..]
+                    .iter_mut()
+                    .for_each(|made| made.location = inst.location);
             }
             self.function.blocks[block].insts = start..self.function.insts.len() as u32;
         }
@@ -261,6 +269,7 @@ impl Rewriter<'_> {
             opcode,
             operand_count: operands.len() as u16,
             first_operand,
+            location: self.function.location,
         });
     }
 }

@@ -1,14 +1,14 @@
 //! Machine code as text, for people and tests. The notation is close to that of LLVM's MIR.
 
 use super::allocation::{Allocation, Edit, Location};
-use super::code::{self, Cfi, Code, Item};
 use super::flow::{Flow, indices};
-use super::mir::{Function, Operand, Symbol, VReg};
 use super::model::Model;
-use crate::subtarget::Subtarget;
+use crate::mir::{Function, Operand, Symbol, VReg};
+use isel_mc::Subtarget;
+use isel_mc::code::{self, Cfi, Code, Item};
 use isel_tables::{ModifierId, RegId};
 
-pub(super) struct Printer<'a> {
+pub(super) struct MirPrinter<'a> {
     pub subtarget: &'a Subtarget,
     pub function: &'a Function,
     pub name: &'a dyn Fn(u32) -> String,
@@ -38,7 +38,7 @@ fn line(results: String, name: &str, operands: String) -> String {
     format!("  {}\n", format!("{results}{equals}{name} {operands}").trim_end())
 }
 
-impl Printer<'_> {
+impl MirPrinter<'_> {
     /// Selected instructions; with an allocation, each value is followed by its place.
     pub fn function(&self, allocated: Option<(&Model, &Flow, &Allocation)>) -> String {
         let function = self.function;
@@ -153,7 +153,7 @@ impl Printer<'_> {
             }
         };
         let item = |item: &Item| match *item {
-            Item::Inst { opcode, operand_count, first_operand } => {
+            Item::Inst { opcode, operand_count, first_operand, .. } => {
                 let info = &tables.instructions[opcode.index()];
                 let (results, inputs) =
                     code.operands(first_operand, operand_count).split_at(info.outputs.into());

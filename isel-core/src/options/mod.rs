@@ -15,10 +15,45 @@ pub(crate) use subtargets::Subtargets;
 pub(crate) use triple::Triple;
 pub use triple::{HOST, find_architecture, triple_error};
 
+use crate::target::Target;
 use isel_ir::{FnAttrs, FnFlags, Mention, MentionKind, Module, StringAttr};
 use isel_tables::options::SettingKind;
 use isel_tables::{FeatureId, Tables};
 use vocabulary::{ATTACHMENTS, ATTRIBUTES, NAMED_METADATA, Treatment, treatment};
+
+/// What the user asks of a compilation.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub target: Target,
+    pub triple: Option<String>,
+    pub cpu: Option<String>,
+    pub features: String,
+    pub syntax: Option<String>,
+    pub optimize: bool,
+    /// With `None`, the module's flags decide.
+    pub pic: Option<bool>,
+    pub flags: Flags,
+    pub verify: bool,
+    /// With `None`, one for each core.
+    pub threads: Option<usize>,
+}
+
+impl Options {
+    pub fn new(target: &Target) -> Self {
+        Self {
+            target: *target,
+            triple: None,
+            cpu: None,
+            features: String::new(),
+            syntax: None,
+            optimize: true,
+            pic: Some(true),
+            flags: Flags::default(),
+            verify: false,
+            threads: Some(1),
+        }
+    }
+}
 
 /// The flags of the command line that the library does not offer.
 #[derive(Clone, Debug, Default)]
@@ -127,12 +162,12 @@ pub(crate) fn check_names<'a>(
     warnings: &mut Vec<Problem>,
 ) -> Result<(), Problem> {
     let mut seen = rustc_hash::FxHashSet::default();
-    for StringAttr { key, offset, .. } in attributes {
+    for StringAttr { key, location: offset, .. } in attributes {
         if seen.insert(&**key) && !is_known_attribute(tables, key) {
             warnings.push(unknown(tables, "attribute", key, *offset));
         }
     }
-    for Mention { kind, name, offset } in mentions {
+    for Mention { kind, name, location: offset } in mentions {
         let (what, found) = match kind {
             MentionKind::ParameterAttribute => {
                 ("attribute", is_known_attribute(tables, name).then_some(Treatment::Honoured))
@@ -195,12 +230,12 @@ pub(crate) fn apply_annotations(
                 own.strings.push(StringAttr {
                     key: key.into(),
                     value: numbers.join(",").into(),
-                    offset: annotation.offset,
+                    location: annotation.location,
                 });
                 *attrs = AttrsId(module.attribute_sets.len() as u32);
                 module.attribute_sets.push(own);
             }
-            _ => warnings.push(unknown(tables, "annotation", key, annotation.offset)),
+            _ => warnings.push(unknown(tables, "annotation", key, annotation.location)),
         }
     }
 }

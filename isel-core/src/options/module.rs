@@ -57,7 +57,7 @@ impl ModuleOptions {
         let mut settings: Vec<(&str, String, Option<u32>)> = module
             .flags
             .iter()
-            .map(|flag| (&*flag.key, spelled(&flag.value), Some(flag.offset)))
+            .map(|flag| (&*flag.key, spelled(&flag.value), Some(flag.location)))
             .collect();
         for (key, asked) in [("target-abi", &flags.target_abi), ("float-abi", &flags.float_abi)] {
             let Some(asked) = asked else { continue };

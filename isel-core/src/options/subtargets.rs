@@ -1,10 +1,9 @@
 //! Gives each function its subtarget, or refuses what its attributes ask for.
 
 use super::features::{Features, Names};
-use super::{ModuleOptions, Problem, attribute_features};
-use crate::Compiler;
-use crate::subtarget::Subtarget;
+use super::{ModuleOptions, Options, Problem, attribute_features};
 use isel_ir::{FnAttrs, Module, SymbolId};
+use isel_mc::Subtarget;
 use isel_tables::{Architecture, ConditionId, FeatureId};
 
 /// One subtarget for each set of features that the module uses.
@@ -16,7 +15,7 @@ pub(crate) struct Subtargets {
 }
 
 struct Chooser<'a> {
-    compiler: &'a Compiler,
+    asked: &'a Options,
     mode: &'static Architecture,
     options: &'a ModuleOptions,
     names: Names,
@@ -25,14 +24,14 @@ struct Chooser<'a> {
 
 impl Subtargets {
     pub fn new(
-        compiler: &Compiler,
+        asked: &Options,
         mode: &'static Architecture,
         module: &Module<'_>,
         options: &ModuleOptions,
         warnings: &mut Vec<Problem>,
     ) -> Result<Self, Problem> {
-        let tables = compiler.target.tables;
-        let mut chooser = Chooser { compiler, mode, options, names: Names::new(tables), warnings };
+        let tables = asked.target.tables;
+        let mut chooser = Chooser { asked, mode, options, names: Names::new(tables), warnings };
         let bare = FnAttrs::default();
         // The command line's own mistakes are not any function's.
         let plain = chooser.features(&bare, &[]).map_err(|message| (None, message))?;
@@ -44,7 +43,7 @@ impl Subtargets {
             if this.by_attributes[id.index()].is_some() {
                 continue;
             }
-            let (attrs, place) = (&module[id], Some(symbol.offset));
+            let (attrs, place) = (&module[id], Some(symbol.location));
             let implied = attribute_features(tables, attrs).map_err(|name| {
                 (place, format!("the function attribute `{name}` is not supported"))
             })?;
@@ -70,14 +69,14 @@ impl Subtargets {
         if let Some(index) = self.all.iter().position(|known| known.features == features) {
             return Ok(index as u32);
         }
-        let (tables, options) = (chooser.compiler.target.tables, chooser.options);
+        let (tables, options) = (chooser.asked.target.tables, chooser.options);
         let mut subtarget = Subtarget::new(tables, chooser.mode, features, options.pic);
         if let Some(message) = subtarget.legality.refusal() {
             return Err(message.into());
         }
         let least = subtarget.pointer().bytes().min(subtarget.stack_align);
         subtarget.stack_align =
-            options.stack_align.map_or(subtarget.stack_align, |asked| asked.max(least));
+            options.stack_align.map_or(subtarget.stack_align, |bytes| bytes.max(least));
         subtarget.register_parameters = options.register_parameters;
         subtarget.library_avoids_plt = options.library_avoids_plt;
         subtarget.is_all_far = options.is_large_model && subtarget.far_sections().is_some();
@@ -102,9 +101,9 @@ impl Chooser<'_> {
         attrs: &FnAttrs<'_>,
         implied: &[FeatureId],
     ) -> Result<Vec<bool>, String> {
-        let (compiler, tables) = (self.compiler, self.compiler.target.tables);
+        let (asked, tables) = (self.asked, self.asked.target.tables);
         let place =
-            |key| attrs.strings.iter().rfind(|attr| attr.key == key).map(|attr| attr.offset);
+            |key| attrs.strings.iter().rfind(|attr| attr.key == key).map(|attr| attr.location);
         let mut ignore = |place, kind, name: &str| {
             self.warnings
                 .push((place, format!("{} has no {kind} `{name}`, so it is ignored", tables.name)));
@@ -112,7 +111,7 @@ impl Chooser<'_> {
         let own = attrs.get("target-cpu").filter(|name| !name.is_empty());
         let candidates = [
             (own, place("target-cpu")),
-            (compiler.cpu.as_deref(), None),
+            (asked.cpu.as_deref(), None),
             (Some(self.mode.default_processor), None),
         ];
         let mut chosen = None;
@@ -120,13 +119,13 @@ impl Chooser<'_> {
         {
             chosen = match Features::of_processor(tables, name) {
                 // The user has named one that will do.
-                Err(_) if place.is_some() && compiler.cpu.is_some() => continue,
+                Err(_) if place.is_some() && asked.cpu.is_some() => continue,
                 found => found?,
             };
             match &mut chosen {
                 None => ignore(place, "processor", name),
                 Some(features) => {
-                    let host = compiler.flags.host_features.as_deref().filter(|_| place.is_none());
+                    let host = asked.flags.host_features.as_deref().filter(|_| place.is_none());
                     features.change(&self.names, host.unwrap_or(""));
                     break;
                 }
@@ -142,7 +141,7 @@ impl Chooser<'_> {
                 ignore(place("target-features"), "feature", name);
             }
         }
-        for (name, _) in features.change(&self.names, &compiler.features) {
+        for (name, _) in features.change(&self.names, &asked.features) {
             ignore(None, "feature", name);
         }
         features.turn_on(&self.options.features);

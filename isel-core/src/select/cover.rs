@@ -2,10 +2,10 @@
 //! and asks for the values that the match leaves outside.
 
 use super::explain::Explainer;
-use super::matcher::{Matching, Policy, Slots};
+use crate::dag::matcher::{Matching, Policy, Slots};
 use crate::dag::{Dag, NodeId};
-use crate::subtarget::Subtarget;
 use isel_ir::Error;
+use isel_mc::Subtarget;
 use isel_tables::{NO_MATCH, Op, OpFlags, Rule, Source};
 
 /// A rule, and the nodes in its slots. The slot of an address holds the number of its own match.
@@ -142,7 +142,7 @@ impl Cover {
         self.slots.clear();
         self.count_uses(dag, target);
         self.find_loops(dag);
-        self.explain_ghosts(dag, target);
+        self.explain_replaced(dag, target);
         for (index, block) in dag.blocks.iter().enumerate().rev() {
             for &argument in dag.arguments(block) {
                 self.states[argument.index()].is_needed = true;
@@ -176,9 +176,9 @@ impl Cover {
     }
 
     /// A node that no pattern covers is replaced before selection, but a rule may have been meant for it.
-    fn explain_ghosts(&mut self, dag: &Dag, target: &Subtarget) {
+    fn explain_replaced(&mut self, dag: &Dag, target: &Subtarget) {
         let Some(mut explainer) = self.explainer.take() else { return };
-        for (root, info) in (0..).map(NodeId).zip(&dag.infos).filter(|(_, info)| info.is_ghost) {
+        for (root, info) in (0..).map(NodeId).zip(&dag.infos).filter(|(_, info)| info.is_replaced) {
             if explainer.concerns(dag[root].op) {
                 let mut slots = Slots::new();
                 slots.start(&target.tables.selection, dag, root);

@@ -4,11 +4,11 @@
 //! registers of both, so that nothing comes between them.
 
 use super::cover::{Cover, Match, UNMATCHED, cannot_select};
-use super::matcher::node_fact;
+use crate::dag::matcher::node_fact;
 use crate::dag::{Block, Dag, Label, NodeId};
-use crate::machine::mir::{self, FrameId, Inst, Operand, VReg, VRegInfo};
-use crate::subtarget::Subtarget;
+use crate::mir::{self, FrameId, Inst, Operand, VReg, VRegInfo};
 use isel_ir::Error;
+use isel_mc::Subtarget;
 use isel_tables::{
     ClassId, Emit, InstFlags, InstId, Instruction, ModifierId, Op, OpFlags, OperandKind, RegId,
     Source, Ty, UpperBits, evaluate,
@@ -37,7 +37,7 @@ pub(super) struct Scratch {
     pub log: Option<Vec<(NodeId, Match, Range<u32>)>>,
 }
 
-pub(super) struct Emitter<'a> {
+pub(super) struct InstEmitter<'a> {
     dag: &'a Dag,
     target: &'a Subtarget,
     cover: &'a mut Cover,
@@ -49,13 +49,15 @@ pub(super) struct Emitter<'a> {
     flags_writer: Option<Inst>,
     /// The node whose value the flags hold.
     flags_node: NodeId,
+    /// That of the node being selected.
+    location: isel_mc::Location,
 }
 
 /// Where one rule's entries start in [`Scratch::defined`].
 #[derive(Clone, Copy)]
 struct Defined(usize);
 
-impl<'a> Emitter<'a> {
+impl<'a> InstEmitter<'a> {
     pub fn run(
         dag: &'a Dag,
         target: &'a Subtarget,
@@ -80,6 +82,7 @@ impl<'a> Emitter<'a> {
             leaves_since: 0,
             flags_writer: None,
             flags_node,
+            location: 0,
         };
         for block in &dag.blocks {
             this.block(block)?;
@@ -111,6 +114,7 @@ impl<'a> Emitter<'a> {
         let mut arguments = 0..0;
         for id in block.nodes.clone().map(NodeId) {
             let state = self.cover.states[id.index()];
+            self.location = dag.info(id).origin;
             let op = dag[id].op;
             if op == Op::PARAMETER {
                 let vreg = self.home_vreg(dag[id].ty);
@@ -119,12 +123,12 @@ impl<'a> Emitter<'a> {
                 parameters.end += 1;
                 continue;
             }
-            // The jump is a block's last node, and only a ghost of it can come earlier.
+            // The jump is a block's last node, and only one that it replaced can come earlier.
             if op == Op::BR && arguments.is_empty() {
                 arguments = self.arguments(block)?;
             }
             if state.chosen == UNMATCHED {
-                if op.is_register_copy() && !dag.info(id).is_ghost {
+                if op.is_register_copy() && !dag.info(id).is_replaced {
                     self.copy(id)?;
                 }
             } else if !self.target.op_flags[op.index()].any(OpFlags::LEAF) {
@@ -171,7 +175,12 @@ impl<'a> Emitter<'a> {
     fn push(&mut self, opcode: InstId, operands: &[Operand]) {
         let first_operand = self.out.operands.len() as u32;
         self.out.operands.extend_from_slice(operands);
-        self.out.insts.push(Inst { opcode, operand_count: operands.len() as u16, first_operand });
+        self.out.insts.push(Inst {
+            opcode,
+            operand_count: operands.len() as u16,
+            first_operand,
+            location: self.location,
+        });
     }
 
     /// Adds an operand to the last instruction.
@@ -593,7 +602,7 @@ impl<'a> Emitter<'a> {
         }
         self.out.operands.extend_from_slice(&self.scratch.inputs[inputs]);
         let operand_count = (self.out.operands.len() as u32 - first_operand) as u16;
-        self.out.insts.push(Inst { opcode, operand_count, first_operand });
+        self.out.insts.push(Inst { opcode, operand_count, first_operand, location: self.location });
         if !info.defs.is_empty() || info.flags.any(InstFlags::CALL.with(InstFlags::RETURN)) {
             self.add_fixed_registers(root, found, index, defined);
         }
@@ -628,8 +637,8 @@ impl<'a> Emitter<'a> {
         } else if info.defs.iter().any(is_flags) {
             let effects =
                 InstFlags::MAY_LOAD.with(InstFlags::MAY_STORE).with(InstFlags::SIDE_EFFECTS);
-            let is_repeatable = !info.flags.any(effects) && !info.uses.iter().any(is_flags);
-            self.flags_writer = self.out.insts.last().copied().filter(|_| is_repeatable);
+            let is_rematerializable = !info.flags.any(effects) && !info.uses.iter().any(is_flags);
+            self.flags_writer = self.out.insts.last().copied().filter(|_| is_rematerializable);
             self.flags_node = NodeId::NONE;
         }
     }
@@ -671,7 +680,10 @@ impl<'a> Emitter<'a> {
         for &(opcode, vreg) in &self.scratch.function_constants {
             let first_operand = self.out.operands.len() as u32;
             self.out.operands.push(Operand::Def(vreg));
-            self.out.insts.insert(1, Inst { opcode, operand_count: 1, first_operand });
+            self.out.insts.insert(
+                1,
+                Inst { opcode, operand_count: 1, first_operand, location: self.out.location },
+            );
             let ranges = self.out.blocks.iter_mut().map(|block| &mut block.insts);
             for range in
                 ranges.chain(self.scratch.log.iter_mut().flatten().map(|entry| &mut entry.2))

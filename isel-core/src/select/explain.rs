@@ -1,8 +1,8 @@
 //! `--explain`: why a rule did not apply where it might have.
 
-use super::matcher::{Matching, Policy, Slots};
 use super::print::{describe, place};
 use crate::dag::NodeId;
+use crate::dag::matcher::{Matching, Policy, Slots};
 use isel_tables::{
     Binary, Cond, Expr, ExprId, Fact, NO_MATCH, Op, OpFlags, Rule, Tables, Test, Ty,
 };

@@ -3,10 +3,10 @@
 //! The chain and the glue are derived here, and drawn where LLVM would have them.
 
 use super::cover::Cover;
-use super::print::Printer;
+use super::print::DagPrinter;
 use crate::dag::{Block, NodeId};
-use crate::machine::mir::{self, Operand, VReg};
-use crate::subtarget::Subtarget;
+use crate::mir::{self, Operand, VReg};
+use isel_mc::Subtarget;
 use isel_tables::{InstFlags, Op, OpFlags, RegId};
 use rustc_hash::FxHashMap;
 
@@ -91,7 +91,7 @@ impl Drawing {
     }
 }
 
-impl Printer<'_> {
+impl DagPrinter<'_> {
     /// The legal DAG that the matcher sees.
     pub fn picture_of_nodes(&self, cover: &Cover, block: &Block) -> Vec<Shape> {
         let (dag, mut drawing) = (self.dag, Drawing::new());

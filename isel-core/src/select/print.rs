@@ -5,12 +5,12 @@
 
 use super::cover::{Cover, Match};
 use crate::dag::{Dag, Node, NodeId, Trace};
-use crate::machine::mir;
+use crate::mir;
 use isel_tables::{Cond, Op, OpFlags, Place, Source, Tables, Ty};
 use std::fmt::Write;
 use std::ops::Range;
 
-pub(super) struct Printer<'a> {
+pub(super) struct DagPrinter<'a> {
     pub dag: &'a Dag,
     pub tables: &'static Tables,
     pub symbol_name: &'a dyn Fn(mir::Symbol) -> String,
@@ -33,7 +33,7 @@ pub(super) fn describe(
     operands: &[NodeId],
 ) -> String {
     let printer =
-        Printer { dag, tables, symbol_name: &|_| "symbol".into(), text: &mut String::new() };
+        DagPrinter { dag, tables, symbol_name: &|_| "symbol".into(), text: &mut String::new() };
     if is_leaf(tables, node) { printer.leaf(node) } else { printer.operation(node, None, operands) }
 }
 
@@ -41,7 +41,7 @@ pub(super) fn place(tables: &Tables, name: &str, place: Place) -> String {
     format!("{}:{} {name}", tables.files[usize::from(place.file)], place.line).trim_end().into()
 }
 
-impl Printer<'_> {
+impl DagPrinter<'_> {
     fn leaf(&self, node: &Node) -> String {
         let ty = node.ty;
         match node.op {

@@ -1,11 +1,11 @@
 //! What selection can show of its work.
 
+use super::Selector;
 use super::picture::Picture;
-use super::print::{Printer, describe};
-use super::{Job, Selector};
-use crate::dag::Trace;
-use crate::machine::mir;
-use isel_ir::{Error, SymbolId};
+use super::print::{DagPrinter, describe};
+use crate::dag::{Dag, Trace};
+use crate::mir;
+use isel_mc::{Location, Subtarget};
 use isel_tables::Place;
 use std::collections::BTreeSet;
 use std::fmt::Write;
@@ -39,24 +39,38 @@ pub struct Observations {
     pub fired: BTreeSet<(u16, u32, &'static str)>,
 }
 
+/// How to speak of the input.
+pub(crate) struct Source<'a> {
+    /// The number of the function's symbol.
+    pub function: u32,
+    pub name: &'a dyn Fn(u32) -> String,
+    pub line: &'a dyn Fn(Location) -> usize,
+}
+
 impl Selector {
-    pub(super) fn observe(&mut self, job: &Job<'_>, trace: &Trace, out: &mir::Function) {
-        let (dag, tables, watch, seen) =
-            (&self.dag, job.subtarget.tables, job.watch, &mut self.observations);
+    /// What `watch` asks to see of the function that was just selected.
+    pub fn observe(
+        &mut self,
+        (dag, trace): (&Dag, &Trace),
+        target: &Subtarget,
+        watch: &Watch,
+        source: &Source<'_>,
+        out: &mir::Function,
+    ) -> Observations {
+        let (tables, mut seen) = (target.tables, Observations::default());
         let log = self.emitting.log.as_deref().unwrap_or_default();
         // A name from the input must not be able to break a line.
-        let name = |id: SymbolId| {
-            String::from_utf8_lossy(&job.module[id].name).replace(char::is_control, "\u{fffd}")
-        };
+        let name = |number| (source.name)(number).replace(char::is_control, "\u{fffd}");
         let symbol_name = |symbol| match symbol {
-            mir::Symbol::Global(index) => format!("@{}", name(SymbolId(index))),
+            mir::Symbol::Global(index) => format!("@{}", name(index)),
             mir::Symbol::External(index) => format!("&{}", out.externals[index as usize]),
             mir::Symbol::Constant(index) => format!("%const.{index}"),
             mir::Symbol::JumpTable(index) => format!("%jump-table.{index}"),
             mir::Symbol::BlockAddress(index) => format!("%block-address.{index}"),
         };
-        let function = name(job.function);
-        let mut printer = Printer { dag, tables, symbol_name: &symbol_name, text: &mut seen.text };
+        let function = name(source.function);
+        let mut printer =
+            DagPrinter { dag, tables, symbol_name: &symbol_name, text: &mut seen.text };
         if watch.trace {
             printer.function(&function, trace, &self.cover, log, out);
         }
@@ -67,13 +81,13 @@ impl Selector {
             add("isel", index, printer.picture_of_nodes(&self.cover, block));
         }
         for (index, block) in out.blocks.iter().enumerate().filter(|_| watch.picture_instructions) {
-            add("sched", index, printer.picture_of_instructions(job.subtarget, out, block));
+            add("sched", index, printer.picture_of_instructions(target, out, block));
         }
         if let Some(explainer) = &mut self.cover.explainer {
             explainer.verdicts.sort();
             explainer.verdicts.dedup();
             for (id, verdict) in explainer.verdicts.drain(..) {
-                let (line, _) = Error::new(dag.info(id).origin, "").line_column(job.module.text);
+                let line = (source.line)(dag.info(id).origin);
                 let node = describe(dag, tables, &dag[id], dag.operands(id));
                 _ = writeln!(seen.text, "{function}, line {line}: t{}: {node}\n  {verdict}", id.0);
             }
@@ -85,5 +99,6 @@ impl Selector {
                 rules.chain(rewrites).map(|(name, Place { file, line })| (file, line, name)),
             );
         }
+        seen
     }
 }

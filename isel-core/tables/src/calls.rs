@@ -88,6 +88,10 @@ pub struct SavedArguments {
 pub enum VaField {
     /// An `i32`: where in the save area the first unnamed register of this group is.
     SavedOffset(u8),
+    /// The same, counted back from the group's end, so it is not positive.
+    SavedOffsetFromEnd(u8),
+    /// The address of that end.
+    SavedEnd(u8),
     /// The address of the first unnamed argument on the stack, or in an adjoining save area.
     NextArgument,
     SaveArea,
@@ -117,6 +121,8 @@ pub struct Abi {
     pub returns_in_saved_registers: bool,
     /// An `i32` argument of a library call is sign-extended, even if it is unsigned.
     pub sign_extends_library_i32: bool,
+    /// The bits above a float in the place of a wider one are all set.
+    pub nan_boxes: bool,
     pub saved_arguments: &'static [SavedArguments],
     /// The save area lies just below the arguments on the stack.
     pub save_area_adjoins: bool,

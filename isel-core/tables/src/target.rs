@@ -45,6 +45,10 @@ pub struct Architecture {
     pub stack_align: u32,
     /// C's `long double`, whose library functions end in `l`.
     pub long_double: Ty,
+    /// It holds a block's distance from the table.
+    pub jump_table_entry: Ty,
+    /// Narrow integers that are usually sign-extended in a register.
+    pub sign_extended_types: &'static [Ty],
 }
 
 impl Architecture {

@@ -47,10 +47,15 @@ pub(super) fn missing(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, 
         _ => ByteField::Data64,
     };
     let calls = (!output.encoder.is_empty()).then_some(ByteField::Branch32);
-    let plain = [pointer, ByteField::PcRel32]
-        .into_iter()
-        .chain(calls)
-        .filter(|&field| known().all(|each| each.fixup != field as u16 || each.modifier.is_some()));
+    let jump_tables = match subtarget.architecture.jump_table_entry.bits() {
+        16 => Some(ByteField::PcRel16),
+        64 => Some(ByteField::PcRel64),
+        _ => None,
+    };
+    let plain =
+        [pointer, ByteField::PcRel32].into_iter().chain(jump_tables).chain(calls).filter(
+            |&field| known().all(|each| each.fixup != field as u16 || each.modifier.is_some()),
+        );
     let plain =
         plain.map(|field| (format!("{}, NoModifier", ByteField::NAMES[field as usize]), None));
     modified.chain(plain).collect()

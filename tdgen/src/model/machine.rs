@@ -34,6 +34,8 @@ pub struct Architecture<'r> {
     pub reserved: Vec<RegId>,
     pub stack_align: u32,
     pub long_double: Ty,
+    pub jump_table_entry: Ty,
+    pub sign_extended_types: Vec<Ty>,
 }
 
 impl Architecture<'_> {

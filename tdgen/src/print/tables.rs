@@ -90,7 +90,8 @@ printable! {
     struct Processor { name, features };
     struct Architecture {
         names, environments, data_layout, pointer, features, default_processor, dwarf_flavour,
-        stack_pointer, frame_pointer, reserved, stack_align, long_double
+        stack_pointer, frame_pointer, reserved, stack_align, long_double, jump_table_entry,
+        sign_extended_types
     };
     struct Register { name, asm_name, encoding, unit, bit_offset, dwarf, condition };
     struct RegisterClass { name, types, members, bank, condition, by_pointer_type };
@@ -117,7 +118,8 @@ printable! {
 printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
-        pops_arguments, extends_to, splits_vectors, sign_extends_library_i32, saved_arguments, save_area_adjoins,
+        pops_arguments, extends_to, splits_vectors, sign_extends_library_i32, nan_boxes,
+        saved_arguments, save_area_adjoins,
         va_list, count_register, declared, packed_lanes, returns_in_saved_registers
     };
     enum ArgumentTest [
@@ -132,7 +134,9 @@ printable! {
         BitConvert(ty), Indirect, ExhaustUnlessRoom(list), SkipToEven(list), Refuse(reason)
     ];
     struct SavedArguments { registers, ty, stride };
-    enum VaField [SavedOffset(group), NextArgument, SaveArea];
+    enum VaField [
+        SavedOffset(group), SavedOffsetFromEnd(group), SavedEnd(group), NextArgument, SaveArea
+    ];
 }
 
 // Rules.

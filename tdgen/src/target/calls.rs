@@ -40,7 +40,14 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
                 let group = field.def("Group")?;
                 let index = groups.iter().position(|&known| known == group);
                 let missing = || invalid(format!("`{group}` is not in `VarArgRegisters`"));
-                Ok(VaField::SavedOffset(index.ok_or_else(missing)? as u8))
+                let kind = match field {
+                    _ if field.is_subclass_of("VaSavedEnd") => VaField::SavedEnd,
+                    _ if field.is_subclass_of("VaSavedOffsetFromEnd") => {
+                        VaField::SavedOffsetFromEnd
+                    }
+                    _ => VaField::SavedOffset,
+                };
+                Ok(kind(index.ok_or_else(missing)? as u8))
             }
         }
     };
@@ -71,6 +78,7 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
         packed_lanes: types(model, def, "PackedLanes")?,
         returns_in_saved_registers: def.bit("ReturnsInSavedRegisters")?,
         sign_extends_library_i32: def.bit("SignExtendsLibraryI32")?,
+        nan_boxes: def.bit("NaNBoxes")?,
         saved_arguments: leak(groups.iter().map(saved).collect::<Result<Vec<_>>>()?),
         save_area_adjoins: def.bit("SaveAreaAdjoins")?,
         va_list: leak(

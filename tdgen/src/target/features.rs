@@ -193,6 +193,8 @@ pub(super) fn read_architectures(model: &mut Model<'_>) {
             reserved: Vec::new(),
             stack_align: 8,
             long_double: Ty::F64,
+            jump_table_entry: Ty::I32,
+            sign_extended_types: Vec::new(),
         };
         architectures.push((None, default));
     }
@@ -261,6 +263,14 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture<'r>>
     if !stack_align.is_power_of_two() {
         return invalid("StackAlignment", format!("{stack_align} is not a power of two"));
     }
+    let jump_table_entry = model.value_type(def.def("JumpTableEntry")?)?;
+    if !matches!(jump_table_entry, Ty::I16 | Ty::I32 | Ty::I64) {
+        return invalid(
+            "JumpTableEntry",
+            format!("an entry is an i16, an i32 or an i64, not {jump_table_entry}"),
+        );
+    }
+    let sign_extended = def.list("SignExtendedTypes")?.into_iter().map(|ty| model.value_type(ty));
     let stack_pointer = model.register_field(def, "StackPointer")?;
     let mut reserved = model.register_list(def, "Reserved")?;
     reserved.extend(stack_pointer);
@@ -277,5 +287,7 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture<'r>>
         reserved,
         stack_align,
         long_double: model.value_type(def.def("LongDouble")?)?,
+        jump_table_entry,
+        sign_extended_types: sign_extended.collect::<Result<_>>()?,
     })
 }

@@ -132,12 +132,13 @@ fn headers_resolve_their_attributes() {
 
 #[test]
 fn the_triple_is_found_alone() {
-    assert_eq!(peek_triple(EVERYTHING.as_bytes()).as_deref(), Some("some-machine"));
+    assert_eq!(text::peek_triple(EVERYTHING.as_bytes()).as_deref(), Some("some-machine"));
     assert_eq!(
-        peek_triple(b"; target triple = \"no\"\n@g = global i8 0 target triple=\"yes\"").as_deref(),
+        text::peek_triple(b"; target triple = \"no\"\n@g = global i8 0 target triple=\"yes\"")
+            .as_deref(),
         Some("yes")
     );
-    assert_eq!(peek_triple(TYPED_POINTERS.as_bytes()), None);
+    assert_eq!(text::peek_triple(TYPED_POINTERS.as_bytes()), None);
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn messages_and_places() {
 
 #[test]
 fn lines_and_columns() {
-    let place = |text: &[u8]| error(text).unwrap().line_column(text);
+    let place = |text: &[u8]| text::line_column(text, error(text).unwrap().location);
     assert_eq!(place(b"\xEF\xBB\xBF oops"), (1, 2));
     assert_eq!(place(b"; one\r\n\r\n@g = oops"), (3, 6));
 }
@@ -98,10 +98,10 @@ fn mutations_never_panic() {
             }
         }
         let text = tokens.concat();
-        peek_triple(&text);
+        text::peek_triple(&text);
         match read_all(&text, walk) {
             Ok(()) => accepted += 1,
-            Err(error) => assert!(error.offset as usize <= text.len(), "{error:?}"),
+            Err(error) => assert!(error.location as usize <= text.len(), "{error:?}"),
         }
     }
     assert!(accepted > rounds / 50, "too few mutations get past the parser");

@@ -1,9 +1,10 @@
 //! The allocator's judgement: which register a value gets, and which value gives one up.
 
-use super::liveness::{NO_REG, NO_USE, Origin, Wish};
+use super::liveness::{Hint, NO_REG, NO_USE, Origin};
 use super::state::Walk;
-use crate::machine::mir::VReg;
+use super::weights;
 use crate::machine::model::{Mask, Reg, bit, first, members, prefer};
+use crate::mir::VReg;
 
 /// How many ties, and how many instructions with fixed registers, a choice looks ahead through.
 const TIES: usize = 4;
@@ -34,17 +35,17 @@ impl Walk<'_> {
                 break;
             }
             let last = &self.live.uses[info.last_use as usize];
-            match last.wish {
-                Wish::Result(result) if info.last_use != NO_USE => {
+            match last.hint {
+                Hint::Result(result) if info.last_use != NO_USE => {
                     info = self.value(result);
                     end = end.max(info.live_until);
                     continue;
                 }
-                Wish::Parameter(parameter) => {
+                Hint::Parameter(parameter) => {
                     info = self.value(parameter);
                     continue;
                 }
-                Wish::Fixed(reg) => preference.favourite = bit(reg),
+                Hint::Fixed(reg) => preference.favourite = bit(reg),
                 _ => {}
             }
             break;
@@ -62,7 +63,7 @@ impl Walk<'_> {
 
     /// Whether a callee-saved register would be worth its cost, from here on.
     pub fn wants_saved(&self, preference: &Preference) -> bool {
-        preference.calls > 0.3 * self.frequency
+        preference.calls > weights::CALLS_FOR_A_SAVED_REGISTER * self.frequency
     }
 
     /// The best of some free registers.
@@ -87,7 +88,7 @@ impl Walk<'_> {
 
     /// Frees one of `regs` for a value, if they are not none.
     pub fn take(&mut self, preference: &Preference, regs: Mask) -> Option<Reg> {
-        let regs = regs & self.context.survey.allocatable;
+        let regs = regs & self.context.requirements.allocatable;
         if regs & !self.occupied != 0 {
             return Some(self.best(preference, regs & !self.occupied));
         }
@@ -95,7 +96,7 @@ impl Walk<'_> {
         // With a narrow class, there may be room elsewhere.
         let value = self.holder(reg);
         let elsewhere = self.free() & self.bank(value) & !self.in_use & !self.barred;
-        if elsewhere != 0 && self.value(value).origin != Origin::Repeatable {
+        if elsewhere != 0 && self.value(value).origin != Origin::Rematerializable {
             let to = self.best(&self.preference(value), elsewhere);
             self.relocate(reg, to);
         } else {
@@ -128,17 +129,19 @@ impl Walk<'_> {
                 true => next.weight,
                 false => next.weight.min(within.entries),
             };
-            chance = weight / (weight + 0.5 * self.frequency);
-            let beyond = (next.position - self.block_end).min(256);
-            distance = self.block_end - self.position + 8 + beyond / 4;
+            chance = weight / (weight + weights::PATHS_WITHOUT_USE * self.frequency);
+            let beyond = (next.position - self.block_end).min(weights::FAR_DISTANCE_LIMIT);
+            distance = self.block_end - self.position
+                + weights::NEXT_BLOCK_DISTANCE
+                + beyond / weights::FAR_DISTANCE_DIVISOR;
         }
         if self.is_resident(value) {
             chance = 1.0;
-            distance = distance.min(self.block_end - self.position + 24);
+            distance = distance.min(self.block_end - self.position + weights::BACK_EDGE_DISTANCE);
         }
         let reload = match info.origin {
             Origin::Undefined => 0.0,
-            Origin::Repeatable => 0.5,
+            Origin::Rematerializable => weights::REMATERIALIZATION,
             _ => 1.0,
         };
         let store = if is_dirty && info.store_cost == 0.0 {
@@ -146,7 +149,8 @@ impl Walk<'_> {
         } else {
             0.0
         };
-        (reload * chance + store * chance.max(0.25)) / (distance + 4) as f32
+        (reload * chance + store * chance.max(weights::LEAST_CHANCE_OF_STORE))
+            / (distance + weights::LEAST_DISTANCE) as f32
     }
 
     /// Whether the header of the loop around the position expects the value's web in a register.
@@ -164,7 +168,8 @@ impl Walk<'_> {
         }
         let next = self.next_use(value);
         let is_soon = next.position < self.block_end
-            || next.weight > 0.9 * self.frequency && next.position - self.position < 32;
+            || next.weight > weights::NEARLY_CERTAIN_USE * self.frequency
+                && next.position - self.position < weights::NEAR_USE_DISTANCE;
         !(self.is_resident(value)
             || is_soon && self.live.calls_between(self.position, next.position) == 0.0)
     }

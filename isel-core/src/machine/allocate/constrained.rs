@@ -7,8 +7,8 @@ use super::moves::Move;
 use super::state::{NO_VALUE, Walk};
 use super::walk::{Current, Exhausted};
 use crate::machine::allocation::Location;
-use crate::machine::mir::{Operand, VReg};
 use crate::machine::model::{Mask, REGS, Reg, bit, first, members, prefer};
+use crate::mir::{Operand, VReg};
 use isel_tables::InstFlags;
 use smallvec::SmallVec;
 
@@ -164,7 +164,7 @@ impl Walk<'_> {
                 homeless.push((reg, 0.0));
             }
         }
-        let havens = self.context.survey.allocatable & !clobbered;
+        let havens = self.context.requirements.allocatable & !clobbered;
         for (reg, worth) in &mut homeless {
             if havens & self.bank(self.holder(*reg)) != 0 {
                 *worth = self.worth(self.holder(*reg), self.dirty & bit(*reg) != 0);

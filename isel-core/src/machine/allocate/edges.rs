@@ -3,11 +3,12 @@
 use super::liveness::{NO_REG, Origin};
 use super::moves::{Move, TEMPORARY_SLOTS};
 use super::state::{Snapshot, Walk};
+use super::weights;
 use crate::machine::Context;
 use crate::machine::allocation::{Edit, Location, Slot};
 use crate::machine::flow::{Predecessor, indices, refill};
-use crate::machine::mir::VReg;
 use crate::machine::model::{Mask, bit, members};
+use crate::mir::VReg;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 use std::ops::Range;
@@ -143,8 +144,9 @@ impl Walk<'_> {
         edges.definition_stores.clear();
         for (value, index) in self.live.values.iter_mut().zip(0..) {
             if value.store_cost > 0.0 {
-                value.is_stored_at_definition =
-                    value.store_cost >= 0.75 * flow.nodes[value.rank as usize].frequency;
+                value.is_stored_at_definition = value.store_cost
+                    >= weights::EVICTIONS_FOR_AN_EARLY_STORE
+                        * flow.nodes[value.rank as usize].frequency;
             }
             if value.is_stored_at_definition {
                 let before = match value.origin {
@@ -160,7 +162,7 @@ impl Walk<'_> {
             let block = &mut self.buffers.blocks[rank as usize];
             if info.origin == Origin::Parameter {
                 block.needed |= bit(info.defined_in);
-            } else if info.origin == Origin::Repeatable {
+            } else if info.origin == Origin::Rematerializable {
                 let definition = function.insts[before as usize - 1].first_operand as usize;
                 self.out.locations[definition] = Location::reg(info.defined_in);
             }
@@ -270,8 +272,9 @@ impl Walk<'_> {
                     }
                 }
                 let start = self.out.edits.len() as u32;
-                let spare =
-                    self.context.survey.allocatable & !(needed & plan.unchanged) & !self.untouched;
+                let spare = self.context.requirements.allocatable
+                    & !(needed & plan.unchanged)
+                    & !self.untouched;
                 self.out.written |=
                     self.buffers.sequencer.flush(&self.context, 0, spare, &mut self.out.edits);
                 self.out.edge_edits[edge] = start..self.out.edits.len() as u32;
@@ -294,7 +297,7 @@ impl Walk<'_> {
         for tenant in tenants.iter() {
             while let Some(&Reverse((end, slot))) = busy.peek()
                 && end < tenant.start
-                && !self.context.survey.returns_twice
+                && !self.context.requirements.returns_twice
             {
                 busy.pop();
                 vacant[slots[slot as usize].bytes.ilog2() as usize].push(slot);

@@ -2,10 +2,11 @@
 
 use super::liveness::{NO_REG, Origin};
 use super::state::Walk;
+use super::weights;
 use crate::machine::Context;
 use crate::machine::flow::{Predecessor, indices, refill};
-use crate::machine::mir::VReg;
 use crate::machine::model::{Mask, REGS, Reg, bit, first, members, prefer};
+use crate::mir::VReg;
 
 /// A value that a loop's header might keep in a register.
 #[derive(Clone, Copy, Debug)]
@@ -155,7 +156,11 @@ impl Walk<'_> {
         for reg in members(partial) {
             let value = self.holder(reg);
             let is_used_here = self.next_use(value).position < self.block_end - 1;
-            let tolerance = if is_used_here || self.is_resident(value) { 0.55 } else { 0.2 };
+            let tolerance = if is_used_here || self.is_resident(value) {
+                weights::RELOADS_FOR_A_VALUE_USED_AT_ONCE
+            } else {
+                weights::RELOADS_FOR_ANOTHER_VALUE
+            };
             if lacking[usize::from(reg)] > tolerance * total {
                 self.release(reg);
             }
@@ -188,7 +193,7 @@ impl Walk<'_> {
             if self.free() & bank == 0 {
                 let worth = self.worth(value, true);
                 match self.cheapest(bank) {
-                    Some((reg, least)) if least * 2.0 < worth => {
+                    Some((reg, least)) if least * weights::PARAMETER_ADVANTAGE < worth => {
                         let victim = self.holder(reg);
                         if self.value(victim).position == self.position {
                             self.live.values[victim.index()].defined_in = NO_REG;
@@ -212,16 +217,14 @@ impl Walk<'_> {
         let invariant = |walk: &Self, value: VReg, weight: f32| {
             let reg = walk.reg_of(value);
             let is_dirty = reg.is_some_and(|reg| walk.dirty & bit(reg) != 0);
-            let mut gain = weight
-                + if is_dirty {
-                    2.0
-                } else if reg.is_some() {
-                    0.5
-                } else {
-                    -1.0
-                } * entries;
-            if walk.value(value).origin == Origin::Repeatable {
-                gain *= 0.5;
+            let on_entry = match reg {
+                Some(_) if is_dirty => weights::KEEPING_A_DIRTY_VALUE,
+                Some(_) => weights::KEEPING_A_CLEAN_VALUE,
+                None => weights::KEEPING_A_SPILLED_VALUE,
+            };
+            let mut gain = weight + on_entry * entries;
+            if walk.value(value).origin == Origin::Rematerializable {
+                gain *= weights::REMATERIALIZATION;
             }
             Candidate { value, gain, reg, is_dirty, is_parameter: false, wants_saved: false }
         };
@@ -255,15 +258,18 @@ impl Walk<'_> {
                 if kept == regs.count_ones() as usize {
                     break;
                 }
-                let trips = if candidate.is_parameter { 2.0 } else { 1.0 };
+                let trips = if candidate.is_parameter { weights::PARAMETER_EVICTION } else { 1.0 };
                 let crossed = if candidate.is_parameter {
                     calls.min(self.web(candidate.value).calls)
                 } else {
                     calls
                 };
-                let wants_saved = saved > 0 && crossed > 0.25 * entries.min(1.0).max(entries * 0.5);
+                let wants_saved = saved > 0
+                    && crossed
+                        > weights::CALLS_FOR_A_SAVED_REGISTER_IN_LOOP
+                            * entries.min(1.0).max(entries * weights::LATER_ENTRY);
                 let cost = evictions[kept].max(if wants_saved { 0.0 } else { crossed });
-                if candidate.gain > 0.0 && candidate.gain >= cost * trips * 0.9 {
+                if candidate.gain > 0.0 && candidate.gain >= cost * trips * weights::BREAK_EVEN {
                     chosen.push(Candidate { wants_saved, ..*candidate });
                     saved -= u32::from(wants_saved);
                     kept += 1;
@@ -331,7 +337,7 @@ impl Walk<'_> {
             };
             let (start, end) = (live.starts[rank], live.starts[end]);
             calls += live.calls_between(start, end).min(frequency);
-            if inner.is_none() && frequency > 0.2 * self.frequency {
+            if inner.is_none() && frequency > weights::OFTEN_IN_LOOP * self.frequency {
                 let event = |position: u32| live.next_events[position as usize] as usize;
                 let events = &live.events[event(end - 1) + 1..event(start) + 1];
                 contested = events.iter().fold(contested, |mask, event| mask | event.registers);

@@ -6,8 +6,8 @@
 
 use crate::machine::Context;
 use crate::machine::flow::{indices, refill};
-use crate::machine::mir::{FrameObject, Inst, Operand, Symbol, VReg};
 use crate::machine::model::{InstRule, Mask, Reg};
+use crate::mir::{FrameObject, Inst, Operand, Symbol, VReg};
 use isel_tables::{InstFlags, InstId};
 use std::ops::Range;
 
@@ -25,13 +25,13 @@ pub(super) enum Origin {
     Computed,
     Parameter,
     /// Its definition can run again, in place of a reload.
-    Repeatable,
+    Rematerializable,
     Undefined,
 }
 
 /// What a use would like of the value's register.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Wish {
+pub(super) enum Hint {
     Nothing,
     Fixed(Reg),
     /// The same as this result or parameter.
@@ -46,7 +46,7 @@ pub(super) struct Use {
     pub rank: u32,
     /// How often this use and the later ones in its loop run.
     pub weight: f32,
-    pub wish: Wish,
+    pub hint: Hint,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -157,7 +157,7 @@ impl Liveness {
         }));
         self.uses.clear();
         let (position, rank) = (u32::MAX, u32::MAX);
-        self.uses.push(Use { position, next: NO_USE, rank, weight: 0.0, wish: Wish::Nothing });
+        self.uses.push(Use { position, next: NO_USE, rank, weight: 0.0, hint: Hint::Nothing });
         self.events.clear();
         self.events.push(Event { position, registers: 0, calls: 0.0 });
         refill(&mut self.next_events, positions as usize + 1, 0);
@@ -205,10 +205,10 @@ impl Liveness {
         let loop_end = flow.loops[node.innermost as usize].ranks.end;
         let mut position = self.starts[rank as usize + 1] - 1;
         let Self { values, uses, events, next_events, .. } = self;
-        let mut add_use = |value: &mut Value, position, wish| {
+        let mut add_use = |value: &mut Value, position, hint| {
             let next = &uses[value.next_use as usize];
             let weight = frequency + if next.rank < loop_end { next.weight } else { 0.0 };
-            uses.push(Use { position, next: value.next_use, rank, weight, wish });
+            uses.push(Use { position, next: value.next_use, rank, weight, hint });
             value.next_use = uses.len() as u32 - 1;
             if value.last_use == NO_USE {
                 value.last_use = value.next_use;
@@ -220,7 +220,7 @@ impl Liveness {
                 &function.blocks[function.edges[block.successors.start as usize].to.index()];
             let parameters = &function.block_values[indices(&target.parameters)];
             for (argument, &parameter) in context.arguments(rank).iter().zip(parameters) {
-                add_use(&mut values[argument.index()], position, Wish::Parameter(parameter));
+                add_use(&mut values[argument.index()], position, Hint::Parameter(parameter));
             }
         }
         for index in block.insts.clone().rev() {
@@ -244,16 +244,16 @@ impl Liveness {
                         let passes_on = inst.opcode == InstId::COPY
                             || rule.commutes && at == usize::from(rule.outputs) + 1;
                         let result = operand_rule.tied.or(passes_on.then_some(0));
-                        let wish = match result.map(|result| operands[usize::from(result)]) {
-                            Some(Operand::Def(result)) => Wish::Result(result),
-                            _ => Wish::Nothing,
+                        let hint = match result.map(|result| operands[usize::from(result)]) {
+                            Some(Operand::Def(result)) => Hint::Result(result),
+                            _ => Hint::Nothing,
                         };
                         let value = &mut values[value.index()];
                         if value.suitable & operand_rule.mask != 0 {
                             value.suitable &= operand_rule.mask;
                         }
                         value.weight += frequency;
-                        add_use(value, position, wish);
+                        add_use(value, position, hint);
                     }
                     _ => {}
                 }
@@ -261,7 +261,7 @@ impl Liveness {
             let extra = &operands[rule.operand_count.into()..];
             if extra.is_empty() && rule.clobbers == 0 {
                 if let (true, false, Some(&Operand::Def(value))) =
-                    (rule.repeatable, has_inputs, operands.first())
+                    (rule.rematerializable, has_inputs, operands.first())
                 {
                     values[value.index()].origin = origin_without_inputs(context, inst, rule);
                 }
@@ -279,7 +279,7 @@ impl Liveness {
                         registers |= mask;
                         let value = &mut values[value.index()];
                         value.weight += frequency;
-                        add_use(value, position, Wish::Fixed(mask.trailing_zeros() as Reg));
+                        add_use(value, position, Hint::Fixed(mask.trailing_zeros() as Reg));
                     }
                     _ => {}
                 }
@@ -445,5 +445,5 @@ fn origin_without_inputs(context: &Context, inst: Inst, rule: &InstRule) -> Orig
             _ => {}
         }
     }
-    if reads_changing_memory { Origin::Computed } else { Origin::Repeatable }
+    if reads_changing_memory { Origin::Computed } else { Origin::Rematerializable }
 }

@@ -9,7 +9,6 @@
 mod choose;
 mod constrained;
 mod edges;
-pub(super) mod ion;
 mod joins;
 mod liveness;
 mod moves;
@@ -17,6 +16,7 @@ mod state;
 pub(super) mod unlimited;
 mod walk;
 mod webs;
+mod weights;
 
 use super::Context;
 use super::allocation::Allocation;

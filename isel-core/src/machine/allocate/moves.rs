@@ -2,8 +2,8 @@
 
 use crate::machine::Context;
 use crate::machine::allocation::{Edit, Location};
-use crate::machine::mir::VReg;
 use crate::machine::model::{Mask, bit, first};
+use crate::mir::VReg;
 use rustc_hash::FxHashMap;
 
 /// With `from` as `NONE`, the definition of `source` runs again.

@@ -11,8 +11,8 @@ use super::webs::Webs;
 use crate::machine::Context;
 use crate::machine::allocation::{Allocation, Edit, Location, status_is_live};
 use crate::machine::flow::refill;
-use crate::machine::mir::VReg;
 use crate::machine::model::{Mask, REGS, Reg, bit, members};
+use crate::mir::VReg;
 
 pub(super) const NO_VALUE: VReg = VReg(u32::MAX);
 
@@ -34,7 +34,7 @@ pub(super) struct BlockState {
     /// What `needed` was when the predecessors last heard of it.
     pub propagated: Mask,
     pub written: Mask,
-    /// Those that hold, at the exit, a repeatable value that is defined here and not yet read.
+    /// Those that hold, at the exit, a rematerializable value that is defined here and not yet read.
     pub unread: Mask,
     pub edits_end: u32,
 }
@@ -106,7 +106,7 @@ impl<'a> Walk<'a> {
         buffers.evictions.clear();
         let abi = context.model.abis.get(usize::from(context.function.abi));
         let (saved, preserved) = abi.map_or((0, 0), |abi| (abi.saved, abi.preserved));
-        let paid_for = if context.survey.has_calls { !preserved } else { 0 };
+        let paid_for = if context.requirements.has_calls { !preserved } else { 0 };
         Self {
             context: *context,
             live,
@@ -123,7 +123,7 @@ impl<'a> Walk<'a> {
             barred: 0,
             leaving: 0,
             callee_saved: preserved,
-            untouched: saved & !paid_for & !context.survey.clobbered,
+            untouched: saved & !paid_for & !context.requirements.clobbered,
             rank: 0,
             inst: 0,
             position: 0,
@@ -151,7 +151,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn free(&self) -> Mask {
-        self.context.survey.allocatable & !self.occupied
+        self.context.requirements.allocatable & !self.occupied
     }
 
     pub fn bank(&self, value: VReg) -> Mask {
@@ -206,12 +206,13 @@ impl<'a> Walk<'a> {
     pub fn define(&mut self, reg: Reg, value: VReg) {
         let info = &mut self.live.values[value.index()];
         info.defined_in = reg;
-        let (web, is_repeatable) = (info.web as usize, info.origin == Origin::Repeatable);
+        let (web, is_rematerializable) =
+            (info.web as usize, info.origin == Origin::Rematerializable);
         if self.live.values[web].web_reg == NO_REG {
             self.live.values[web].web_reg = reg;
         }
-        self.occupy(reg, value, !is_repeatable);
-        self.unread |= if is_repeatable { bit(reg) } else { 0 };
+        self.occupy(reg, value, !is_rematerializable);
+        self.unread |= if is_rematerializable { bit(reg) } else { 0 };
     }
 
     pub fn release(&mut self, reg: Reg) {
@@ -261,7 +262,7 @@ impl<'a> Walk<'a> {
     pub fn backing(&mut self, value: VReg, regs: Mask, rest: std::ops::Range<u32>) -> Location {
         match self.value(value).origin {
             Origin::Undefined => Location::NONE,
-            Origin::Repeatable => {
+            Origin::Rematerializable => {
                 let Context { subtarget, model, function, .. } = self.context;
                 let opcode = function.insts[self.out.definitions[value.index()] as usize].opcode;
                 let rule = model.inst(opcode);

@@ -2,7 +2,7 @@
 
 use crate::machine::allocation::{Allocation, Edit, Location};
 use crate::machine::flow::indices;
-use crate::machine::mir::{Function, Operand, VReg};
+use crate::mir::{Function, Operand, VReg};
 
 pub(in crate::machine) fn assign(function: &mut Function, out: &mut Allocation) {
     out.reset(function);

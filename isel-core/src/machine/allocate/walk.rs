@@ -2,10 +2,11 @@
 
 use super::liveness::Origin;
 use super::state::{Snapshot, Walk};
+use super::weights;
 use crate::machine::Context;
 use crate::machine::allocation::Location;
-use crate::machine::mir::{Operand, VReg};
 use crate::machine::model::{InstRule, Mask, OperandRule, Reg, bit, first, members};
+use crate::mir::{Operand, VReg};
 use isel_tables::{InstFlags, InstId};
 
 /// The instruction at hand.
@@ -298,6 +299,6 @@ impl Walk<'_> {
     fn is_worth_a_copy(&mut self, reg: Reg) -> bool {
         let value = self.holder(reg);
         let next = self.next_use(value);
-        next.weight > 0.5 * self.frequency && self.written & bit(reg) == 0
+        next.weight > weights::LIKELY_USE * self.frequency && self.written & bit(reg) == 0
     }
 }

@@ -5,7 +5,7 @@ use super::liveness::{Liveness, Origin, Segment};
 use crate::machine::Context;
 use crate::machine::allocation::Allocation;
 use crate::machine::flow::{indices, refill};
-use crate::machine::mir::VReg;
+use crate::mir::VReg;
 
 const NO_LIST: u32 = u32::MAX;
 
@@ -27,7 +27,7 @@ impl Webs {
         self.lists_in_use = 0;
         self.jumps.clear();
         // The second return of a call finds slots as they were last left, so none may be shared.
-        if context.survey.returns_twice {
+        if context.requirements.returns_twice {
             return;
         }
         let jumps = flow.nodes.iter().zip(0..).map(|(node, rank)| (rank, node.frequency));

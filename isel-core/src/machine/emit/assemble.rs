@@ -3,9 +3,9 @@
 use super::placement::{Exit, Graph};
 use super::writer::{Value, Writer};
 use crate::machine::Context;
-use crate::machine::code::{Cfi, Item, Label, Operand};
 use crate::machine::flow::indices;
-use crate::machine::mir::BlockId;
+use crate::mir::BlockId;
+use isel_mc::code::{Cfi, Item, Label, Operand};
 use isel_tables::{InstId, OperandKind};
 use std::ops::Range;
 
@@ -148,7 +148,7 @@ impl Writer<'_> {
             |(form, inverse)| {
                 let mut numbers = self.immediate_operands(inst.opcode).zip(form.immediates);
                 numbers.all(|(index, &number)| {
-                    operands[index] == crate::machine::mir::Operand::Immediate(number)
+                    operands[index] == crate::mir::Operand::Immediate(number)
                 }) && subtarget.holds(subtarget.tables.instructions[inverse.inst.index()].condition)
             },
         )?;

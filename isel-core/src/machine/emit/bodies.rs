@@ -4,10 +4,10 @@ use super::placement::{Exit, Graph, Node};
 use super::writer::{Value, Values, Writer};
 use crate::machine::Context;
 use crate::machine::allocation::{Edit, Location, status_is_live};
-use crate::machine::code::{self, Expression, Item};
 use crate::machine::flow::indices;
-use crate::machine::mir::{BlockId, Inst, Operand, VReg};
 use crate::machine::model::Width;
+use crate::mir::{BlockId, Inst, Operand, VReg};
+use isel_mc::code::{self, Expression, Item};
 use isel_tables::{ClassId, InstFlags, InstId, RegId, UpperBits};
 use std::ops::Range;
 
@@ -60,6 +60,7 @@ impl Writer<'_> {
                     continue;
                 }
                 let first_operand = self.code.operands.len();
+                self.location = inst.location;
                 self.general(graph, rank, index)?;
                 self.track_call(inst)?;
                 if model.inst(inst.opcode).flags.any(InstFlags::BRANCH) {
@@ -196,6 +197,7 @@ impl Writer<'_> {
         }
         let (opcode, operand_count) = (inst.opcode, rule.operand_count);
         self.code.items.push(Item::Inst {
+            location: inst.location,
             opcode,
             operand_count,
             first_operand: first_operand as u32,

@@ -11,8 +11,8 @@ mod writer;
 
 use super::Context;
 use super::allocation::Allocation;
-use super::code::{Code, Item};
-use super::frame::Layout;
+use super::frame::FrameLayout;
+use isel_mc::code::{Code, Item};
 use placement::Graph;
 use writer::Writer;
 
@@ -30,7 +30,7 @@ impl Emitter {
         &mut self,
         context: &Context,
         allocation: &Allocation,
-        layout: &Layout,
+        layout: &FrameLayout,
         code: &mut Code,
     ) -> Result<(), String> {
         let function = context.function;
@@ -42,6 +42,7 @@ impl Emitter {
         (code.frame_bytes, code.frame_align) = (layout.depth as u64, layout.align);
         let mut writer = Writer::new(context, allocation, layout, code);
         writer.bodies(&mut self.graph)?;
+        writer.location = function.location;
         self.graph.prologue = writer.piece(Writer::prologue)?;
         self.graph.epilogue = writer.piece(Writer::epilogue)?;
         self.used_scratch = writer.used_scratch;
@@ -54,7 +55,7 @@ impl Emitter {
         &mut self,
         context: &Context,
         allocation: &Allocation,
-        layout: &Layout,
+        layout: &FrameLayout,
         code: &mut Code,
     ) -> Result<(), String> {
         Writer::new(context, allocation, layout, code).assemble(&mut self.graph, &self.pieces)

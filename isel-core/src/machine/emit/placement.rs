@@ -4,8 +4,8 @@
 //! blocks into chains, the most frequent first (Pettis and Hansen), which also rotates loops.
 
 use crate::machine::Context;
-use crate::machine::code::{Code, Item, Operand};
 use crate::machine::flow::{indices, refill};
+use isel_mc::code::{Code, Item, Operand};
 use std::ops::Range;
 
 const NONE: u32 = u32::MAX;

@@ -2,14 +2,14 @@
 
 use super::writer::{Value, Writer};
 use crate::machine::Context;
-use crate::machine::code::{Cfi, Item, Label, Operand};
 use crate::machine::frame::{Method, Saved, round_up};
 use crate::machine::model::first;
+use isel_mc::code::{Cfi, Item, Label, Operand};
 use isel_tables::{RegId, Template};
 
 impl<'a> Writer<'a> {
     pub(super) fn prologue(&mut self) -> Result<(), String> {
-        let (Context { survey, model, .. }, layout) = (self.context, self.layout);
+        let (Context { requirements, model, .. }, layout) = (self.context, self.layout);
         if !self.context.function.frame.is_untracked {
             self.landing_pad()?;
         }
@@ -43,8 +43,9 @@ impl<'a> Writer<'a> {
             for saved in group {
                 self.describe(Cfi::Offset(saved.register, -saved.depth as i32));
             }
-            if let Some(frame_pointer) =
-                survey.frame_pointer.filter(|&r| group.iter().any(|saved| saved.register == r))
+            if let Some(frame_pointer) = requirements
+                .frame_pointer
+                .filter(|&r| group.iter().any(|saved| saved.register == r))
             {
                 self.offset(frame_pointer, stack_pointer, depth - layout.frame_pointer_depth)?;
                 self.describe(Cfi::DefCfa(frame_pointer, layout.frame_pointer_depth as i32));
@@ -53,7 +54,7 @@ impl<'a> Writer<'a> {
         }
         if layout.is_probed {
             // Aligning may move the stack pointer this much further.
-            let slack = if survey.realigns {
+            let slack = if requirements.realigns {
                 round_up(layout.align.into(), self.context.subtarget.stack_align)
             } else {
                 0
@@ -61,7 +62,7 @@ impl<'a> Writer<'a> {
             self.probe_down(&mut depth, layout.depth + slack)?;
         }
         self.move_stack(&mut depth, layout.depth)?;
-        if survey.realigns
+        if requirements.realigns
             && !self.first_of(lowering.align_stack.iter(), &[Value::Immediate(layout.align.into())])
         {
             return Err(format!(
@@ -69,18 +70,19 @@ impl<'a> Writer<'a> {
                 layout.align
             ));
         }
-        survey.base_pointer.map_or(Ok(()), |base| self.offset(base, stack_pointer, 0))
+        requirements.base_pointer.map_or(Ok(()), |base| self.offset(base, stack_pointer, 0))
     }
 
     pub(super) fn epilogue(&mut self) -> Result<(), String> {
-        let (Context { survey, model, function, .. }, layout) = (self.context, self.layout);
+        let (Context { requirements, model, function, .. }, layout) = (self.context, self.layout);
         if layout.depth == layout.entry_depth || model.has_virtual_registers() {
             return Ok(());
         }
         let (stack_pointer, stores_depth) = (self.stack_pointer()?, self.stores_depth()?);
         let mut depth = layout.depth;
-        if let Some(frame_pointer) =
-            survey.frame_pointer.filter(|_| function.frame.is_dynamic || survey.realigns)
+        if let Some(frame_pointer) = requirements
+            .frame_pointer
+            .filter(|_| function.frame.is_dynamic || requirements.realigns)
         {
             depth = stores_depth;
             self.offset(stack_pointer, frame_pointer, layout.frame_pointer_depth - depth)?;
@@ -100,7 +102,7 @@ impl<'a> Writer<'a> {
                 }
                 Method::Store(spill) => self.save_or_restore(group, spill.reload, depth)?,
             }
-            if group.iter().any(|saved| Some(saved.register) == survey.frame_pointer) {
+            if group.iter().any(|saved| Some(saved.register) == requirements.frame_pointer) {
                 self.describe(Cfi::DefCfa(stack_pointer, depth as i32));
                 self.described_depth = Some(depth);
             } else if depth != before {

@@ -2,9 +2,9 @@
 
 use crate::machine::Context;
 use crate::machine::allocation::{Allocation, Location};
-use crate::machine::code::{Cfi, Code, Expression, Item, Label, Operand};
-use crate::machine::frame::Layout;
-use crate::machine::mir::Symbol;
+use crate::machine::frame::FrameLayout;
+use crate::mir::Symbol;
+use isel_mc::code::{Cfi, Code, Expression, Item, Label, Operand};
 use isel_tables::{
     ClassId, ExprId, Fact, FrameLowering, InstId, OperandKind, RegId, Template, TemplateOperand,
     TemplateStep, evaluate,
@@ -45,8 +45,10 @@ pub(super) struct Mark {
 pub(super) struct Writer<'a> {
     pub context: Context<'a>,
     pub allocation: &'a Allocation,
-    pub layout: &'a Layout,
+    pub layout: &'a FrameLayout,
     pub code: &'a mut Code,
+    /// That of the instructions being written.
+    pub location: isel_mc::Location,
     pub used_scratch: bool,
     /// The stack pointer's depth, while the frame's address is told in terms of it.
     pub described_depth: Option<i64>,
@@ -56,11 +58,19 @@ impl<'a> Writer<'a> {
     pub fn new(
         context: &Context<'a>,
         allocation: &'a Allocation,
-        layout: &'a Layout,
+        layout: &'a FrameLayout,
         code: &'a mut Code,
     ) -> Self {
-        let described_depth = context.survey.frame_pointer.is_none().then_some(layout.depth);
-        Self { context: *context, allocation, layout, code, used_scratch: false, described_depth }
+        let described_depth = context.requirements.frame_pointer.is_none().then_some(layout.depth);
+        Self {
+            context: *context,
+            allocation,
+            layout,
+            code,
+            location: context.function.location,
+            used_scratch: false,
+            described_depth,
+        }
     }
 
     pub fn lowering(&self) -> Result<&'static FrameLowering, String> {
@@ -286,6 +296,7 @@ impl<'a> Writer<'a> {
             self.code.operands.push(operand);
         }
         self.code.items.push(Item::Inst {
+            location: self.location,
             opcode,
             operand_count: infos.len() as u8,
             first_operand,

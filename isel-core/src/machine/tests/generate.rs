@@ -1,8 +1,8 @@
 //! Random functions for the cramped machine: any graph of blocks, and every kind of constraint.
 
 use super::{opcode, register};
-use crate::machine::mir::Operand::{Def, FixedDef, FixedUse, Immediate, Register, Use};
-use crate::machine::mir::*;
+use crate::mir::Operand::{Def, FixedDef, FixedUse, Immediate, Register, Use};
+use crate::mir::*;
 use fastrand::Rng;
 use isel_tables::Ty;
 
@@ -119,6 +119,7 @@ impl Generator {
         let first_operand = self.function.operands.len() as u32;
         self.function.operands.extend(operands);
         self.function.insts.push(Inst {
+            location: 0,
             opcode: opcode(name),
             operand_count: operands.len() as u16,
             first_operand,

@@ -1,9 +1,9 @@
 //! Runs a function for the cramped machine, before or after the passes, and notes what it shows.
 
 use super::{register, tables};
-use crate::machine::code::{self, Cfi, Code, Item};
 use crate::machine::flow::indices;
-use crate::machine::mir::{Function, Operand, Symbol};
+use crate::mir::{Function, Operand, Symbol};
+use isel_mc::code::{self, Cfi, Code, Item};
 use isel_tables::FrameLowering;
 use rustc_hash::FxHashMap;
 
@@ -193,7 +193,7 @@ pub(super) fn finished(code: &Code, lowering: &FrameLowering, limit: usize) -> (
             break;
         }
         next += 1;
-        let Item::Inst { opcode, operand_count, first_operand } = code.items[next - 1] else {
+        let Item::Inst { opcode, operand_count, first_operand, .. } = code.items[next - 1] else {
             continue;
         };
         if !lowering.virtual_registers {

@@ -4,8 +4,9 @@ mod generate;
 mod interpret;
 
 use super::allocation::Location;
-use super::mir::{Function, Operand};
+use super::print::MirPrinter;
 use super::*;
+use crate::mir::{Function, Operand};
 use generate::Generator;
 use isel_tables::{InstId, RegId, Tables};
 use std::sync::LazyLock;
@@ -52,14 +53,14 @@ fn check(
                 .map_err(|_| "it broke a rule".into())
         });
     if outcome != Ok((expected, returns)) {
-        let options = Options { print_after: !0, ..options };
+        let options = Options { print_after_all: true, ..options };
         let _ = machine.run(subtarget, &mut original.clone(), &options, &|_| String::new());
         machine.printed.iter().for_each(|(pass, text)| println!("after {pass}:\n{text}"));
         panic!("seed {seed}: {}", outcome.err().unwrap_or("it shows other values".into()));
     }
 }
 
-fn check_random(feature: &str, allocator: Allocator, count: u64) {
+fn check_random(feature: &str, count: u64) {
     let scale = std::env::var("ISEL_TEST_SCALE").map_or(1, |scale| scale.parse().unwrap());
     let (subtarget, mut machine) = (subtarget(feature), Machine::default());
     for seed in 0..count * scale {
@@ -69,7 +70,7 @@ fn check_random(feature: &str, allocator: Allocator, count: u64) {
             &mut machine,
             &subtarget,
             function,
-            Options { optimize: seed % 4 != 0, allocator, ..Options::default() },
+            Options { optimize: seed % 4 != 0, ..Options::default() },
             seed,
         );
     }
@@ -77,22 +78,17 @@ fn check_random(feature: &str, allocator: Allocator, count: u64) {
 
 #[test]
 fn frames_with_pushes() {
-    check_random("push", Allocator::Default, 1000);
+    check_random("push", 1000);
 }
 
 #[test]
 fn frames_with_a_link_register() {
-    check_random("", Allocator::Default, 1000);
+    check_random("", 1000);
 }
 
 #[test]
 fn virtual_registers() {
-    check_random("virtual", Allocator::Default, 200);
-}
-
-#[test]
-fn regalloc2() {
-    check_random("push", Allocator::Regalloc2, 300);
+    check_random("virtual", 200);
 }
 
 #[test]
@@ -150,17 +146,18 @@ fn the_verifier_refuses_any_input_in_the_wrong_register() {
     let options = Options::default();
     machine.run(&subtarget, &mut function, &options, &|_| String::new()).unwrap();
     let model = &machine.models[0].1;
-    let survey = &prepare::prepare(&subtarget, model, &mut function, 0).unwrap();
+    let requirements = &prepare::prepare(&subtarget, model, &mut function, 0).unwrap();
     let context = Context {
         subtarget: &subtarget,
         model,
         options: &options,
         function: &function,
-        flow: &machine.flow,
-        survey,
+        flow: &machine.results.flow,
+        requirements,
     };
-    let printer = Printer { subtarget: &subtarget, function: &function, name: &|_| String::new() };
-    let allocation = &mut machine.allocation;
+    let printer =
+        MirPrinter { subtarget: &subtarget, function: &function, name: &|_| String::new() };
+    let allocation = &mut machine.results.allocation;
     assert_eq!(verify::allocation(&context, allocation, &printer), Ok(()));
     let shown: Vec<_> = function.insts.iter().filter(|inst| inst.opcode == opcode("OUT")).collect();
     assert!(shown.len() > 2);

@@ -4,8 +4,8 @@
 
 use crate::machine::Context;
 use crate::machine::allocation::{Allocation, Edit, Location};
-use crate::machine::mir::{Operand, VReg};
-use crate::machine::print::Printer;
+use crate::machine::print::MirPrinter;
+use crate::mir::{Operand, VReg};
 use isel_tables::{InstFlags, InstId, OperandKind, RegId};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -15,7 +15,7 @@ type Demands = BTreeMap<(Location, VReg), u32>;
 struct Checker<'a> {
     context: Context<'a>,
     allocation: &'a Allocation,
-    printer: &'a Printer<'a>,
+    printer: &'a MirPrinter<'a>,
     /// The instruction that defines each value.
     definitions: Vec<Option<u32>>,
     demands: Demands,
@@ -26,7 +26,7 @@ struct Checker<'a> {
 pub(in crate::machine) fn check(
     context: &Context,
     allocation: &Allocation,
-    printer: &Printer,
+    printer: &MirPrinter,
 ) -> Result<(), String> {
     let Context { function, flow, .. } = *context;
     let mut definitions = vec![None; function.vregs.len()];
@@ -156,7 +156,9 @@ impl Checker<'_> {
     }
 
     fn is_writable(&self, place: Location) -> Result<(), String> {
-        let is_usable = place.mask() & self.context.survey.allocatable & self.allocation.written
+        let is_usable = place.mask()
+            & self.context.requirements.allocatable
+            & self.allocation.written
             != 0
             || place.as_slot().is_some_and(|slot| (slot as usize) < self.allocation.slots.len());
         if is_usable { Ok(()) } else { Err(format!("{} may not be written", self.spell(place))) }

@@ -1,8 +1,8 @@
 //! Checks what selection promises: SSA, the shape of blocks, each operand, and the flags.
 
-use crate::machine::mir::{Block, Function, Inst, Operand, VReg};
-use crate::machine::print::Printer;
-use crate::subtarget::Subtarget;
+use crate::machine::print::MirPrinter;
+use crate::mir::{Block, Function, Inst, Operand, VReg};
+use isel_mc::Subtarget;
 use isel_tables::{Fact, InstFlags, InstId, Instruction, OperandKind, RegId, Units, evaluate};
 
 /// A block, and an instruction's number plus one; 0 for a parameter.
@@ -27,8 +27,8 @@ fn span<'a, T>(items: &'a [T], range: &std::ops::Range<u32>) -> &'a [T] {
     &items[range.start as usize..range.end as usize]
 }
 
-pub(in crate::machine) fn check(printer: &Printer) -> Result<(), String> {
-    let Printer { subtarget, function, .. } = *printer;
+pub(in crate::machine) fn check(printer: &MirPrinter) -> Result<(), String> {
+    let MirPrinter { subtarget, function, .. } = *printer;
     let unit = |register: &RegId| 1 << subtarget.unit(*register);
     let infos =
         function.insts.iter().map(|inst| &subtarget.tables.instructions[inst.opcode.index()]);

@@ -78,6 +78,71 @@ fn the_reference_has_every_class_of_the_prelude() {
     assert_eq!(missing, [""; 0]);
 }
 
+/// A row for each field of a class that is not just one of its arguments, with the comment beside or
+/// above it. A comment above serves the fields that follow it with no gap.
+fn field_rows(source: &str) -> String {
+    let class =
+        Regex::new(r"(?ms)^class (\w+)((?:[^;{]|\[\{.*?\}\])*)\{(.*?)\}( *//[^\n]*)?$").unwrap();
+    let field = Regex::new(r"^\s*((?:bits?|int|string|code|dag|list|[A-Z])[\w<>]*) (\w+)(?: = (.*?))?;\s*(?://\s*(.*))?$").unwrap();
+    let mut rows = String::new();
+    for class in class.captures_iter(source) {
+        let (mut above, mut is_fresh) = (Vec::new(), false);
+        for line in class[3].lines() {
+            if let Some(comment) = line.trim().strip_prefix("//") {
+                above.retain(|_| is_fresh);
+                above.push(comment.trim());
+                is_fresh = true;
+                continue;
+            }
+            let found = field.captures(line);
+            let beside = found.as_ref().and_then(|found| found.get(4)).map(|text| text.as_str());
+            let meaning = match beside {
+                _ if found.as_ref().is_some_and(|found| &found[2] == "Predicates") && !is_fresh => {
+                    "The subtargets that it applies to.".into()
+                }
+                _ if found.as_ref().is_some_and(|found| &found[2] == "Namespace") => {
+                    "As in LLVM. It does nothing.".into()
+                }
+                Some(beside) if !is_fresh => beside.into(),
+                _ => above.iter().copied().chain(beside).collect::<Vec<_>>().join(" "),
+            };
+            above.retain(|_| found.is_some() && beside.is_none());
+            is_fresh = false;
+            let Some(found) = found else { continue };
+            let default = found.get(3).map_or("?", |text| text.as_str());
+            let is_argument =
+                Regex::new(&format!(r"\w>* {}\b", regex_lite::escape(default))).unwrap();
+            let default = if is_argument.is_match(&class[2]) {
+                format!("the argument `{default}`")
+            } else {
+                format!("`{default}`")
+            };
+            let meaning = meaning.replace('|', "\\|").replace('<', "&lt;").replace('$', "\\$");
+            rows += &format!(
+                "| `{}` | `{} {}` | {default} | {meaning} |\n",
+                &class[1], &found[1], &found[2]
+            );
+        }
+    }
+    rows
+}
+
+/// `UPDATE_EXPECT=1` writes those tables from the prelude's comments.
+#[test]
+fn the_reference_has_every_field_of_the_prelude() {
+    const HEAD: &str = "\n| Class | Field | Default | Meaning |\n|---|---|---|---|\n";
+    let (page, file) = (page("prelude.md"), Regex::new(r"^\[\w+\.td\]\(\.\./(.*?)\)").unwrap());
+    let section = |text: &str| {
+        let Some(found) = file.captures(text) else { return text.to_owned() };
+        let rows = field_rows(&fs::read_to_string(repository().join(&found[1])).unwrap());
+        let classes = text.split(HEAD).next().unwrap();
+        if rows.is_empty() { classes.to_owned() } else { format!("{classes}{HEAD}{rows}") }
+    };
+    let sections: Vec<_> = page.split("\n## ").map(section).collect();
+    expect_test::expect_file![repository().join("docs/prelude.md")]
+        .assert_eq(&sections.join("\n## "));
+}
+
 #[test]
 fn the_manual_lists_every_option_as_it_is_treated() {
     use isel_core::options::vocabulary::*;

@@ -6,8 +6,9 @@ use crate::form::{Form, Part, Value, code_names, fits, register_named};
 use iced_x86::{
     Encoder, FlowControl, InstructionInfoFactory, Mnemonic, OpAccess, Register, RflagsBits,
 };
-use isel_tables::{ClassId, Fact, InstFlags, OperandKind, RegId, UpperBits};
+use isel_tables::{ClassId, ConditionId, Fact, InstFlags, OperandKind, RegId, UpperBits};
 use rustc_hash::FxHashSet;
+use std::cell::Cell;
 use tdgen::model::{Architecture, Instruction, Model, field_span, listed};
 use tdgen::{Def, Diagnostic, Span};
 
@@ -93,19 +94,33 @@ impl<'r> Audit<'_, 'r> {
         Diagnostic::error(name, message).at(field_span(self.described.def, field))
     }
 
-    /// Whether a condition can hold in this mode, with those other features that `has` accepts.
-    fn can_hold(&self, condition: isel_tables::ConditionId, has: &impl Fn(usize) -> bool) -> bool {
+    /// Whether all the conditions can hold in this mode, with the features in `chosen` as they are
+    /// there and any others on or off. Only those that `may_have` accepts can be on.
+    fn can_hold(
+        &self,
+        conditions: &[ConditionId],
+        may_have: &dyn Fn(usize) -> bool,
+        chosen: &[(Fact, bool)],
+    ) -> bool {
         let modes = || self.model.architectures.iter().map(|(_, mode)| mode);
-        [0, 1].into_iter().any(|pic| {
-            self.model.holds(condition, &|fact| match fact {
-                Fact::Feature(id) if modes().any(|mode| mode.features.contains(&id)) => {
-                    self.mode.features.contains(&id).into()
+        let open = Cell::new(None);
+        let value = |fact| match fact {
+            Fact::Feature(id) if modes().any(|mode| mode.features.contains(&id)) => {
+                self.mode.features.contains(&id).into()
+            }
+            Fact::Feature(id) if !may_have(id.index()) => 0,
+            Fact::PointerBits => self.mode.pointer.bits().into(),
+            _ => match chosen.iter().find(|choice| choice.0 == fact) {
+                Some(&(_, is_on)) => is_on.into(),
+                None => {
+                    open.set(open.get().or(Some(fact)));
+                    1
                 }
-                Fact::Feature(id) => has(id.index()).into(),
-                Fact::PointerBits => self.mode.pointer.bits().into(),
-                _ => pic,
-            })
-        })
+            },
+        };
+        let with = |choice| self.can_hold(conditions, may_have, &[chosen, &[choice]].concat());
+        conditions.iter().all(|&condition| self.model.holds(condition, &value))
+            || open.get().is_some_and(|fact| with((fact, false)) || with((fact, true)))
     }
 
     fn is_available(&self, has: impl Fn(usize) -> bool) -> bool {
@@ -115,10 +130,9 @@ impl<'r> Audit<'_, 'r> {
             _ => None,
         });
         let fixed = described.uses.iter().chain(&described.defs);
-        classes
-            .chain(fixed.map(|&id| model.register(id).condition))
-            .chain([described.condition])
-            .all(|condition| self.can_hold(condition, &has))
+        let registers = fixed.map(|&id| model.register(id).condition);
+        let conditions = Vec::from_iter(classes.chain(registers).chain([described.condition]));
+        self.can_hold(&conditions, &has, &[])
     }
 
     fn members(&self, class: ClassId) -> &[RegId] {
@@ -142,8 +156,9 @@ impl<'r> Audit<'_, 'r> {
                 _ if operand.part == Some("scale") => Value::Number(1),
                 OperandKind::Register { tied_to: Some(output), .. } => values[usize::from(output)],
                 OperandKind::Register { class, .. } => {
-                    let exists =
-                        |id: &&RegId| self.can_hold(self.model.register(**id).condition, &|_| true);
+                    let exists = |id: &&RegId| {
+                        self.can_hold(&[self.model.register(**id).condition], &|_| true, &[])
+                    };
                     let members = self.members(class).iter().rev().filter(exists);
                     let chosen = members.min_by_key(|id| taken.contains(&unit(id)));
                     taken.extend(chosen.map(unit));

@@ -2,8 +2,8 @@
 
 use crate::form::{Form, Part, Value, fits, immediate_kind, register_named};
 use iced_x86::{Code, Instruction, OpKind, Register};
-use isel_core::machine::code::Operand;
-use isel_core::output::encoder::{Encoder, Hole};
+use isel_mc::code::Operand;
+use isel_mc::encoder::{AddressField, Encoder};
 use isel_tables::{Architecture, ByteField, InstId, Tables};
 use std::mem;
 
@@ -78,7 +78,7 @@ impl Encoder for IcedEncoder {
         form: &'static str,
         operands: &[Operand],
         code: &mut Vec<u8>,
-        holes: &mut Vec<Hole>,
+        fields: &mut Vec<AddressField>,
     ) -> Result<(), String> {
         let bitness = self.iced.bitness();
         let plan = match &mut self.plans[opcode.index()] {
@@ -133,7 +133,7 @@ impl Encoder for IcedEncoder {
                 Part::Memory(_) => offsets.displacement_offset(),
                 _ => offsets.immediate_offset(),
             };
-            holes.push(Hole { operand: at as u8, offset: offset as u8, field });
+            fields.push(AddressField { operand: at as u8, offset: offset as u8, field });
         }
         Ok(())
     }

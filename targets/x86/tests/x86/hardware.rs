@@ -28,7 +28,10 @@ const MARK: [u8; 2] = [0xb0, 0x5a];
 
 /// These only call, return or trap, or else move the stack pointer: programs test them.
 fn is_control(instruction: &Instruction) -> bool {
-    let control = InstFlags::CALL.with(InstFlags::RETURN).with(InstFlags::INDIRECT_BRANCH);
+    let control = InstFlags::CALL
+        .with(InstFlags::RETURN)
+        .with(InstFlags::BRANCH)
+        .with(InstFlags::INDIRECT_BRANCH);
     instruction.flags.any(control) || ["TRAP", "UD2", "INT3"].contains(&instruction.name)
 }
 

@@ -1,7 +1,7 @@
 //! Every instruction, with random operands, in one function.
 
 use crate::extended_with;
-use isel_core::subtarget::Subtarget;
+use isel_core::mc::Subtarget;
 use isel_core::tables::output::Encoding;
 use isel_core::tables::{Instruction, OperandKind, evaluate};
 use isel_core::{Compiler, Target};

@@ -1,0 +1,48 @@
+//! The stream as bytes. Each function is encoded by itself, and then all are laid out with the data.
+
+use crate::Error;
+use crate::encode::{Encoded, FunctionEncoder};
+use crate::image::Image;
+use crate::stream::{Consumer, Function, Outline, Statement};
+use isel_tables::output::Elf;
+
+/// The consumer that makes an [`Image`].
+pub struct Binary<'a> {
+    outline: &'a Outline<'a>,
+    format: &'static Elf,
+}
+
+impl<'a> Binary<'a> {
+    pub fn new(outline: &'a Outline<'a>) -> Result<Self, Error> {
+        let name = outline.subtarget().architecture.names[0];
+        let missing = || format!("{name} has only assembly: its description has no ElfFormat");
+        Ok(Self { outline, format: outline.output.elf.as_ref().ok_or_else(missing)? })
+    }
+}
+
+impl<'a> Consumer for Binary<'a> {
+    type Scratch = FunctionEncoder<'a>;
+    type Part = Encoded;
+    type Output = Image<'a>;
+    const PHASES: [&'static str; 2] = ["encode instructions", "lay out code and data"];
+
+    fn scratch(&self) -> FunctionEncoder<'a> {
+        FunctionEncoder::new(self.outline, self.format)
+    }
+
+    fn function(
+        &self,
+        encoder: &mut Self::Scratch,
+        function: Function<'_>,
+    ) -> Result<Encoded, Error> {
+        encoder.encode(function)
+    }
+
+    fn finish(
+        &self,
+        functions: Vec<Encoded>,
+        statements: &[Statement<'_>],
+    ) -> Result<Image<'a>, Error> {
+        Image::new(self.outline, Some(self.format), functions, statements)
+    }
+}

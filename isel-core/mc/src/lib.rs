@@ -1,0 +1,32 @@
+//! Real instructions, with no IR. Internal to `isel-core`.
+//!
+//! The [`stream`] is the only way in. Its three consumers make assembly text, an [`Image`] and a
+//! program for the simulator. An image becomes an ELF object, or is linked in memory.
+#![doc(hidden)]
+
+mod binary;
+pub mod code;
+pub mod elf;
+mod encode;
+pub mod encoder;
+mod error;
+mod image;
+#[cfg(unix)]
+pub mod jit;
+mod link;
+mod print;
+mod relax;
+mod relocation;
+pub mod section;
+pub mod simulate;
+mod sparse;
+pub mod stream;
+pub mod subtarget;
+mod unwind;
+
+pub use binary::Binary;
+pub use error::{Error, Location};
+pub use image::Image;
+pub use print::Assembly;
+pub use sparse::SparseBytes;
+pub use subtarget::Subtarget;

@@ -1,0 +1,239 @@
+//! Branch relaxation: gives each branch the shortest form that reaches its block.
+//!
+//! A function is seen as *fixed* bytes, with *gaps* between them whose sizes depend on the layout:
+//! branches that have a longer form, and padding. Branches only ever grow, so the search ends.
+
+use crate::code::{Code, Item, Label, Operand};
+use isel_tables::output::{Encoding, Field, Fixup};
+use isel_tables::{InstId, Output};
+
+/// After so many rounds every branch that can grow does, which keeps the cost linear.
+const MAX_ROUNDS: usize = 24;
+
+/// A place in a function: after so many fixed bytes and so many gaps.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Position {
+    pub fixed: u32,
+    gaps: u32,
+}
+
+/// One form of a branch.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Form {
+    pub bytes: u8,
+    /// The least and the greatest distance from its first byte to its block.
+    pub reach: (i64, i64),
+}
+
+impl Form {
+    pub fn of_field(bytes: u8, field: &Field, fixup: &Fixup) -> Self {
+        let bits = (64 - field.mask().leading_zeros() + u32::from(fixup.shift)).min(48);
+        let low = if fixup.signed { -1 << (bits - 1) } else { 0 }
+            + i64::from(fixup.offset)
+            + i64::from(fixup.pc_bias);
+        Self { bytes, reach: (low, low + (1 << bits) - 1) }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Filling {
+    Padding {
+        align: u32,
+    },
+    /// `item` indexes `Code::items`.
+    Branch {
+        item: u32,
+        opcode: InstId,
+        target: Label,
+        form: Form,
+        has_grown: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Gap {
+    /// How many fixed bytes come before it.
+    pub fixed: u32,
+    pub filling: Filling,
+}
+
+#[derive(Debug, Default)]
+pub struct Relaxation {
+    pub(crate) gaps: Vec<Gap>,
+    /// The total size of the first so many gaps.
+    totals: Vec<u32>,
+    labels: Vec<Position>,
+}
+
+pub(crate) fn longer_form(output: &Output, opcode: InstId) -> Option<InstId> {
+    let index = output.relaxations.binary_search_by_key(&opcode, |pair| pair.0).ok()?;
+    Some(output.relaxations[index].1)
+}
+
+/// The block of a branch that has a longer form.
+#[inline]
+pub(crate) fn relaxable_target(
+    output: &Output,
+    opcode: InstId,
+    operands: &[Operand],
+) -> Option<Label> {
+    let label = operands.iter().find_map(|operand| match operand {
+        Operand::Label(label) => Some(*label),
+        _ => None,
+    })?;
+    longer_form(output, opcode).map(|_| label)
+}
+
+/// The form of a branch that is encoded by `bits<N> Inst`.
+pub(crate) fn form_from_bits(
+    output: &Output,
+    opcode: InstId,
+    operands: &[Operand],
+) -> Option<Form> {
+    let Encoding::Bits { bytes, fields, .. } = output.encodings[opcode.index()] else {
+        return None;
+    };
+    let is_target =
+        |field: &&Field| matches!(operands[usize::from(field.operand)], Operand::Label(_));
+    let field = fields.iter().find(is_target)?;
+    Some(Form::of_field(bytes, field, &output.fixups[usize::from(field.fixup?)]))
+}
+
+pub(crate) fn operands_of(code: &Code, item: u32) -> &[Operand] {
+    match code.items[item as usize] {
+        Item::Inst { operand_count, first_operand, .. } => {
+            code.operands(first_operand, operand_count)
+        }
+        _ => &[],
+    }
+}
+
+impl Relaxation {
+    pub(crate) fn start(&mut self, code: &Code) {
+        self.gaps.clear();
+        self.labels.clear();
+        self.labels.resize(code.label_count as usize, Position::default());
+    }
+
+    /// The place after `fixed` bytes and all the gaps so far.
+    pub(crate) fn position(&self, fixed: usize) -> Position {
+        Position { fixed: fixed as u32, gaps: self.gaps.len() as u32 }
+    }
+
+    pub(crate) fn gap_position(&self, index: usize) -> Position {
+        Position { fixed: self.gaps[index].fixed, gaps: index as u32 }
+    }
+
+    pub(crate) fn define(&mut self, label: Label, fixed: usize) {
+        self.labels[label.0 as usize] = self.position(fixed);
+    }
+
+    pub(crate) fn add_gap(&mut self, fixed: usize, filling: Filling) {
+        self.gaps.push(Gap { fixed: fixed as u32, filling });
+    }
+
+    /// From the function's start, once it is [settled](Self::settle).
+    pub(crate) fn offset(&self, position: Position) -> u32 {
+        position.fixed + self.totals[position.gaps as usize]
+    }
+
+    pub(crate) fn label_offset(&self, label: Label) -> u32 {
+        self.offset(self.labels[label.0 as usize])
+    }
+
+    fn measure(&mut self) {
+        self.totals.clear();
+        let mut total = 0;
+        for gap in &self.gaps {
+            self.totals.push(total);
+            total += match gap.filling {
+                Filling::Padding { align } => (gap.fixed + total).wrapping_neg() & (align - 1),
+                Filling::Branch { form, .. } => form.bytes.into(),
+            };
+        }
+        self.totals.push(total);
+    }
+
+    /// Lengthens branches until each reaches its block or has no longer form.
+    pub(crate) fn settle(
+        &mut self,
+        output: &Output,
+        code: &Code,
+        mut form_of: impl FnMut(InstId, &[Operand]) -> Result<Form, String>,
+    ) -> Result<(), String> {
+        for round in 0..MAX_ROUNDS + output.relaxations.len() {
+            self.measure();
+            let mut has_changed = false;
+            for index in 0..self.gaps.len() {
+                let Gap { fixed, filling } = self.gaps[index];
+                let Filling::Branch { item, opcode, target, form, .. } = filling else { continue };
+                let distance =
+                    i64::from(self.label_offset(target)) - i64::from(fixed + self.totals[index]);
+                let reaches =
+                    round < MAX_ROUNDS && (form.reach.0..=form.reach.1).contains(&distance);
+                if !reaches && let Some(opcode) = longer_form(output, opcode) {
+                    let form = form_of(opcode, operands_of(code, item))?;
+                    self.gaps[index].filling =
+                        Filling::Branch { item, opcode, target, form, has_grown: true };
+                    has_changed = true;
+                }
+            }
+            if !has_changed {
+                return Ok(());
+            }
+        }
+        self.measure();
+        Ok(())
+    }
+
+    /// Relaxes the branches that `bits<N> Inst` encodes. The assembler sees to any others.
+    pub(crate) fn relax_for_assembly(
+        &mut self,
+        output: &Output,
+        code: &Code,
+    ) -> Result<(), String> {
+        self.start(code);
+        let has_bits = |pair: &(InstId, InstId)| {
+            matches!(output.encodings[pair.0.index()], Encoding::Bits { .. })
+        };
+        if !output.relaxations.iter().any(has_bits) {
+            return Ok(());
+        }
+        let mut fixed = 0;
+        for (item, &content) in (0..).zip(&code.items) {
+            match content {
+                Item::Inst { opcode, .. } => {
+                    let operands = operands_of(code, item);
+                    if let Some(target) = relaxable_target(output, opcode, operands)
+                        && let Some(form) = form_from_bits(output, opcode, operands)
+                    {
+                        self.add_gap(
+                            fixed,
+                            Filling::Branch { item, opcode, target, form, has_grown: false },
+                        );
+                    } else if let Encoding::Bits { bytes, .. } = output.encodings[opcode.index()] {
+                        fixed += usize::from(bytes);
+                    } else {
+                        fixed += size_of::<u128>();
+                    }
+                }
+                Item::Label(label) => self.define(label, fixed),
+                Item::Align(align) => self.add_gap(fixed, Filling::Padding { align }),
+                Item::Cfi(_) => {}
+            }
+        }
+        // A longer form with no encoding is as long as any can be, and is trusted to reach.
+        let unknown = Form { bytes: size_of::<u128>() as u8, reach: (i64::MIN, i64::MAX) };
+        self.settle(output, code, |opcode, operands| {
+            Ok(form_from_bits(output, opcode, operands).unwrap_or(unknown))
+        })
+    }
+
+    /// The index of each item that needs a longer form, and that form.
+    pub(crate) fn longer_forms(&self) -> impl Iterator<Item = (usize, InstId)> {
+        self.gaps.iter().filter_map(|gap| match gap.filling {
+            Filling::Branch { item, opcode, has_grown: true, .. } => Some((item as usize, opcode)),
+            _ => None,
+        })
+    }
+}

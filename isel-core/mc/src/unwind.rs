@@ -1,0 +1,100 @@
+//! Call frame information, by which debuggers and unwinders find a function's caller.
+
+use crate::code::Cfi;
+use crate::subtarget::Subtarget;
+use gimli::write::{
+    Address, CallFrameInstruction, CommonInformationEntry, EhFrame, EndianVec,
+    FrameDescriptionEntry, FrameTable,
+};
+use gimli::{Encoding, Format, LittleEndian, Register};
+use isel_tables::RegId;
+use isel_tables::output::Elf;
+
+/// Where a function's entry has the distance back to the common entry.
+pub(crate) const COMMON_ENTRY_DISTANCE: u64 = 4;
+/// Where a function's entry has the distance to the function.
+pub(crate) const FUNCTION_ADDRESS: u64 = 8;
+
+/// The DWARF number of the register, or else of the first view of its unit that has one.
+pub(crate) fn dwarf_number(subtarget: &Subtarget, register: RegId) -> Option<u16> {
+    let (registers, flavour) =
+        (subtarget.tables.registers, usize::from(subtarget.architecture.dwarf_flavour));
+    let own = &registers[register.index()];
+    let mut views = [own].into_iter().chain(registers.iter().filter(|view| view.unit == own.unit));
+    views.find_map(|view| u16::try_from(*view.dwarf.get(flavour)?).ok())
+}
+
+/// The state on entry to a function, if the description numbers the registers that it needs.
+fn on_entry(subtarget: &Subtarget, format: &Elf) -> Option<CommonInformationEntry> {
+    let lowerings = subtarget.tables.frame.lowerings;
+    let frame = lowerings.iter().find(|lowering| subtarget.holds(lowering.condition))?;
+    let link = || dwarf_number(subtarget, frame.link_register?);
+    let return_address = Register(format.return_address_column.or_else(link)?);
+    let stack_pointer = Register(dwarf_number(subtarget, subtarget.architecture.stack_pointer?)?);
+    let address_size = (subtarget.pointer().bits() / 8) as u8;
+    let encoding = Encoding { address_size, format: Format::Dwarf32, version: 1 };
+    let mut entry = CommonInformationEntry::new(encoding, 1, -1, return_address);
+    entry.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+    let pushed = frame.return_address_bytes as i32;
+    entry.add_instruction(CallFrameInstruction::Cfa(stack_pointer, pushed));
+    if pushed > 0 {
+        entry.add_instruction(CallFrameInstruction::Offset(return_address, -pushed));
+    }
+    Some(entry)
+}
+
+/// The bytes of the common entry, and those of the function's.
+fn encode(
+    common: CommonInformationEntry,
+    function: FrameDescriptionEntry,
+) -> Result<[Vec<u8>; 2], String> {
+    let mut table = FrameTable::default();
+    let id = table.add_cie(common);
+    table.add_fde(id, function);
+    let mut section = EhFrame(EndianVec::new(LittleEndian));
+    table
+        .write_eh_frame(&mut section)
+        .map_err(|error| format!("cannot write .eh_frame: {error}"))?;
+    let mut bytes = section.0.into_vec();
+    let length = bytes.first_chunk().map_or(0, |&length| u32::from_le_bytes(length) as usize + 4);
+    let function = bytes.split_off(length);
+    Ok([bytes, function])
+}
+
+/// The entry that opens `.eh_frame`, and that all functions share.
+pub(crate) fn common_entry(subtarget: &Subtarget, format: &Elf) -> Result<Vec<u8>, String> {
+    let common = on_entry(subtarget, format).ok_or("only some functions can be unwound")?;
+    let [bytes, _] = encode(common, FrameDescriptionEntry::new(Address::Constant(0), 0))?;
+    Ok(bytes)
+}
+
+/// A function's entry, but for its two distances. Each step comes with its offset in the code.
+pub(crate) fn function_entry(
+    subtarget: &Subtarget,
+    format: &Elf,
+    length: u32,
+    steps: impl Iterator<Item = (u32, Cfi)>,
+) -> Result<Option<Vec<u8>>, String> {
+    let Some(common) = on_entry(subtarget, format) else { return Ok(None) };
+    let mut entry = FrameDescriptionEntry::new(Address::Constant(0), length);
+    let number = |register| dwarf_number(subtarget, register).map(Register);
+    for (offset, step) in steps {
+        let instruction = match step {
+            Cfi::DefCfa(base, distance) => {
+                number(base).map(|base| CallFrameInstruction::Cfa(base, distance))
+            }
+            Cfi::DefCfaOffset(distance) => Some(CallFrameInstruction::CfaOffset(distance)),
+            Cfi::Offset(saved, distance) => {
+                number(saved).map(|saved| CallFrameInstruction::Offset(saved, distance))
+            }
+            Cfi::Restore(saved) => number(saved).map(CallFrameInstruction::Restore),
+            Cfi::RememberState => Some(CallFrameInstruction::RememberState),
+            Cfi::RestoreState => Some(CallFrameInstruction::RestoreState),
+        };
+        if let Some(instruction) = instruction {
+            entry.add_instruction(offset, instruction);
+        }
+    }
+    let [_, bytes] = encode(common, entry)?;
+    Ok(Some(bytes))
+}

@@ -1,0 +1,177 @@
+//! The passes, in order. `-stop-after`, `-print-after-all` and `-time-passes` use their names.
+
+use super::allocation::Allocation;
+use super::model::{Mask, Model};
+use super::print::MirPrinter;
+use super::{Context, Options, allocate, emit, flow, frame, prepare, verify};
+use crate::mir;
+use isel_mc::Subtarget;
+use isel_mc::code::{Code, Operand};
+
+pub struct Pass {
+    pub name: &'static str,
+    pub(super) run: fn(&mut Job<'_>, &mut Results) -> Result<(), Stop>,
+    pub(super) verify: Option<fn(&Job<'_>, &Results) -> Result<(), String>>,
+    /// The function as the pass leaves it, if that can be told from how it found it.
+    pub(super) print: Option<fn(&Job<'_>, &Results) -> String>,
+}
+
+pub const PASSES: [Pass; 6] = [
+    Pass {
+        name: "isel",
+        run: |_, _| Ok(()),
+        verify: Some(|job, _| verify::selection(&job.printer())),
+        print: Some(|job, _| job.printer().function(None)),
+    },
+    Pass {
+        name: "regalloc",
+        run: allocate_registers,
+        verify: Some(|job, results| match job.model.has_virtual_registers() {
+            true => Ok(()),
+            false => {
+                verify::allocation(&job.context(&results.flow), &results.allocation, &job.printer())
+            }
+        }),
+        print: Some(|job, results| {
+            job.printer().function(Some((job.model, &results.flow, &results.allocation)))
+        }),
+    },
+    Pass { name: "expand-pseudos", run: expand_pseudos, verify: None, print: None },
+    Pass {
+        name: "block-placement",
+        run: place_blocks,
+        verify: None,
+        print: Some(|job, Results { emitter, code, .. }| {
+            emitter.graph.text(&emitter.pieces, |items| job.printer().items(code, items))
+        }),
+    },
+    Pass {
+        name: "prologepilog",
+        run: join_blocks,
+        verify: None,
+        print: Some(|job, Results { code, .. }| job.printer().items(code, &code.items)),
+    },
+    // From here on a pass sees only real instructions, in `Results::code`.
+    Pass { name: "check-reserved", run: refuse_reserved, verify: None, print: None },
+];
+
+impl Pass {
+    pub fn has_text(&self) -> bool {
+        self.print.is_some()
+    }
+}
+
+/// One function, and what the passes read besides.
+pub(super) struct Job<'a> {
+    pub subtarget: &'a Subtarget,
+    pub model: &'a Model,
+    pub options: &'a Options<'a>,
+    pub function: &'a mut mir::Function,
+    /// Spells a `Symbol::Global`.
+    pub name: &'a dyn Fn(u32) -> String,
+    /// Few functions need the frame's scratch register, so it is withheld only on a second attempt.
+    pub withheld: Mask,
+    pub requirements: prepare::Requirements,
+}
+
+/// What each pass leaves for the next, in memory that the next function reuses.
+#[derive(Default)]
+pub(super) struct Results {
+    pub flow: flow::Flow,
+    allocator: allocate::Allocator,
+    pub allocation: Allocation,
+    layout: frame::FrameLayout,
+    emitter: emit::Emitter,
+    pub code: Code,
+}
+
+pub(super) enum Stop {
+    Error(String),
+    /// The passes must start again, with the scratch register withheld.
+    NeedsScratch,
+}
+
+impl From<String> for Stop {
+    fn from(message: String) -> Self {
+        Self::Error(message)
+    }
+}
+
+impl Job<'_> {
+    fn printer(&self) -> MirPrinter<'_> {
+        MirPrinter { subtarget: self.subtarget, function: self.function, name: self.name }
+    }
+
+    fn context<'a>(&'a self, flow: &'a flow::Flow) -> Context<'a> {
+        let Self { subtarget, model, options, .. } = *self;
+        Context {
+            subtarget,
+            model,
+            options,
+            function: self.function,
+            flow,
+            requirements: &self.requirements,
+        }
+    }
+
+    pub fn scratch(&self) -> Mask {
+        let register = self.model.lowering.and_then(|lowering| lowering.scratch_register);
+        register.map_or(0, |register| self.model.mask(register))
+    }
+
+    fn require_scratch(&self, is_needed: bool) -> Result<(), Stop> {
+        if is_needed && self.withheld != self.scratch() { Err(Stop::NeedsScratch) } else { Ok(()) }
+    }
+
+    /// Whether a branch may have to grow into one that overwrites the scratch register.
+    fn is_long(&self, code: &Code) -> bool {
+        code.items.len() > self.model.near_instructions
+    }
+}
+
+fn allocate_registers(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    if job.withheld == 0 {
+        results.flow.analyze(job.function, job.model);
+    }
+    job.requirements = prepare::prepare(job.subtarget, job.model, job.function, job.withheld)?;
+    if job.model.has_virtual_registers() {
+        allocate::unlimited::assign(job.function, &mut results.allocation);
+        return Ok(());
+    }
+    Ok(results.allocator.run(&job.context(&results.flow), &mut results.allocation)?)
+}
+
+/// Lays out the frame, and writes each block's body as real instructions.
+fn expand_pseudos(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    let Results { flow, allocation, layout, emitter, code, .. } = results;
+    layout.build(&job.context(flow), allocation)?;
+    emitter.write_bodies(&job.context(flow), allocation, layout, code)?;
+    job.require_scratch(emitter.used_scratch)
+}
+
+fn place_blocks(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    let Results { flow, emitter, code, .. } = results;
+    emitter.graph.place(&job.context(flow), &emitter.pieces, code);
+    Ok(())
+}
+
+/// Strings the bodies together with the branches, prologue and epilogues that their order needs.
+fn join_blocks(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    let Results { flow, allocation, layout, emitter, code, .. } = results;
+    emitter.assemble(&job.context(flow), allocation, layout, code)?;
+    job.require_scratch(job.is_long(code))
+}
+
+/// Refuses code that needs a register which a feature has reserved.
+fn refuse_reserved(job: &mut Job<'_>, Results { code, .. }: &mut Results) -> Result<(), Stop> {
+    if job.subtarget.forbidden == 0 {
+        return Ok(());
+    }
+    let named = code.operands.iter().filter_map(|operand| match *operand {
+        Operand::Register(register) => Some(register),
+        _ => None,
+    });
+    let scratch = job.model.lowering.and_then(|lowering| lowering.scratch_register);
+    let mut used = named.chain(scratch.filter(|_| job.is_long(code)));
+    Ok(used.try_for_each(|register| prepare::refuse_forbidden(job.subtarget, register))?)
+}
