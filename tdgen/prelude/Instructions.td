@@ -73,15 +73,15 @@ class Instruction {
   bit mayStore = ?;
   bit hasSideEffects = ?;
 
-  bit isCall = false;
-  bit isReturn = false;
-  bit isBranch = false;
+  bit isCall = false;    // It calls a function.
+  bit isReturn = false;  // It leaves the function.
+  bit isBranch = false;  // It may jump to a block.
   bit isIndirectBranch = false;  // It jumps to an address in an operand.
   bit isTerminator = false;  // It may only end a block.
   bit isBarrier = false;     // Control never falls through.
   bit isCommutable = false;  // Its first two inputs may be exchanged.
   bit isPseudo = false;  // It is not a real instruction.
-  bit isCodeGenOnly = false;
+  bit isCodeGenOnly = false;  // Its text and bits may be those of another instruction.
 
   // The bits of the first output's register from this one up are zero, or copies of the one below.
   int ZeroExtendsFrom = 0;

@@ -26,7 +26,7 @@ def Commutative : IntrinsicProperty;
 
 // The argument must be a constant.
 class ArgIndex<int index> { int Value = index; }
-class ImmArg<ArgIndex index> : IntrinsicProperty { int ArgNo = index.Value; }
+class ImmArg<ArgIndex index> : IntrinsicProperty { int ArgNo = index.Value; }  // Which argument, from 0.
 
 class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
                 list<IntrinsicProperty> properties = [], string name = ""> : SDPatternOperator {

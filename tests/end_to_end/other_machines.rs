@@ -77,7 +77,7 @@ fn the_flags_of_the_manual() {
     )]);
     let ir = "define i32 @f(i32 %a, i32 %b) { %c = icmp eq i32 %a, %b\nbr i1 %c, label %y, label %n\ny: ret i32 5\nn: ret i32 %a }";
     let text = Compiler::new(machine.target).triple("toy").assembly(ir).unwrap();
-    assert!(String::from_utf8(text).unwrap().contains("\tbz "));
+    assert!(String::from_utf8(text).unwrap().contains("\tbfz "));
     check(&machine);
 }
 

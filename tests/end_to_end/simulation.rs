@@ -158,7 +158,7 @@ fn constructors_tables_and_the_c_library() {
 }
 
 #[test]
-fn faults_are_errors_at_the_function() {
+fn faults_are_errors_at_the_instruction() {
     for (body, expected) in [
         ("store volatile i32 1, ptr null", "the address 0x0 cannot be used"),
         ("store volatile i32 1, ptr @fixed", "cannot be used"),
@@ -178,6 +178,6 @@ fn faults_are_errors_at_the_function() {
         );
         let error = dsp().simulate(ir, "f", &[0]).unwrap_err();
         assert!(error.message().contains(expected), "{error}");
-        assert_eq!(error.line_column().unwrap().0, 5);
+        assert_eq!(error.line_column().unwrap().0, 6, "{error}");
     }
 }
