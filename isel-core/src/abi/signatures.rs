@@ -33,20 +33,24 @@ pub(crate) fn append_leaves<A: Array<Item = Argument>>(
     let pointee_align = attrs.align.filter(|_| attrs.flags.contains(ParamFlags::BYVAL));
     let start = leaves.len();
     let stated_align = attrs.stack_align.or(pointee_align);
+    if ty == Type::VOID {
+        return;
+    }
     let align_of = |ty| stated_align.unwrap_or_else(|| types.abi_align(ty)).bytes() as u32;
+    let (align, array) = (align_of(ty), types.array(ty));
     types.for_each_leaf(ty, 0, &mut |leaf, offset| {
         leaves.push(Argument {
             ty: value_type(types, leaf),
             is_first: leaves.len() == start,
             offset,
-            align: align_of(ty),
-            own_align: align_of(leaf),
+            align,
+            own_align: if leaf == ty { align } else { align_of(leaf) },
             extension,
             flags: attrs.flags,
             byval_size: attrs.byval_size,
             is_unnamed,
-            in_array: types.array(ty).is_some(),
-            in_integer_array: types.array(ty).is_some_and(|(element, _)| element.is_int()),
+            in_array: array.is_some(),
+            in_integer_array: array.is_some_and(|(element, _)| element.is_int()),
             in_aggregate: ty.is_aggregate(),
         });
     });

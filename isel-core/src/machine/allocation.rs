@@ -21,7 +21,7 @@ impl Location {
     pub const NONE: Self = Self(u32::MAX);
 
     pub fn reg(reg: Reg) -> Self {
-        Self(reg.into())
+        Self(reg.0.into())
     }
 
     pub fn slot(slot: u32) -> Self {
@@ -29,7 +29,7 @@ impl Location {
     }
 
     pub fn as_reg(self) -> Option<Reg> {
-        (self.0 < Self::SLOT).then_some(self.0 as Reg)
+        (self.0 < Self::SLOT).then_some(Reg(self.0 as u8))
     }
 
     pub fn as_slot(self) -> Option<u32> {

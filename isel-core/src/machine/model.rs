@@ -10,23 +10,46 @@ use isel_tables::{
 };
 
 /// An allocatable unit, in the model's numbering.
-pub(super) type Reg = u8;
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Reg(pub u8);
+
+impl Reg {
+    pub const NONE: Self = Self(u8::MAX);
+
+    pub fn index(self) -> usize {
+        self.0.into()
+    }
+}
 /// A set of [`Reg`]s.
 pub(super) type Mask = Units;
 pub(super) const REGS: usize = Mask::BITS as usize;
 
 pub(super) fn bit(reg: Reg) -> Mask {
-    1 << (reg % REGS as u8)
+    // Two loads are quicker than a shift of two words.
+    static BITS: [Mask; REGS] = {
+        let (mut bits, mut index) = ([0; REGS], 0);
+        while index < REGS {
+            bits[index] = 1 << index;
+            index += 1;
+        }
+        bits
+    };
+    BITS[reg.index() % REGS]
 }
 
 pub(super) fn first(mask: Mask) -> Reg {
-    mask.trailing_zeros() as Reg
+    Reg(mask.trailing_zeros() as u8)
 }
 
-pub(super) fn members(mut mask: Mask) -> impl Iterator<Item = Reg> {
+pub(super) fn members(mask: Mask) -> impl Iterator<Item = Reg> {
+    // Word by word, since the upper one is nearly always empty.
+    let (mut word, mut upper, mut base) = (mask as u64, (mask >> u64::BITS) as u64, 0);
     std::iter::from_fn(move || {
-        let reg = (mask != 0).then(|| first(mask))?;
-        mask &= mask - 1;
+        if word == 0 {
+            (word, base) = (std::mem::take(&mut upper), u64::BITS);
+        }
+        let reg = (word != 0).then(|| Reg((base + word.trailing_zeros()) as u8))?;
+        word &= word - 1;
         Some(reg)
     })
 }
@@ -223,7 +246,7 @@ impl Model {
 
     pub fn mask_of(&self, units: Units) -> Mask {
         members(self.all)
-            .filter(|&reg| units >> self.units[usize::from(reg)] & 1 != 0)
+            .filter(|&reg| units >> self.units[reg.index()] & 1 != 0)
             .fold(0, |mask, reg| mask | bit(reg))
     }
 

@@ -185,10 +185,9 @@ impl MirPrinter<'_> {
         match (location.as_slot(), location.as_reg()) {
             (Some(slot), _) => format!("%spill.{slot}"),
             (_, Some(_)) if model.has_virtual_registers() => format!("%{}", location.0),
-            (_, Some(reg)) => format!(
-                "${}",
-                unit_name(self.subtarget, model.units[usize::from(reg)]).to_lowercase()
-            ),
+            (_, Some(reg)) => {
+                format!("${}", unit_name(self.subtarget, model.units[reg.index()]).to_lowercase())
+            }
             _ => "unused".into(),
         }
     }

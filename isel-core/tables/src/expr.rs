@@ -100,7 +100,11 @@ pub enum Expr {
 
 /// Evaluates `exprs[id]`, asking `facts` for what it needs.
 pub fn evaluate(exprs: &[Expr], id: ExprId, facts: &impl Fn(Fact) -> i64) -> i64 {
-    let value = |id| evaluate(exprs, id, facts);
+    // Half of all operands are constants, which are not worth a call.
+    let value = |id: ExprId| match exprs[id.index()] {
+        Expr::Const(constant) => constant,
+        _ => evaluate(exprs, id, facts),
+    };
     match exprs[id.index()] {
         Expr::Const(constant) => constant,
         Expr::Fact(fact) => facts(fact),
@@ -111,6 +115,7 @@ pub fn evaluate(exprs: &[Expr], id: ExprId, facts: &impl Fn(Fact) -> i64) -> i64
 }
 
 impl Unary {
+    #[inline]
     pub fn apply(self, a: i64) -> i64 {
         match self {
             Self::Negate => a.wrapping_neg(),
@@ -124,6 +129,7 @@ impl Unary {
 }
 
 impl Binary {
+    #[inline]
     pub fn apply(self, a: i64, b: i64) -> i64 {
         let amount = (b as u64).min(64) as u32;
         match self {

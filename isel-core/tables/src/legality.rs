@@ -97,10 +97,12 @@ impl Legality {
         all.find(|&&(condition, _)| self.holds(condition)).map(|&(_, message)| message)
     }
 
+    #[inline]
     pub fn bank(&self, ty: Ty) -> Option<u8> {
         self.types.iter().find(|&&(legal, _)| legal == ty).map(|&(_, bank)| bank)
     }
 
+    #[inline]
     pub fn is_legal(&self, ty: Ty) -> bool {
         ty == Ty::VOID || self.bank(ty).is_some()
     }

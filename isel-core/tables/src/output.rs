@@ -259,6 +259,7 @@ pub struct Output {
 }
 
 impl Output {
+    #[inline]
     pub fn text(&self, Text(start, length): Text) -> &'static str {
         &self.text[start as usize..][..length.into()]
     }

@@ -73,19 +73,30 @@ impl<'a> Parser<'_, 'a> {
     }
 
     /// An operand of a type that has been read.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn operand(&mut self, ty: TypeAt) -> Result<Operand> {
         let location = self.cursor.offset();
+        Ok(Operand { value: self.value(ty)?, location, type_location: ty.1 })
+    }
+
+    // This and `value_type` give results that fit in registers.
+    #[inline(never)]
+    fn value(&mut self, ty: TypeAt) -> Result<Value> {
         let is_local = self.cursor.peek() == b'%' && self.b.is_in_body() && !self.in_constant;
-        let value = if is_local { self.local(ty)? } else { self.constant(ty.0)? };
-        Ok(Operand { value, location, type_location: ty.1 })
+        if is_local { self.local(ty) } else { self.constant(ty.0) }
     }
 
     /// `type value`
     #[inline(always)]
     pub(super) fn typed_operand(&mut self) -> Result<Operand> {
-        let ty = self.value_type()?;
+        let ty = self.located_value_type()?;
         self.operand(ty)
+    }
+
+    #[inline(always)]
+    pub(super) fn located_value_type(&mut self) -> Result<TypeAt> {
+        let offset = self.cursor.offset();
+        Ok((self.value_type()?, offset))
     }
 
     /// `type value, type value, ...`

@@ -126,7 +126,7 @@ impl Parser<'_, '_> {
         if self.in_constant {
             return self.operands();
         }
-        let ty = self.value_type()?;
+        let ty = self.located_value_type()?;
         let lhs = self.operand(ty)?;
         self.cursor.expect(b',')?;
         Ok([lhs, self.operand(ty)?])
@@ -173,13 +173,13 @@ impl Parser<'_, '_> {
         self.open()?;
         let value = self.typed_operand()?;
         self.cursor.expect_word("to")?;
-        let (to, _) = self.value_type()?;
+        let to = self.value_type()?;
         self.b.cast(op, value, to)
     }
 
     fn phi(&mut self, flags: &mut Flags) -> Result<Operation> {
         *flags = self.flags(Flags::FAST);
-        let (ty, mut inputs) = (self.value_type()?, SmallVec::<[_; 8]>::new());
+        let (ty, mut inputs) = (self.located_value_type()?, SmallVec::<[_; 8]>::new());
         let mut more = self.cursor.peek() == b'[';
         while more {
             self.cursor.expect(b'[')?;

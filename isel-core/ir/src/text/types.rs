@@ -46,8 +46,13 @@ impl Cursor<'_> {
 
 impl Parser<'_, '_> {
     /// Any type. Of a function type it reads only the result, and stops at the `(`.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn ty(&mut self) -> Result<Type> {
+        self.inline_type()
+    }
+
+    #[inline(always)]
+    fn inline_type(&mut self) -> Result<Type> {
         let cursor = &mut self.cursor;
         let (ty, len) = match cursor.rest() {
             [b'p', b't', b'r', ..] => (Type::PTR, 3),
@@ -190,17 +195,17 @@ impl Parser<'_, '_> {
         self.b.vector_type((lanes, offset), element)
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn located_type(&mut self) -> Result<TypeAt> {
         let offset = self.cursor.offset();
         Ok((self.ty()?, offset))
     }
 
     /// A type that a value can have, which must be known before the value is read.
-    #[inline(always)]
-    pub(super) fn value_type(&mut self) -> Result<TypeAt> {
-        let (ty, offset) = self.located_type()?;
-        self.b.check_value_type(ty, offset).map(|()| (ty, offset))
+    #[inline(never)]
+    pub(super) fn value_type(&mut self) -> Result<Type> {
+        let (offset, ty) = (self.cursor.offset(), self.inline_type()?);
+        self.b.check_value_type(ty, offset).map(|()| ty)
     }
 
     /// Reads the type that is written before a member of a constant, and must be `expected`.

@@ -1,6 +1,6 @@
 //! The allocator's judgement: which register a value gets, and which value gives one up.
 
-use super::liveness::{Hint, NO_REG, NO_USE, Origin};
+use super::liveness::{Hint, NO_USE, Origin};
 use super::state::Walk;
 use super::weights;
 use crate::machine::model::{Mask, Reg, bit, first, members, prefer};
@@ -30,7 +30,7 @@ impl Walk<'_> {
             let web = &self.live.values[info.web as usize];
             preference.calls = preference.calls.max(web.calls);
             preference.suitable = prefer(preference.suitable, info.suitable);
-            if web.web_reg != NO_REG {
+            if web.web_reg != Reg::NONE {
                 preference.favourite = bit(web.web_reg);
                 break;
             }
@@ -156,7 +156,7 @@ impl Walk<'_> {
     /// Whether the header of the loop around the position expects the value's web in a register.
     pub fn is_resident(&self, value: VReg) -> bool {
         let reg = self.web(value).web_reg;
-        reg != NO_REG
+        reg != Reg::NONE
             && self.header.occupied & bit(reg) != 0
             && self.value(self.holder_in(&self.header, reg)).web == self.value(value).web
     }

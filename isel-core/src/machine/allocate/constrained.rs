@@ -20,12 +20,12 @@ struct Plan {
 
 impl Plan {
     fn put(&mut self, reg: Reg, value: VReg) {
-        self.values[usize::from(reg) % REGS] = value;
+        self.values[reg.index() % REGS] = value;
         self.regs |= bit(reg);
     }
 
     fn value(&self, reg: Reg) -> VReg {
-        self.values[usize::from(reg) % REGS]
+        self.values[reg.index() % REGS]
     }
 
     fn regs_of(&self, value: VReg) -> Mask {

@@ -1,13 +1,13 @@
 //! What follows the walk: the moves on edges, the stores of evicted values, and the slots.
 
-use super::liveness::{NO_REG, Origin};
+use super::liveness::Origin;
 use super::moves::{Move, TEMPORARY_SLOTS};
 use super::state::{Snapshot, Walk};
 use super::weights;
 use crate::machine::Context;
 use crate::machine::allocation::{Edit, Location, Slot};
 use crate::machine::flow::{Predecessor, indices, refill};
-use crate::machine::model::{Mask, bit, members};
+use crate::machine::model::{Mask, Reg, bit, members};
 use crate::mir::VReg;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -110,7 +110,7 @@ impl Walk<'_> {
             }
             let source = self.find_in(&exit, argument, reg);
             let (to, carriers) = match reg {
-                NO_REG => (self.slot(parameter), self.bank(parameter)),
+                Reg::NONE => (self.slot(parameter), self.bank(parameter)),
                 _ => (Location::reg(reg), bit(reg)),
             };
             if source == Some(reg) {

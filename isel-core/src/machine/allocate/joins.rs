@@ -1,6 +1,6 @@
 //! The state on entry to a block.
 
-use super::liveness::{NO_REG, Origin};
+use super::liveness::Origin;
 use super::state::Walk;
 use super::weights;
 use crate::machine::Context;
@@ -147,7 +147,7 @@ impl Walk<'_> {
                     Some(there) if exit.dirty & bit(there) != 0 => self.dirty |= bit(reg),
                     Some(_) => {}
                     None => {
-                        lacking[usize::from(reg)] += frequency;
+                        lacking[reg.index()] += frequency;
                         partial |= bit(reg);
                     }
                 }
@@ -161,7 +161,7 @@ impl Walk<'_> {
             } else {
                 weights::RELOADS_FOR_ANOTHER_VALUE
             };
-            if lacking[usize::from(reg)] > tolerance * total {
+            if lacking[reg.index()] > tolerance * total {
                 self.release(reg);
             }
         }
@@ -196,7 +196,7 @@ impl Walk<'_> {
                     Some((reg, least)) if least * weights::PARAMETER_ADVANTAGE < worth => {
                         let victim = self.holder(reg);
                         if self.value(victim).position == self.position {
-                            self.live.values[victim.index()].defined_in = NO_REG;
+                            self.live.values[victim.index()].defined_in = Reg::NONE;
                         }
                         self.release(reg);
                     }

@@ -6,12 +6,11 @@
 
 use crate::machine::Context;
 use crate::machine::flow::{indices, refill};
-use crate::machine::model::{InstRule, Mask, Reg};
+use crate::machine::model::{InstRule, Mask, Reg, first};
 use crate::mir::{FrameObject, Inst, Operand, Symbol, VReg};
 use isel_tables::{InstFlags, InstId};
 use std::ops::Range;
 
-pub(super) const NO_REG: Reg = Reg::MAX;
 /// The use that ends every list, at a position after all others.
 pub(super) const NO_USE: u32 = 0;
 /// How many blocks the search for exact liveness may visit for each position. After that, values
@@ -150,9 +149,9 @@ impl Liveness {
             store_cost: 0.0,
             origin: Origin::Computed,
             bank: info.bank,
-            reg: NO_REG,
-            web_reg: NO_REG,
-            defined_in: NO_REG,
+            reg: Reg::NONE,
+            web_reg: Reg::NONE,
+            defined_in: Reg::NONE,
             is_stored_at_definition: false,
         }));
         self.uses.clear();
@@ -279,7 +278,7 @@ impl Liveness {
                         registers |= mask;
                         let value = &mut values[value.index()];
                         value.weight += frequency;
-                        add_use(value, position, Hint::Fixed(mask.trailing_zeros() as Reg));
+                        add_use(value, position, Hint::Fixed(first(mask)));
                     }
                     _ => {}
                 }
@@ -350,10 +349,10 @@ impl Liveness {
         let mut open = Segment { start: position, end: self.starts[home as usize + 1] };
         let mut next = &self.uses[first_use as usize];
         for word in home as usize / 64..=highest as usize / 64 {
-            for offset in
-                crate::machine::model::members(std::mem::take(&mut self.live_in[word]).into())
-            {
-                let rank = word * 64 + usize::from(offset);
+            let mut ranks = std::mem::take(&mut self.live_in[word]);
+            while ranks != 0 {
+                let rank = word * 64 + ranks.trailing_zeros() as usize;
+                ranks &= ranks - 1;
                 if open.end != self.starts[rank] {
                     self.segments.push(open);
                     open.start = self.starts[rank];

@@ -5,7 +5,7 @@
 
 use super::edges::EdgeMoves;
 use super::joins::{Candidate, Pressure};
-use super::liveness::{Liveness, NO_REG, Origin, Use, Value};
+use super::liveness::{Liveness, Origin, Use, Value};
 use super::moves::Sequencer;
 use super::webs::Webs;
 use crate::machine::Context;
@@ -142,7 +142,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn holder(&self, reg: Reg) -> VReg {
-        self.holders[usize::from(reg) % REGS]
+        self.holders[reg.index() % REGS]
     }
 
     pub fn reg_of(&self, value: VReg) -> Option<Reg> {
@@ -196,7 +196,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn occupy(&mut self, reg: Reg, value: VReg, is_dirty: bool) {
-        self.holders[usize::from(reg) % REGS] = value;
+        self.holders[reg.index() % REGS] = value;
         self.occupied |= bit(reg);
         self.dirty |= if is_dirty { bit(reg) } else { 0 };
         self.live.values[value.index()].reg = reg;
@@ -208,7 +208,7 @@ impl<'a> Walk<'a> {
         info.defined_in = reg;
         let (web, is_rematerializable) =
             (info.web as usize, info.origin == Origin::Rematerializable);
-        if self.live.values[web].web_reg == NO_REG {
+        if self.live.values[web].web_reg == Reg::NONE {
             self.live.values[web].web_reg = reg;
         }
         self.occupy(reg, value, !is_rematerializable);
@@ -216,7 +216,7 @@ impl<'a> Walk<'a> {
     }
 
     pub fn release(&mut self, reg: Reg) {
-        self.holders[usize::from(reg) % REGS] = NO_VALUE;
+        self.holders[reg.index() % REGS] = NO_VALUE;
         self.occupied &= !bit(reg);
         self.dirty &= !bit(reg);
         self.unread &= !bit(reg);
@@ -295,22 +295,21 @@ impl<'a> Walk<'a> {
         self.holders[..count].copy_from_slice(holders);
         (self.occupied, self.dirty) = (snapshot.occupied, snapshot.dirty);
         for reg in members(snapshot.occupied) {
-            self.live.values[holders[usize::from(reg)].index()].reg = reg;
+            self.live.values[holders[reg.index()].index()].reg = reg;
         }
     }
 
     pub fn holder_in(&self, snapshot: &Snapshot, reg: Reg) -> VReg {
-        self.buffers.holders[snapshot.first_holder as usize + usize::from(reg)]
+        self.buffers.holders[snapshot.first_holder as usize + reg.index()]
     }
 
     /// Where a snapshot has a value, which is most likely in `guess`.
     pub fn find_in(&self, snapshot: &Snapshot, value: VReg, guess: Reg) -> Option<Reg> {
         let holders =
             &self.buffers.holders[snapshot.first_holder as usize..][..self.context.model.reg_count];
-        if holders.get(usize::from(guess)) == Some(&value) {
+        if holders.get(guess.index()) == Some(&value) {
             return Some(guess);
         }
-        members(snapshot.occupied & self.bank(value))
-            .find(|&reg| holders[usize::from(reg)] == value)
+        members(snapshot.occupied & self.bank(value)).find(|&reg| holders[reg.index()] == value)
     }
 }

@@ -171,7 +171,7 @@ impl<'a> Writer<'a> {
         let bank =
             &model.banks[usize::from(subtarget.legality.bank(subtarget.pointer()).unwrap_or(0))];
         let operands = [
-            Value::Unit(model.units[usize::from(first(bank.mask))]),
+            Value::Unit(model.units[first(bank.mask).index()]),
             Value::Frame(self.stack_pointer()?, 0),
         ];
         let applies = bank.spills.iter().any(|spill| self.template(spill.store, &operands));

@@ -73,7 +73,7 @@ impl Checker<'_> {
     }
 
     fn unit(&self, place: Location) -> Option<u8> {
-        place.as_reg().map(|reg| self.context.model.units[usize::from(reg)])
+        place.as_reg().map(|reg| self.context.model.units[reg.index()])
     }
 
     fn place_of(&self, register: RegId) -> Option<Location> {
