@@ -338,7 +338,6 @@ impl<'a> Types<'a> {
     }
 
     #[inline]
-    #[inline]
     pub fn abi_align(self, ty: Type) -> Align {
         if ty.is_aggregate() { self.aggregate(ty).align } else { self.layout.aligns(ty).0 }
     }
