@@ -9,21 +9,54 @@ use tdgen_lang::Diagnostic;
 
 const NAME: &str = "shadowed-pattern";
 
+/// The ranks of candidates, each under one check that a rule must also make to be shadowed by it.
+#[derive(Default)]
+struct Index<'a> {
+    by_check: FxHashMap<&'a (Vec<u8>, Check), Vec<usize>>,
+    /// Those that are under a predicate, again: a small range may imply one.
+    by_predicate: FxHashMap<&'a [u8], Vec<usize>>,
+    others: Vec<usize>,
+}
+
+impl<'a> Index<'a> {
+    fn add(&mut self, rank: usize, checks: &'a [(Vec<u8>, Check)]) {
+        let exact = checks.iter().filter(|(_, check)| match *check {
+            Check::Range(min, max) => min == max,
+            _ => !matches!(check, Check::Address(_)),
+        });
+        let Some(key) = exact.min_by_key(|key| self.by_check.get(key).map_or(0, Vec::len)) else {
+            return self.others.push(rank);
+        };
+        self.by_check.entry(key).or_default().push(rank);
+        if let (path, Check::Predicate(_)) = key {
+            self.by_predicate.entry(path).or_default().push(rank);
+        }
+    }
+
+    fn rivals(&self, checks: &'a [(Vec<u8>, Check)]) -> impl Iterator<Item = usize> {
+        let same = checks.iter().filter_map(|key| self.by_check.get(key));
+        let ranges = checks.iter().filter(|(_, check)| matches!(check, Check::Range(..)));
+        let implied = ranges.filter_map(|(path, _)| self.by_predicate.get(&path[..]));
+        same.chain(implied).flatten().chain(&self.others).copied()
+    }
+}
+
 /// `candidates` are best first.
 pub(super) fn check<'r>(model: &Model<'r>, candidates: &[Selection<'_, 'r>]) {
-    let mut by_root: FxHashMap<_, Vec<&Selection<'_, 'r>>> = FxHashMap::default();
+    let mut by_root: FxHashMap<_, Index<'_>> = FxHashMap::default();
     // For each record, one of its forms and what beats that; `None` once a form is seen to be used.
     let mut verdicts = BTreeMap::new();
-    for candidate in candidates {
+    for (rank, candidate) in candidates.iter().enumerate() {
         let better = by_root.entry(candidate.root).or_default();
         let verdict = verdicts.entry(candidate.rule.def).or_insert(Some(Vec::new()));
         if let Some(losses) = verdict {
-            match better.iter().find(|better| subsumes(model, better, candidate)) {
-                Some(&winner) => losses.push((candidate, winner)),
+            let rivals = better.rivals(&candidate.checks);
+            match rivals.filter(|&rival| subsumes(model, &candidates[rival], candidate)).min() {
+                Some(winner) => losses.push((candidate, &candidates[winner])),
                 None => *verdict = None,
             }
         }
-        better.push(candidate);
+        better.add(rank, &candidate.checks);
     }
     for (loser, winner) in verdicts.into_values().filter_map(|losses| losses?.first().copied()) {
         let (lost, won) = (loser.rule, winner.rule);

@@ -14,7 +14,7 @@ pub(crate) type Path = Vec<u8>;
 pub(super) const MATCHED_ADDRESS: u8 = u8::MAX;
 
 /// Cheaper kinds come first.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Check {
     Type(Ty),
     Op { op: Op, operands: u8 },

@@ -7,8 +7,11 @@ use super::candidate::{Candidate, Check, MATCHED_ADDRESS, Path};
 use crate::leak::leak;
 use crate::model::Model;
 use isel_tables::{Cases, ConditionId, MAX_SLOTS, Matcher, NO_MATCH, Op, Step, Test};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use tdgen_lang::Diagnostic;
+
+/// A candidate moves up past at most so many others, which keeps the work linear.
+const MAX_SKIPPED: usize = 256;
 
 /// A candidate, and the checks that the steps so far have not made.
 struct Pending<'a, 'r, Body> {
@@ -171,22 +174,23 @@ impl<'a, 'r, Body, Accept> Builder<'a, 'r, Body, Accept> {
     }
 
     /// Adds the steps that try each candidate in turn, and then go to `fail`.
-    fn choose(&mut self, mut pending: Vec<Pending<'a, 'r, Body>>, fail: Label) {
+    fn choose(&mut self, pending: Vec<Pending<'a, 'r, Body>>, fail: Label) {
+        let mut pending = VecDeque::from(pending);
         while !pending.is_empty() {
             let (question, members) = self.best_group(&pending);
             let mut is_member = members.iter().copied();
-            let (group, rest): (Vec<_>, Vec<_>) =
-                pending.into_iter().partition(|_| is_member.next() == Some(true));
-            let next = if rest.is_empty() { fail } else { Label(self.labels.len()) };
+            let (group, skipped): (Vec<_>, Vec<_>) =
+                pending.drain(..members.len()).partition(|_| is_member.next() == Some(true));
+            skipped.into_iter().rev().for_each(|each| pending.push_front(each));
+            let next = if pending.is_empty() { fail } else { Label(self.labels.len()) };
             self.labels.push(NO_MATCH);
             match question {
                 Some(question) => self.ask(question, group, next),
                 None => self.accept(group[0].candidate, next),
             }
-            if !rest.is_empty() {
+            if !pending.is_empty() {
                 self.labels[next.0] = self.steps.len() as u32;
             }
-            pending = rest;
         }
     }
 
@@ -202,7 +206,7 @@ impl<'a, 'r, Body, Accept> Builder<'a, 'r, Body, Accept> {
     /// The first candidate's check that the most others can share, and which those are.
     fn best_group(
         &self,
-        pending: &[Pending<'a, 'r, Body>],
+        pending: &VecDeque<Pending<'a, 'r, Body>>,
     ) -> (Option<&'a (Path, Check)>, Vec<bool>) {
         let first = &pending[0];
         let ready = first.checks.iter().filter(|check| first.is_ready(check, &self.slots));
@@ -217,10 +221,10 @@ impl<'a, 'r, Body, Accept> Builder<'a, 'r, Body, Accept> {
     fn sharers(
         &self,
         (path, question): &(Path, Check),
-        pending: &[Pending<'a, 'r, Body>],
+        pending: &VecDeque<Pending<'a, 'r, Body>>,
     ) -> Vec<bool> {
         let mut skipped: Vec<&Pending<'a, 'r, Body>> = Vec::new();
-        let joins = pending.iter().map(|each| {
+        let joins = pending.iter().map_while(|each| {
             let asks = each.checks.iter().any(|check| {
                 question.shares_step(&check.1)
                     && check.0 == *path
@@ -230,7 +234,7 @@ impl<'a, 'r, Body, Accept> Builder<'a, 'r, Body, Accept> {
             if !joins {
                 skipped.push(each);
             }
-            joins
+            (skipped.len() <= MAX_SKIPPED).then_some(joins)
         });
         joins.collect()
     }
