@@ -21,7 +21,10 @@ let mayLoad = true, mayStore = true, hasSideEffects = true in {
 
 foreach suffix = ["", "b", "h"] in {
   defvar size = !cond(!eq(suffix, "b"): 0b10, !eq(suffix, "h"): 0b11, true: 0b00);
+  defvar type = !cond(!eq(suffix, "b"): i8, !eq(suffix, "h"): i16, true: i32);
+  let Semantics = [(set GPR:$rt, (zext (type (load_linked GPR:$rn))))] in
   def LDREX#!toupper(suffix) : LoadExclusive<size, (outs GPR:$rt), "ldrex" # suffix # "\t$rt">;
+  let Semantics = [(set GPR:$rd, (store_conditional (type (trunc GPR:$rt)), GPR:$rn))] in
   def STREX#!toupper(suffix) : StoreExclusive<size, (ins GPR:$rt, GPR:$rn), "strex" # suffix # "\t$rd, $rt">;
 }
 
@@ -87,16 +90,24 @@ defm W : Atomics<"i32", LDREX, STREX, LDRi, STRi, MOVr>;
 //===--- Pairs -----------------------------------------------------------------------------===//
 
 // These take an even register and the next, so they are given fixed ones.
-let Defs = [R0, R1], rt = 0 in
+class Halves<dag both> { list<dag> List = [(trunc both), (trunc (srl both, 32))]; }
+class Joined<dag low, dag high> { dag Value = (or (i64 (zext low)), (shl (zext high), 32)); }
+defvar linked_halves = Halves<(i64 (load_linked GPR:$rn))>.List;
+let Defs = [R0, R1], rt = 0, Semantics = [(set R0, linked_halves[0]), (set R1, linked_halves[1])] in
 def LDREXD : LoadExclusive<0b01, (outs), "ldrexd\tr0, r1">;
-let Uses = [R2, R3], rt = 2 in
+let Uses = [R2, R3], rt = 2,
+    Semantics = [(set GPR:$rd, (store_conditional Joined<(i32 R2), (i32 R3)>.Value, GPR:$rn))] in
 def STREXD : StoreExclusive<0b01, (ins GPR:$rn), "strexd\t$rd, r2, r3">;
 
 defvar atomic = [SDNPMayLoad, SDNPMayStore, SDNPSideEffect];
 // (ARMcmp_swap_pair address, expected low, expected high, new low, new high) gives the old halves.
-def ARMcmp_swap_pair : SDNode<"ARMcmp_swap_pair", SDTWords<2, 5>, atomic>;
-def ARMload_pair : SDNode<"ARMload_pair", SDTWords<2, 1>, [SDNPMayLoad, SDNPSideEffect]>;
-def ARMstore_pair : SDNode<"ARMstore_pair", SDTWords<0, 3>, atomic>;
+def ARMcmp_swap_pair : SDNode<"ARMcmp_swap_pair", SDTWords<2, 5>, atomic>,
+    Means<(ops $p, $low, $high, $a, $b), Halves<(i64 (atomic_cmp_swap $p, Joined<(i32 $low), (i32 $high)>.Value,
+                                                                         Joined<(i32 $a), (i32 $b)>.Value))>.List>;
+def ARMload_pair : SDNode<"ARMload_pair", SDTWords<2, 1>, [SDNPMayLoad, SDNPSideEffect]>,
+    Means<(ops $p), Halves<(i64 (atomic_load $p))>.List>;
+def ARMstore_pair : SDNode<"ARMstore_pair", SDTWords<0, 3>, atomic>,
+    Means<(ops $p, $low, $high), [(atomic_store Joined<(i32 $low), (i32 $high)>.Value, $p)]>;
 
 let Defs = [R0, R1] in
 def ATOMIC_LOAD_PAIR : Pseudo<(outs), (ins GPR:$p), [(LDREXD $p), (DMB)], [(set R0, R1, (ARMload_pair GPR:$p))]>;

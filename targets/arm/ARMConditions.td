@@ -89,7 +89,7 @@ class FloatMoveIf<Condition c, Precision p>
 }
 
 foreach c = conditions in
-  let isBranch = true, isTerminator = true, Uses = [CPSR] in
+  let isBranch = true, isTerminator = true, Uses = [CPSR], Semantics = [(c.Jump bb:$to, CPSR)] in
   def B#c.Name#_FAR : FarBranch<c.Field, c.Suffix>;
 
 foreach c = conditions in

@@ -20,7 +20,7 @@ let isCall = true, Defs = [LR] in {
 }
 
 let isTerminator = true, isBarrier = true in {
-  let isBranch = true in
+  let isBranch = true, Semantics = [(br bb:$to)] in
   def B_FAR : FarBranch<ALWAYS, "">;
   let isBranch = true, RelaxTo = B_FAR in
   def B : Branch<false, "b", block, [(br bb:$to)]>;

@@ -47,8 +47,11 @@ multiclass Atomics<bits<3> width, string w, string type> {
   def AMOMAXU_#NAME : ReadModifyWrite<0b11100, width, "amomaxu." # w, "atomic_load_umax_" # type>;
 
   let mayLoad = true, mayStore = true, hasSideEffects = true in {
+    defvar memory_type = !cast<ValueType>(type);
+    let Semantics = [(set GPR:$rd, (sext (memory_type (load_linked GPR:$rs1))))] in
     def LR_#NAME : RVInstUnary<{ 0b00010, 0b11, 0b00000 }, width, AMO, (outs GPR:$rd), (ins GPR:$rs1),
                                "lr." # w # ".aqrl\t$rd, ($rs1)", []>;
+    let Semantics = [(set GPR:$rd, (store_conditional (memory_type (trunc GPR:$rs2)), GPR:$rs1))] in
     def SC_#NAME : Atomic<0b00011, width, "sc." # w, []>;
   }
 }

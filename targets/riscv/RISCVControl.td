@@ -17,6 +17,8 @@ class FarthestJump {
 
 let isBranch = true, isTerminator = true in
 multiclass Branch<bits<3> funct3, string name, string opposite, PatFrag holds> {
+  defvar taken = (brcond (i64 (holds GPR:$rs1, GPR:$rs2)), bb:$to);
+
   // The opposite branch, over a jump that reaches 2 GiB or one that reaches 1 MiB.
   def _FARTHEST : Described<(outs), (ins GPR:$rs1, GPR:$rs2, FarthestTarget<4>:$to),
                             opposite # "\t$rs1, $rs2, 1f\n\tjump\t$to, t1\n1:", []>, FarthestJump {
@@ -26,6 +28,7 @@ multiclass Branch<bits<3> funct3, string name, string opposite, PatFrag holds> {
     let Size = 12;
     let Defs = [X6];
     let isCodeGenOnly = true;
+    let Semantics = [taken];
   }
   def _FAR : Described<(outs), (ins GPR:$rs1, GPR:$rs2, far_target:$to),
                        opposite # "\t$rs1, $rs2, 1f\n\tj\t$to\n1:", []> {
@@ -36,11 +39,11 @@ multiclass Branch<bits<3> funct3, string name, string opposite, PatFrag holds> {
                       0b0000000, rs2, rs1, funct3{2-1}, !not(funct3{0}), 0b01000, 0b1100011 };
     let Size = 8;
     let isCodeGenOnly = true;
+    let Semantics = [taken];
     let RelaxTo = !cast<Instruction>(NAME # "_FARTHEST");
   }
 
-  def NAME : RVInst<BRANCH, (outs), (ins GPR:$rs1, GPR:$rs2, branch_target:$to), name # "\t$rs1, $rs2, $to",
-                    [(brcond (i64 (holds GPR:$rs1, GPR:$rs2)), bb:$to)]> {
+  def NAME : RVInst<BRANCH, (outs), (ins GPR:$rs1, GPR:$rs2, branch_target:$to), name # "\t$rs1, $rs2, $to", [taken]> {
     bits<5> rs1;
     bits<5> rs2;
     bits<12> to;
@@ -90,7 +93,7 @@ let isCall = true, Defs = [X1] in {
 }
 
 let isTerminator = true, isBarrier = true in {
-  let isBranch = true, isCodeGenOnly = true, Defs = [X6] in
+  let isBranch = true, isCodeGenOnly = true, Defs = [X6], Semantics = [(br bb:$to)] in
   def J_FARTHEST : Described<(outs), (ins FarthestTarget<0>:$to), "jump\t$to, t1", []>, FarthestJump {
     bits<64> Inst = Jump;
     let Size = 8;

@@ -70,6 +70,7 @@ class Branch<string form, string mnemonic, list<dag> pattern = []>
 foreach c = conditions in {
   let Uses = [EFLAGS] in {
     defvar jump = "J" # c.Suffix;
+    let Semantics = [(c.Jump bb:$target, EFLAGS)] in
     def J#c.Name#"_4" : Branch<jump # "_rel32", !tolower(jump)>;
     let RelaxTo = !cast<Instruction>("J" # c.Name # "_4") in
     def J#c.Name#"_1" : Branch<jump # "_rel8", !tolower(jump), [(c.Jump bb:$target, EFLAGS)]>;

@@ -1,6 +1,7 @@
 // Jumps, calls and returns.
 
 let isBarrier = true in {
+  let Semantics = [(br bb:$target)] in
   def JMP_4 : Branch<"Jmp_rel32", "jmp">;
   let RelaxTo = JMP_4 in
   def JMP_1 : Branch<"Jmp_rel8", "jmp", [(br bb:$target)]>;

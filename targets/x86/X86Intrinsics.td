@@ -19,10 +19,16 @@ def PACKSSWBrr : Sse2Only<"Packsswb", "packsswb.128", v16i8, v8i16>;
 def PACKUSWBrr : Sse2Only<"Packuswb", "packuswb.128", v16i8, v8i16>;
 def PACKSSDWrr : Sse2Only<"Packssdw", "packssdw.128", v8i16, v4i32>;
 
+class Sse2ShiftBy<string name, ValueType type, ValueType count, dag value>
+    : Sse2Intrinsic<name, type, [type, count]>, Means<(ops $x, $n), [value]>;
+
 // Shifts by a vector's low lane, and by an integer. A count beyond the width shifts everything out.
 multiclass Sse2Shift<string name, string lanes, ValueType type, SDNode by_count, Instruction by_vector> {
-  def : Pat<(Sse2Intrinsic<name # "." # lanes, type, [type, type]> XMM:$x, XMM:$n), (by_vector $x, $n)>;
-  def : Expansion<(Sse2Intrinsic<name # "i." # lanes, type, [type, i32]> $x, $n), (type (by_count $x, $n))>;
+  defvar low_lane = (i32 (trunc (umin (extractelt (v2i64 (bitconvert $n)), 0), 255)));
+  def : Pat<(Sse2ShiftBy<name # "." # lanes, type, type, (by_count $x, low_lane)> XMM:$x, XMM:$n),
+            (by_vector $x, $n)>;
+  def : Expansion<(Sse2ShiftBy<name # "i." # lanes, type, i32, (by_count $x, $n)> $x, $n),
+                  (type (by_count $x, $n))>;
 }
 defm : Sse2Shift<"psll", "w", v8i16, X86vshl, PSLLWrr>;
 defm : Sse2Shift<"psll", "d", v4i32, X86vshl, PSLLDrr>;

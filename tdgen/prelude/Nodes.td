@@ -255,6 +255,10 @@ foreach operation = ["add", "sub", "and", "or", "xor", "nand", "min", "max", "um
 def atomic_cmp_swap : AtomicNode<SDTypeProfile<1, 3, [
   SDTCisInt<0>, SDTCisPtrTy<1>, SDTCisSameAs<2, 0>, SDTCisSameAs<3, 0>]>>;
 def atomic_fence : SDNode<"atomic_fence", SDTNone, [SDNPSideEffect]>;
+// For the Semantics of the instructions that atomic loops are made of. (store_conditional value,
+// address) gives 0 if it stored, and 1 if another thread came after the load_linked.
+def load_linked : AtomicNode<SDTLoad>;
+def store_conditional : AtomicNode<SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisPtrTy<2>]>>;
 // A hint, dropped where no pattern takes it.
 def prefetch : SDNode<"prefetch", SDTJump, [SDNPSideEffect]>;
 // The address from which thread-local variables are reached.

@@ -4,12 +4,14 @@ use crate::leak::{leak, leak_str};
 use crate::matcher;
 use crate::model::{Architecture, Feature, Model, Register, RegisterClass};
 use crate::target::{calls, instructions, options};
+use isel_tables::meaning::Meanings;
 use isel_tables::{self as tables, OpFlags, OpInfo, Tables};
 use tdgen_lang::Diagnostic;
 
 pub(crate) fn build<'r>(
     model: &Model<'r>,
     selections: &[matcher::Selection<'_, 'r>],
+    meanings: &'static [Meanings],
 ) -> Option<Tables> {
     let target = model.target;
     let unaligned_access = model.condition_or_never("UnalignedAccess");
@@ -53,7 +55,7 @@ pub(crate) fn build<'r>(
         // All of the above add to these.
         ops: leak(model.operators.borrow().ops.iter().map(op)),
         files: leak(model.files().into_iter().map(leak_str)),
-        meanings: &[],
+        meanings,
         exprs: &[],
         conditions: &[],
     };
@@ -65,6 +67,7 @@ pub(crate) fn build<'r>(
     }
     Some(tables)
 }
+
 fn op((name, flags): &(String, OpFlags)) -> OpInfo {
     OpInfo { name: leak_str(&**name), flags: *flags }
 }

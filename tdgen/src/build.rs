@@ -1,9 +1,11 @@
 //! The way in, for build scripts and for tools: options, and what one run gives.
 
 use crate::model::Model;
+use crate::prove::Remembered;
 use crate::{compile, prelude, print};
 use isel_tables::Tables;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{env, fmt, fs, process};
 use tdgen_lang::{BuiltinFile, Diagnostic, LoadError, Loader, Records, Sources};
 
@@ -15,6 +17,7 @@ pub struct Build {
     include_dirs: Vec<PathBuf>,
     builtins: Vec<(&'static str, &'static str)>,
     options: compile::Options,
+    proof_cache: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -41,6 +44,7 @@ impl Build {
             include_dirs: Vec::new(),
             builtins: Vec::new(),
             options: compile::Options::default(),
+            proof_cache: None,
         }
     }
 
@@ -102,6 +106,43 @@ impl Build {
         self
     }
 
+    /// Remembers proofs from run to run, in the user's cache folder.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn cache_proofs(mut self) -> Self {
+        let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+        let caches = folder("XDG_CACHE_HOME")
+            .or(folder("LOCALAPPDATA"))
+            .or(folder("HOME").map(|home| home.join(".cache")));
+        self.proof_cache = caches.map(|folder| folder.join("tdgen").join("proofs"));
+        self
+    }
+
+    /// Hands what the built-in solver cannot prove to `solver`, and asks for [`Outcome::proofs`].
+    /// It is given a subject and an SMT-LIB script, and gives the reply.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn smt_solver(
+        mut self,
+        solver: impl Fn(&str, &str) -> String + Send + Sync + 'static,
+    ) -> Self {
+        self.options.smt = Some(compile::Smt(Arc::new(solver)));
+        self
+    }
+
+    /// Decides the claims of some descriptions from nothing, and gives the text of `proofs.txt`.
+    #[doc(hidden)]
+    pub fn list_proofs(builds: impl IntoIterator<Item = Self>) -> Result<String, Box<Outcome>> {
+        let mut remembered = Remembered::default();
+        for build in builds {
+            let outcome = build.compile_with(&mut remembered);
+            if outcome.has_errors() {
+                return Err(outcome.into());
+            }
+        }
+        Ok(remembered.updated().unwrap_or_default())
+    }
+
     /// A loader that finds the same files, for reading records alone.
     #[doc(hidden)]
     pub fn into_loader(self) -> Loader {
@@ -127,9 +168,22 @@ impl Build {
 
     /// Reads and checks the description, in memory. The tables are never freed.
     pub fn compile(&self) -> Outcome {
+        let cache = self.proof_cache.as_deref();
+        let text = cache.and_then(|path| fs::read(path).ok()).unwrap_or_default();
+        let mut remembered = Remembered::new(&String::from_utf8_lossy(&text));
+        let outcome = self.compile_with(&mut remembered);
+        // A cache that is torn, or cannot be written, costs only time.
+        if let Some((path, text)) = cache.zip(remembered.updated()) {
+            _ = path.parent().map(fs::create_dir_all);
+            _ = fs::write(path, text);
+        }
+        outcome
+    }
+
+    fn compile_with(&self, remembered: &mut Remembered) -> Outcome {
         let records = self.records();
         let mut diagnostics = records.diagnostics().to_vec();
-        let products = compile::run(&records, &self.options, &mut diagnostics);
+        let products = compile::run(&records, &self.options, remembered, &mut diagnostics);
         Outcome { records, diagnostics, products }
     }
 
@@ -137,7 +191,8 @@ impl Build {
     /// and has cargo run the script again when a file that was read changes. On a mistake it
     /// prints the errors and ends the process.
     pub fn run(&self) {
-        let outcome = self.compile();
+        let proof_cache = env::var_os("OUT_DIR").map(|folder| Path::new(&folder).join("proofs"));
+        let outcome = Self { proof_cache, ..self.clone() }.compile();
         for path in outcome.sources().files_read() {
             println!("cargo::rerun-if-changed={}", path.display());
         }
@@ -233,6 +288,12 @@ impl Outcome {
     #[doc(hidden)]
     pub fn coverage(&self) -> Option<&str> {
         self.products.coverage.as_deref()
+    }
+
+    /// How far each rule and template was checked, if an SMT solver was given.
+    #[doc(hidden)]
+    pub fn proofs(&self) -> Option<&str> {
+        self.products.proofs.as_deref()
     }
 
     /// Whether any diagnostic is an error.

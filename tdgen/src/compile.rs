@@ -1,9 +1,13 @@
 //! Runs the stages in order: records to a model, its checks, its tables, and theirs.
 
+use crate::leak::leak;
 use crate::model::Model;
+use crate::prove::{self, Remembered, SmtSolver};
 use crate::{assemble, checks, coverage, matcher, meaning, target};
 use isel_tables::Tables;
 use rustc_hash::FxHashMap;
+use std::fmt;
+use std::sync::Arc;
 use tdgen_lang::{Diagnostic, Records};
 
 /// Errors that a record may seem to have if another could not be evaluated.
@@ -26,11 +30,27 @@ pub(crate) struct Options {
     pub allow_holes: bool,
     pub reports_coverage: bool,
     pub simulator: bool,
+    pub smt: Option<Smt>,
+}
+
+#[derive(Clone)]
+pub(crate) struct Smt(pub Arc<SmtSolver>);
+
+impl fmt::Debug for Smt {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("Smt")
+    }
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { audits: Vec::new(), allow_holes: false, reports_coverage: false, simulator: true }
+        Self {
+            audits: Vec::new(),
+            allow_holes: false,
+            reports_coverage: false,
+            simulator: true,
+            smt: None,
+        }
     }
 }
 
@@ -39,6 +59,7 @@ impl Default for Options {
 pub(crate) struct Products {
     pub tables: Option<&'static Tables>,
     pub coverage: Option<String>,
+    pub proofs: Option<String>,
 }
 
 /// The model, and the mistakes that can be found without tables. Nothing is leaked.
@@ -77,29 +98,35 @@ fn collect(model: &Model<'_>, diagnostics: &mut Vec<Diagnostic>) {
 pub(crate) fn run(
     records: &Records,
     options: &Options,
+    remembered: &mut Remembered,
     diagnostics: &mut Vec<Diagnostic>,
 ) -> Products {
     let Some(model) = read(records, diagnostics) else { return Products::default() };
-    let (rule_check, meanings) = meaning::check(&model, options.simulator);
+    let libraries = meaning::read(&model);
+    let meanings = leak(libraries.iter().filter(|_| options.simulator).map(meaning::table));
     let selections = matcher::selections(&model);
-    let tables = assemble::build(&model, &selections)
-        .map(|tables| &*Box::leak(Box::new(Tables { meanings, ..tables })));
+    let tables =
+        assemble::build(&model, &selections, meanings).map(|tables| &*Box::leak(Box::new(tables)));
     checks::run(&model, &selections, tables);
     for audit in &options.audits {
         audit(&model);
     }
+    let smt = options.smt.as_ref().map(|solver| &*solver.0);
+    let proofs = prove::check(&model, &libraries, tables, remembered, smt);
     // A record with a mistake is left out, and would seem to leave holes.
     let sound = || tables.filter(|_| is_whole(records) && !model.has_errors());
     let mut coverage = None;
     if let Some(tables) = sound() {
+        coverage::check_reachability(&model, &tables.frame, options.allow_holes);
         if !options.allow_holes {
             coverage::check(&model, tables);
         }
         coverage = options
             .reports_coverage
-            .then(|| coverage::report(&model, tables) + &rule_check.describe(&model));
+            .then(|| coverage::report(&model, tables) + &proofs.describe(&model));
     }
-    let products = Products { tables: sound(), coverage };
+    let proofs = options.smt.is_some().then(|| proofs.describe(&model));
+    let products = Products { tables: sound(), coverage, proofs };
     collect(&model, diagnostics);
     products
 }

@@ -25,6 +25,9 @@ mod output;
 mod pattern;
 mod prelude;
 mod print;
+mod prove;
+#[doc(hidden)]
+pub mod solver;
 mod target;
 
 pub use build::{Build, Outcome};

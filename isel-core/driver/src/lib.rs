@@ -170,7 +170,7 @@ fn describe(
     targets: &[&Target],
     configure: Configure,
 ) -> Result<Target, Failure> {
-    let mut build = tdgen::Build::new(path).allow_holes(arguments.allow_holes);
+    let mut build = tdgen::Build::new(path).allow_holes(arguments.allow_holes).cache_proofs();
     for dir in &arguments.include_dirs {
         build = build.include_dir(dir);
     }

@@ -231,7 +231,7 @@ impl<'a> Builder<'a> {
         let key = self.key(&node);
         let mut action = self.action(key);
         let id = self.push(node, true);
-        if (Op::BUILD_VECTOR..=Op::VECTOR_SHUFFLE).contains(&node.op) {
+        if node.op.is(OpFlags::LANES) {
             action = self.lane_action(id, key, action);
         }
         if let Some(combined) = self.combine(id, action) {

@@ -12,6 +12,8 @@ mod legalize;
 pub(crate) mod matcher;
 mod physical;
 mod rewrite;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use build::{Builder, Caches, Library, LibraryCall, Trace};
 

@@ -439,8 +439,7 @@ pub fn is_done_by_hand(key: Key) -> bool {
 
 /// Operations whose result is a truth value.
 pub fn tests(op: Op) -> bool {
-    matches!(op, Op::SETCC | Op::SADD_OVERFLOWS | Op::SSUB_OVERFLOWS | Op::SMUL_OVERFLOWS)
-        || matches!(op, Op::UADD_OVERFLOWS | Op::USUB_OVERFLOWS | Op::UMUL_OVERFLOWS)
+    op.is(OpFlags::TEST)
 }
 
 /// The ways to do a node in a wider type: the type widened, the wider one, and the node made.

@@ -6,9 +6,9 @@ use crate::{ConditionId, Ty};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Op(pub u16);
 
-/// What a node does besides computing its value.
+/// What a node does besides computing its value, and the family of a generic one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct OpFlags(pub u8);
+pub struct OpFlags(pub u16);
 
 impl OpFlags {
     pub const PURE: Self = Self(0);
@@ -19,9 +19,25 @@ impl OpFlags {
     pub const EFFECTS: Self = Self(16);
     /// The node's `detail` is a memory type, and it has an alignment and an address space.
     pub const ACCESS: Self = Self(32);
-    const READ: Self = Self(4 | 32);
-    const WRITE: Self = Self(8 | 32);
-    const ATOMIC: Self = Self(4 | 8 | 16 | 32);
+    pub const ATOMIC: Self = Self(1 << 6);
+    /// An atomic access that reads, writes and yields the old value.
+    pub const UPDATE: Self = Self(1 << 7);
+    /// Arithmetic on integers, or on floats.
+    pub const INTEGER: Self = Self(1 << 8);
+    pub const FLOAT: Self = Self(1 << 9);
+    pub const CONVERSION: Self = Self(1 << 10);
+    /// Its result is a truth value.
+    pub const TEST: Self = Self(1 << 11);
+    /// It moves lanes, and can do that through memory.
+    pub const LANES: Self = Self(1 << 12);
+    /// One thread cannot tell whether it ran.
+    pub const INVISIBLE: Self = Self(1 << 13);
+    /// It may send control elsewhere.
+    pub const CONTROL: Self = Self(1 << 14);
+    pub const REGISTER_COPY: Self = Self(1 << 15);
+    const READ: Self = Self::ACCESS.with(Self::LOADS);
+    const WRITE: Self = Self::ACCESS.with(Self::STORES);
+    const ATOMIC_ACCESS: Self = Self::READ.with(Self::WRITE).with(Self::EFFECTS).with(Self::ATOMIC);
 
     pub const fn any(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -40,7 +56,7 @@ pub struct OpInfo {
 }
 
 macro_rules! generic_ops {
-    ($($constant:ident $name:literal $flags:ident,)*) => {
+    ($($constant:ident $name:literal $($flag:ident)+,)*) => {
         #[expect(non_camel_case_types, clippy::upper_case_acronyms)]
         enum Number { $($constant),* }
 
@@ -49,7 +65,7 @@ macro_rules! generic_ops {
         }
 
         /// Indexed by [`Op`].
-        pub const GENERIC_OPS: &[OpInfo] = &[$(OpInfo { name: $name, flags: OpFlags::$flags }),*];
+        pub const GENERIC_OPS: &[OpInfo] = &[$(OpInfo { name: $name, flags: OpFlags(0 $(| OpFlags::$flag.0)+) }),*];
     };
 }
 
@@ -67,96 +83,96 @@ generic_ops! {
     RESULT "result" PURE,
     PARTS "parts" PURE,
     // Integers.
-    ADD "add" COMMUTATIVE,
-    MUL "mul" COMMUTATIVE,
-    AND "and" COMMUTATIVE,
-    OR "or" COMMUTATIVE,
-    XOR "xor" COMMUTATIVE,
-    MULHS "mulhs" COMMUTATIVE,
-    MULHU "mulhu" COMMUTATIVE,
-    SMIN "smin" COMMUTATIVE,
-    SMAX "smax" COMMUTATIVE,
-    UMIN "umin" COMMUTATIVE,
-    UMAX "umax" COMMUTATIVE,
-    SADDSAT "saddsat" COMMUTATIVE,
-    UADDSAT "uaddsat" COMMUTATIVE,
-    SADD_OVERFLOWS "sadd_overflows" COMMUTATIVE,
-    UADD_OVERFLOWS "uadd_overflows" COMMUTATIVE,
-    SMUL_OVERFLOWS "smul_overflows" COMMUTATIVE,
-    UMUL_OVERFLOWS "umul_overflows" COMMUTATIVE,
-    SUB "sub" PURE,
-    SDIV "sdiv" PURE,
-    UDIV "udiv" PURE,
-    SREM "srem" PURE,
-    UREM "urem" PURE,
-    SHL "shl" PURE,
-    SRL "srl" PURE,
-    SRA "sra" PURE,
-    ROTL "rotl" PURE,
-    ROTR "rotr" PURE,
-    FSHL "fshl" PURE,
-    FSHR "fshr" PURE,
-    ABS "abs" PURE,
-    CTPOP "ctpop" PURE,
-    CTLZ "ctlz" PURE,
-    CTTZ "cttz" PURE,
-    CTLZ_ZERO_UNDEF "ctlz_zero_undef" PURE,
-    CTTZ_ZERO_UNDEF "cttz_zero_undef" PURE,
-    BSWAP "bswap" PURE,
-    BITREVERSE "bitreverse" PURE,
-    SSUBSAT "ssubsat" PURE,
-    USUBSAT "usubsat" PURE,
-    SSHLSAT "sshlsat" PURE,
-    USHLSAT "ushlsat" PURE,
-    SSUB_OVERFLOWS "ssub_overflows" PURE,
-    USUB_OVERFLOWS "usub_overflows" PURE,
-    ADD_HIGH "add_high" PURE,
-    SUB_HIGH "sub_high" PURE,
+    ADD "add" COMMUTATIVE INTEGER,
+    MUL "mul" COMMUTATIVE INTEGER,
+    AND "and" COMMUTATIVE INTEGER,
+    OR "or" COMMUTATIVE INTEGER,
+    XOR "xor" COMMUTATIVE INTEGER,
+    MULHS "mulhs" COMMUTATIVE INTEGER,
+    MULHU "mulhu" COMMUTATIVE INTEGER,
+    SMIN "smin" COMMUTATIVE INTEGER,
+    SMAX "smax" COMMUTATIVE INTEGER,
+    UMIN "umin" COMMUTATIVE INTEGER,
+    UMAX "umax" COMMUTATIVE INTEGER,
+    SADDSAT "saddsat" COMMUTATIVE INTEGER,
+    UADDSAT "uaddsat" COMMUTATIVE INTEGER,
+    SADD_OVERFLOWS "sadd_overflows" COMMUTATIVE INTEGER TEST,
+    UADD_OVERFLOWS "uadd_overflows" COMMUTATIVE INTEGER TEST,
+    SMUL_OVERFLOWS "smul_overflows" COMMUTATIVE INTEGER TEST,
+    UMUL_OVERFLOWS "umul_overflows" COMMUTATIVE INTEGER TEST,
+    SUB "sub" INTEGER,
+    SDIV "sdiv" INTEGER,
+    UDIV "udiv" INTEGER,
+    SREM "srem" INTEGER,
+    UREM "urem" INTEGER,
+    SHL "shl" INTEGER,
+    SRL "srl" INTEGER,
+    SRA "sra" INTEGER,
+    ROTL "rotl" INTEGER,
+    ROTR "rotr" INTEGER,
+    FSHL "fshl" INTEGER,
+    FSHR "fshr" INTEGER,
+    ABS "abs" INTEGER,
+    CTPOP "ctpop" INTEGER,
+    CTLZ "ctlz" INTEGER,
+    CTTZ "cttz" INTEGER,
+    CTLZ_ZERO_UNDEF "ctlz_zero_undef" INTEGER,
+    CTTZ_ZERO_UNDEF "cttz_zero_undef" INTEGER,
+    BSWAP "bswap" INTEGER,
+    BITREVERSE "bitreverse" INTEGER,
+    SSUBSAT "ssubsat" INTEGER,
+    USUBSAT "usubsat" INTEGER,
+    SSHLSAT "sshlsat" INTEGER,
+    USHLSAT "ushlsat" INTEGER,
+    SSUB_OVERFLOWS "ssub_overflows" INTEGER TEST,
+    USUB_OVERFLOWS "usub_overflows" INTEGER TEST,
+    ADD_HIGH "add_high" INTEGER,
+    SUB_HIGH "sub_high" INTEGER,
     // Floats.
-    FADD "fadd" COMMUTATIVE,
-    FMUL "fmul" COMMUTATIVE,
-    FSUB "fsub" PURE,
-    FDIV "fdiv" PURE,
-    FREM "frem" PURE,
-    FNEG "fneg" PURE,
-    FABS "fabs" PURE,
-    FSQRT "fsqrt" PURE,
-    FMA "fma" PURE,
-    FCOPYSIGN "fcopysign" PURE,
-    FMINNUM "fminnum" PURE,
-    FMAXNUM "fmaxnum" PURE,
-    FMINIMUM "fminimum" PURE,
-    FMAXIMUM "fmaximum" PURE,
-    FFLOOR "ffloor" PURE,
-    FCEIL "fceil" PURE,
-    FTRUNC "ftrunc" PURE,
-    FRINT "frint" PURE,
-    FNEARBYINT "fnearbyint" PURE,
-    FROUND "fround" PURE,
-    FROUNDEVEN "froundeven" PURE,
+    FADD "fadd" COMMUTATIVE FLOAT,
+    FMUL "fmul" COMMUTATIVE FLOAT,
+    FSUB "fsub" FLOAT,
+    FDIV "fdiv" FLOAT,
+    FREM "frem" FLOAT,
+    FNEG "fneg" FLOAT,
+    FABS "fabs" FLOAT,
+    FSQRT "fsqrt" FLOAT,
+    FMA "fma" FLOAT,
+    FCOPYSIGN "fcopysign" FLOAT,
+    FMINNUM "fminnum" FLOAT,
+    FMAXNUM "fmaxnum" FLOAT,
+    FMINIMUM "fminimum" FLOAT,
+    FMAXIMUM "fmaximum" FLOAT,
+    FFLOOR "ffloor" FLOAT,
+    FCEIL "fceil" FLOAT,
+    FTRUNC "ftrunc" FLOAT,
+    FRINT "frint" FLOAT,
+    FNEARBYINT "fnearbyint" FLOAT,
+    FROUND "fround" FLOAT,
+    FROUNDEVEN "froundeven" FLOAT,
     // Conversions.
-    TRUNC "trunc" PURE,
-    ZEXT "zext" PURE,
-    SEXT "sext" PURE,
-    ANYEXT "anyext" PURE,
-    SEXT_INREG "sext_inreg" PURE,
-    BITCONVERT "bitconvert" PURE,
-    FPEXTEND "fpextend" PURE,
-    FPROUND "fpround" PURE,
-    SINT_TO_FP "sint_to_fp" PURE,
-    UINT_TO_FP "uint_to_fp" PURE,
-    FP_TO_SINT "fp_to_sint" PURE,
-    FP_TO_UINT "fp_to_uint" PURE,
+    TRUNC "trunc" CONVERSION,
+    ZEXT "zext" CONVERSION,
+    SEXT "sext" CONVERSION,
+    ANYEXT "anyext" CONVERSION,
+    SEXT_INREG "sext_inreg" CONVERSION,
+    BITCONVERT "bitconvert" CONVERSION,
+    FPEXTEND "fpextend" CONVERSION,
+    FPROUND "fpround" CONVERSION,
+    SINT_TO_FP "sint_to_fp" CONVERSION,
+    UINT_TO_FP "uint_to_fp" CONVERSION,
+    FP_TO_SINT "fp_to_sint" CONVERSION,
+    FP_TO_UINT "fp_to_uint" CONVERSION,
     FREEZE "freeze" PURE,
     // Conditions.
-    SETCC "setcc" PURE,
+    SETCC "setcc" TEST,
     SELECT "select" PURE,
     // Vectors.
-    BUILD_VECTOR "build_vector" PURE,
-    SPLAT_VECTOR "splat_vector" PURE,
-    EXTRACTELT "extractelt" PURE,
-    INSERTELT "insertelt" PURE,
-    VECTOR_SHUFFLE "vector_shuffle" PURE,
+    BUILD_VECTOR "build_vector" LANES,
+    SPLAT_VECTOR "splat_vector" LANES,
+    EXTRACTELT "extractelt" LANES,
+    INSERTELT "insertelt" LANES,
+    VECTOR_SHUFFLE "vector_shuffle" LANES,
     VSELECT "vselect" PURE,
     // Memory. A store narrower than its value truncates.
     LOAD "load" READ,
@@ -164,40 +180,40 @@ generic_ops! {
     ZEXTLOAD "zextload" READ,
     SEXTLOAD "sextload" READ,
     STORE "store" WRITE,
-    ATOMIC_LOAD "atomic_load" ATOMIC,
-    ATOMIC_STORE "atomic_store" ATOMIC,
-    ATOMIC_SWAP "atomic_swap" ATOMIC,
-    ATOMIC_CMP_SWAP "atomic_cmp_swap" ATOMIC,
-    ATOMIC_LOAD_ADD "atomic_load_add" ATOMIC,
-    ATOMIC_LOAD_SUB "atomic_load_sub" ATOMIC,
-    ATOMIC_LOAD_AND "atomic_load_and" ATOMIC,
-    ATOMIC_LOAD_OR "atomic_load_or" ATOMIC,
-    ATOMIC_LOAD_XOR "atomic_load_xor" ATOMIC,
-    ATOMIC_LOAD_NAND "atomic_load_nand" ATOMIC,
-    ATOMIC_LOAD_MIN "atomic_load_min" ATOMIC,
-    ATOMIC_LOAD_MAX "atomic_load_max" ATOMIC,
-    ATOMIC_LOAD_UMIN "atomic_load_umin" ATOMIC,
-    ATOMIC_LOAD_UMAX "atomic_load_umax" ATOMIC,
-    ATOMIC_FENCE "atomic_fence" EFFECTS,
-    PREFETCH "prefetch" EFFECTS,
-    BARRIER "barrier" EFFECTS,
+    ATOMIC_LOAD "atomic_load" ATOMIC_ACCESS,
+    ATOMIC_STORE "atomic_store" ATOMIC_ACCESS,
+    ATOMIC_SWAP "atomic_swap" ATOMIC_ACCESS UPDATE,
+    ATOMIC_CMP_SWAP "atomic_cmp_swap" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_ADD "atomic_load_add" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_SUB "atomic_load_sub" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_AND "atomic_load_and" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_OR "atomic_load_or" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_XOR "atomic_load_xor" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_NAND "atomic_load_nand" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_MIN "atomic_load_min" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_MAX "atomic_load_max" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_UMIN "atomic_load_umin" ATOMIC_ACCESS UPDATE,
+    ATOMIC_LOAD_UMAX "atomic_load_umax" ATOMIC_ACCESS UPDATE,
+    ATOMIC_FENCE "atomic_fence" EFFECTS INVISIBLE,
+    PREFETCH "prefetch" EFFECTS INVISIBLE,
+    BARRIER "barrier" EFFECTS INVISIBLE,
     STACK_GUARD "stack_guard" EFFECTS,
     // Control.
-    BR "br" EFFECTS,
-    BRCOND "brcond" EFFECTS,
-    BRIND "brind" EFFECTS,
-    CALL "call" EFFECTS,
-    TAILCALL "tailcall" EFFECTS,
-    RET "ret" EFFECTS,
-    TRAP "trap" EFFECTS,
-    DEBUGTRAP "debugtrap" EFFECTS,
+    BR "br" EFFECTS CONTROL,
+    BRCOND "brcond" EFFECTS CONTROL,
+    BRIND "brind" EFFECTS CONTROL,
+    CALL "call" EFFECTS CONTROL,
+    TAILCALL "tailcall" EFFECTS CONTROL,
+    RET "ret" EFFECTS CONTROL,
+    TRAP "trap" EFFECTS CONTROL,
+    DEBUGTRAP "debugtrap" EFFECTS CONTROL,
     // Copies to and from the register in `detail`. The core makes those that no pattern matches.
-    INCOMING_ARGUMENT "incoming_argument" EFFECTS,
-    OUTGOING_ARGUMENT "outgoing_argument" EFFECTS,
-    CALL_RESULT "call_result" EFFECTS,
-    RETURN_VALUE "return_value" EFFECTS,
-    READ_REGISTER "read_register" EFFECTS,
-    WRITE_REGISTER "write_register" EFFECTS,
+    INCOMING_ARGUMENT "incoming_argument" EFFECTS REGISTER_COPY,
+    OUTGOING_ARGUMENT "outgoing_argument" EFFECTS REGISTER_COPY,
+    CALL_RESULT "call_result" EFFECTS REGISTER_COPY,
+    RETURN_VALUE "return_value" EFFECTS REGISTER_COPY,
+    READ_REGISTER "read_register" EFFECTS REGISTER_COPY,
+    WRITE_REGISTER "write_register" EFFECTS REGISTER_COPY,
 }
 
 impl Op {
@@ -213,8 +229,18 @@ impl Op {
         GENERIC_OPS.iter().position(|info| info.name == name).map(|index| Self(index as u16))
     }
 
+    /// Whether it is a generic node with any of these flags.
+    pub const fn is(self, flags: OpFlags) -> bool {
+        self.is_generic() && GENERIC_OPS[self.index()].flags.any(flags)
+    }
+
+    /// The generic nodes that have any of these flags.
+    pub fn all(flags: OpFlags) -> impl Iterator<Item = Self> {
+        (0..GENERIC_OPS.len() as u16).map(Self).filter(move |op| op.is(flags))
+    }
+
     pub const fn is_register_copy(self) -> bool {
-        self.0 >= Self::INCOMING_ARGUMENT.0 && self.0 <= Self::WRITE_REGISTER.0
+        self.is(OpFlags::REGISTER_COPY)
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod calls;
 mod fixed_registers;
+mod hidden_predicates;
 mod instructions;
 mod operands;
 mod records;
@@ -25,6 +26,7 @@ pub(crate) fn run<'r>(
         model.check(rule.def, operands::check(model, tables, rule));
     }
     records::check(model);
+    hidden_predicates::check(model);
     fixed_registers::check(model);
     shadows::check(model, selections);
     for mode in 0..model.address_modes.len() {

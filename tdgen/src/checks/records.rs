@@ -5,7 +5,16 @@ use rustc_hash::FxHashMap;
 use tdgen_lang::{Dag, Def, Diagnostic, Value};
 
 /// The warnings that a record's `AllowedWarnings` can name.
-const WARNINGS: [&str; 2] = ["duplicate-text", "shadowed-pattern"];
+const WARNINGS: [&str; 8] = [
+    "duplicate-text",
+    "hidden-predicate",
+    "hole",
+    "shadowed-pattern",
+    "shared-register",
+    "undefined-bits",
+    "unreachable-pattern",
+    "weak-ordering",
+];
 
 pub(super) fn check(model: &Model<'_>) {
     for def in model.records.defs().filter(|def| !def.is_prelude()) {

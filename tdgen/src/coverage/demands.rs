@@ -10,10 +10,6 @@ pub(super) struct Demand {
     pub is_optional: bool,
 }
 
-fn ops(first: Op, last: Op) -> impl Iterator<Item = Op> + Clone {
-    (first.0..=last.0).map(Op)
-}
-
 fn conditions(ty: Ty) -> Vec<u32> {
     if ty.is_int() {
         (Cond::EQ.0..=Cond::NE.0).chain(Cond::UGT.0..=Cond::ULE.0).collect()
@@ -48,23 +44,25 @@ pub(super) fn demands(legality: &Legality) -> Vec<Demand> {
         let is_legal = legality.is_legal(ty);
         let made_by_the_core =
             |op| matches!(op, Op::MULHS | Op::MULHU | Op::ADD_HIGH | Op::SUB_HIGH);
-        for op in ops(Op::ADD, Op::SUB_HIGH)
+        for op in Op::all(OpFlags::INTEGER)
             .filter(|&op| (is_legal || !made_by_the_core(op)) && (op, ty) != (Op::BSWAP, Ty::I8))
         {
             add(op, if tests(op) { boolean } else { ty }, ty, 0);
         }
         for narrow in narrower(ty).filter(|_| is_legal) {
             add(Op::SEXT_INREG, ty, ty, narrow.0);
-            ops(Op::EXTLOAD, Op::SEXTLOAD).for_each(|op| add(op, ty, pointer, narrow.0));
+            [Op::EXTLOAD, Op::ZEXTLOAD, Op::SEXTLOAD]
+                .into_iter()
+                .for_each(|op| add(op, ty, pointer, narrow.0));
             add(Op::STORE, Ty::VOID, ty, narrow.0);
             if legality.is_legal(narrow) {
                 add(Op::TRUNC, narrow, ty, 0);
-                ops(Op::ZEXT, Op::ANYEXT).for_each(|op| add(op, ty, narrow, 0));
+                [Op::ZEXT, Op::SEXT, Op::ANYEXT].into_iter().for_each(|op| add(op, ty, narrow, 0));
             }
         }
         for &float in &floats {
-            ops(Op::SINT_TO_FP, Op::UINT_TO_FP).for_each(|op| add(op, float, ty, 0));
-            ops(Op::FP_TO_SINT, Op::FP_TO_UINT).for_each(|op| add(op, ty, float, 0));
+            [Op::SINT_TO_FP, Op::UINT_TO_FP].into_iter().for_each(|op| add(op, float, ty, 0));
+            [Op::FP_TO_SINT, Op::FP_TO_UINT].into_iter().for_each(|op| add(op, ty, float, 0));
             if float.bits() == ty.bits() {
                 add(Op::BITCONVERT, ty, float, 0);
                 add(Op::BITCONVERT, float, ty, 0);
@@ -74,12 +72,12 @@ pub(super) fn demands(legality: &Legality) -> Vec<Demand> {
             |&narrow: &Ty| !legality.is_legal(narrow) && legality.wider_int(narrow) == Some(ty);
         for memory in narrower(ty).skip(1).filter(is_kept_here).chain([ty]).filter(|_| is_legal) {
             add(Op::ATOMIC_STORE, Ty::VOID, ty, memory.0);
-            let updates = ops(Op::ATOMIC_SWAP, Op::ATOMIC_LOAD_UMAX);
+            let updates = Op::all(OpFlags::UPDATE);
             updates.chain([Op::ATOMIC_LOAD]).for_each(|op| add(op, ty, pointer, memory.0));
         }
     }
     for &ty in &floats {
-        ops(Op::FADD, Op::FROUNDEVEN).for_each(|op| add(op, ty, ty, 0));
+        Op::all(OpFlags::FLOAT).for_each(|op| add(op, ty, ty, 0));
         for &narrow in floats.iter().filter(|narrow| narrow.bits() < ty.bits()) {
             add(Op::FPEXTEND, ty, narrow, 0);
             add(Op::FPROUND, narrow, ty, 0);
@@ -95,7 +93,7 @@ pub(super) fn demands(legality: &Legality) -> Vec<Demand> {
         let arithmetic = if ty.element().is_int() {
             [Op::ADD, Op::SUB, Op::MUL, Op::AND, Op::OR, Op::XOR].to_vec()
         } else {
-            ops(Op::FADD, Op::FDIV).collect()
+            [Op::FADD, Op::FMUL, Op::FSUB, Op::FDIV].to_vec()
         };
         arithmetic.into_iter().for_each(|op| add(op, ty, ty, 0));
         add(Op::LOAD, ty, pointer, ty.0);
@@ -119,8 +117,6 @@ pub(super) fn demands(legality: &Legality) -> Vec<Demand> {
 }
 
 fn is_optional(legality: &Legality, key: Key) -> bool {
-    let flags = GENERIC_OPS[key.op.index()].flags;
-    let is_atomic = flags.any(OpFlags::ACCESS) && flags.any(OpFlags::EFFECTS);
     let is_unusual = |ty: Ty| ty.is_float() && ty != Ty::F32 && ty != Ty::F64;
     // Even so, a value that a register holds must be able to get there and back.
     let is_move = matches!(key.op, Op::LOAD | Op::STORE)
@@ -135,7 +131,7 @@ fn is_optional(legality: &Legality, key: Key) -> bool {
     if is_promised {
         return false;
     }
-    is_atomic
+    key.op.is(OpFlags::ATOMIC)
         || matches!(key.op, Op::ATOMIC_FENCE | Op::BRIND | Op::TAILCALL | Op::PREFETCH | Op::FMA)
         || !is_move && [key.ty, key.source].into_iter().any(|ty| is_unusual(ty) || ty.is_vector())
 }
@@ -150,7 +146,7 @@ pub(super) fn describe(key: Key) -> String {
         _ if GENERIC_OPS[op.index()].flags.any(OpFlags::ACCESS) => {
             format!("{} {value}", fragment(key))
         }
-        _ if (Op::TRUNC..=Op::FP_TO_UINT).contains(&op) => format!("{name} {source} to {ty}"),
+        _ if op.is(OpFlags::CONVERSION) => format!("{name} {source} to {ty}"),
         _ if tests(op) => format!("{name} {source}"),
         _ if ty == Ty::VOID => name.into(),
         _ => format!("{name} {ty}"),
@@ -164,7 +160,7 @@ pub(super) fn fragment(key: Key) -> String {
         Op::SETCC => Cond(key.detail).name().to_lowercase(),
         Op::STORE if memory != key.source => format!("truncstore{memory}"),
         Op::EXTLOAD | Op::ZEXTLOAD | Op::SEXTLOAD => format!("{}{memory}", info.name),
-        _ if (Op::ATOMIC_LOAD..=Op::ATOMIC_LOAD_UMAX).contains(&key.op) => {
+        _ if key.op.is(OpFlags::ATOMIC) => {
             format!("{}_{memory}", info.name)
         }
         _ => info.name.into(),

@@ -6,8 +6,8 @@ use crate::frame::immovable_registers;
 use crate::matcher::fixed_detail;
 use crate::model::{Kind, Model, Rule, Tree};
 use isel_tables::legality::{Action, Key, Solver};
-use isel_tables::{ConditionId, Op, Selector, Tables, Ty};
-use tdgen_lang::Diagnostic;
+use isel_tables::{ConditionId, InstFlags, Op, Selector, Tables, Ty};
+use tdgen_lang::{Def, Diagnostic};
 
 /// One missing pattern can open many holes, so only the likeliest causes are shown.
 const MAX_REPORTS: usize = 8;
@@ -98,6 +98,30 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
     let missing = parts.into_iter().filter(|&(is_there, _)| !is_there);
     let mut found: Vec<_> =
         missing.map(|(_, what)| (what.into(), hole(model, subtarget, what))).collect();
+    if let Some((link, call)) = unsaved_link(model, subtarget) {
+        let what = format!(
+            "has calls that leave the return address in `{link}`, but no `LinkRegister` that says so"
+        );
+        let error = hole(model, subtarget, &what)
+            .with_secondary(call.span(), format!("`{call}` writes it"));
+        found.push((
+            what,
+            error.with_help(format!("add `let LinkRegister = {link};` to the `FrameLowering`")),
+        ));
+    }
+    for (message, instruction) in relocations::unlinkable(model, subtarget) {
+        let make = if instruction.flags.any(InstFlags::CALL) {
+            Diagnostic::error
+        } else {
+            Diagnostic::warning
+        };
+        let diagnostic =
+            make("hole", format!("on {subtarget}, {message}")).at(instruction.def.span());
+        found.extend(
+            (diagnostic.is_error() || !model.allows(instruction.def, "hole"))
+                .then_some((message, diagnostic)),
+        );
+    }
     for (class, message) in immovable_registers(model, &tables.frame, holds) {
         let error = Diagnostic::error("hole", format!("on {subtarget}, {message}"));
         found.push((message, error.at(class.span())));
@@ -124,6 +148,33 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
         }
     }
     found
+}
+
+/// A register that a call writes and a return reads, unless frames save it; and that call.
+fn unsaved_link<'r>(model: &Model<'r>, subtarget: &Subtarget) -> Option<(&'r str, Def<'r>)> {
+    let (legality, tables) = (&subtarget.legality, subtarget.legality.tables);
+    let frame = tables
+        .frame
+        .lowerings
+        .iter()
+        .find(|each| legality.holds(each.condition) && !each.virtual_registers)?;
+    let instructions = |op| {
+        patterns(model, subtarget, op).flat_map(Rule::instructions).map(|id| model.instruction(id))
+    };
+    let abis = tables.abis.iter().filter(|abi| legality.holds(abi.condition));
+    let kept = frame
+        .link_register
+        .iter()
+        .chain(&subtarget.architecture.stack_pointer)
+        .chain(abis.flat_map(|abi| abi.callee_saved));
+    let read = instructions(Op::RET).fold(0, |units, each| units | model.units(&each.uses));
+    let lost = read & !model.units(&Vec::from_iter(kept.copied()));
+    instructions(Op::CALL).filter(|_| frame.return_address_bytes == 0).find_map(|call| {
+        Some((
+            model.register(*call.defs.iter().find(|&&id| model.units(&[id]) & lost != 0)?).name,
+            call.def,
+        ))
+    })
 }
 
 /// The patterns for a node that apply to a subtarget.

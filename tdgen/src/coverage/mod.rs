@@ -8,9 +8,11 @@ mod holes;
 mod leaves;
 mod relocations;
 mod report;
+mod unreachable;
 
 pub(crate) use holes::check;
 pub(crate) use report::report;
+pub(crate) use unreachable::check as check_reachability;
 
 use crate::model::Model;
 use isel_tables::legality::Legality;

@@ -2,16 +2,17 @@
 
 use super::Subtarget;
 use super::holes::applies;
-use crate::model::{Kind, Model};
-use isel_tables::{ByteField, ModifierId, TemplateOperand, TemplateStep};
+use crate::model::{Instruction, Kind, Model};
+use isel_tables::output::Encoding;
+use isel_tables::{ByteField, ModifierId, Op, OperandKind, TemplateOperand, TemplateStep};
+use rustc_hash::FxHashSet;
 use tdgen_lang::Span;
 
 /// The arguments of each `Relocation` that is missing, and what needs it.
 pub(super) fn missing(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Option<Span>)> {
     let (legality, tables) = (&subtarget.legality, subtarget.legality.tables);
     let output = &tables.output;
-    let mut modes = tables.architectures.iter().zip(output.architectures);
-    if !modes.any(|(mode, own)| std::ptr::eq(mode, subtarget.architecture) && own.elf.is_some()) {
+    if !has_objects(subtarget) {
         return Vec::new();
     }
     let known = || output.relocations.iter().filter(|each| legality.holds(each.condition));
@@ -59,6 +60,94 @@ pub(super) fn missing(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, 
     let plain =
         plain.map(|field| (format!("{}, NoModifier", ByteField::NAMES[field as usize]), None));
     modified.chain(plain).collect()
+}
+
+fn has_objects(subtarget: &Subtarget) -> bool {
+    let tables = subtarget.legality.tables;
+    let mut modes = tables.architectures.iter().zip(tables.output.architectures);
+    modes.any(|(mode, own)| std::ptr::eq(mode, subtarget.architecture) && own.elf.is_some())
+}
+
+/// The instructions that are given a symbol in a field that no relocation fills, and why.
+pub(super) fn unlinkable<'a, 'r>(
+    model: &'a Model<'r>,
+    subtarget: &Subtarget,
+) -> Vec<(String, &'a Instruction<'r>)> {
+    let (legality, tables) = (&subtarget.legality, subtarget.legality.tables);
+    let mut pending = Vec::new();
+    for rule in
+        model.rules.iter().filter(|rule| has_objects(subtarget) && applies(model, subtarget, rule))
+    {
+        for tree in rule.results.iter().flat_map(|result| result.walk()) {
+            let Kind::Instruction(id) = tree.kind else { continue };
+            for (operand, given) in (model.instruction(id).outputs..).zip(&tree.children) {
+                match given.kind {
+                    Kind::Modified(modifier) => pending.push((id, operand, Some(modifier))),
+                    Kind::Any
+                        if given.referent(&rule.source).and_then(|bound| bound.op())
+                            == Some(Op::SYMBOL) =>
+                    {
+                        pending.push((id, operand, None))
+                    }
+                    _ => {}
+                }
+            }
+        }
+    }
+    let (mut found, mut seen) = (Vec::new(), FxHashSet::default());
+    while let Some(key @ (id, operand, modifier)) = pending.pop() {
+        if !seen.insert(key) {
+            continue;
+        }
+        let pseudos = tables.frame.pseudos.iter().filter(|pseudo| pseudo.inst == id);
+        let templates = pseudos
+            .flat_map(|pseudo| pseudo.templates)
+            .filter(|template| legality.holds(template.condition));
+        for step in templates.flat_map(|template| template.steps) {
+            let TemplateStep::Inst(inner, operands) = *step else { continue };
+            pending.extend(operands.iter().enumerate().filter_map(|(at, given)| match *given {
+                TemplateOperand::Argument(own) if usize::from(own) == operand => {
+                    Some((inner, at, modifier))
+                }
+                TemplateOperand::Modified(..) => Some((inner, at, Some(modifier_of(given)?))),
+                TemplateOperand::Symbol(_) => Some((inner, at, None)),
+                _ => None,
+            }));
+        }
+        let (instruction, output) = (model.instruction(id), &tables.output);
+        let (Encoding::Bits { fields, .. }, OperandKind::Immediate { .. }) =
+            (output.encodings[id.index()], instruction.operands[operand].kind)
+        else {
+            continue;
+        };
+        let Some(field) = fields.iter().find(|field| usize::from(field.operand) == operand) else {
+            continue;
+        };
+        let known = || {
+            output
+                .relocations
+                .iter()
+                .filter(|each| legality.holds(each.condition) && each.modifier == modifier)
+        };
+        // A modifier with no relocation at all is reported by itself.
+        if known().all(|each| Some(each.fixup) != field.fixup)
+            && (modifier.is_none() || known().next().is_some())
+        {
+            let modifier = modifier.map_or("NoModifier", |id| output.modifiers[id.index()].name);
+            let lack = match field.fixup {
+                Some(fixup) => format!(
+                    "there is no `Relocation<{}, {modifier}, ...>`",
+                    output.fixups[usize::from(fixup)].name
+                ),
+                None => format!("`${}` has no `Fixup`", instruction.operands[operand].name),
+            };
+            found.push((
+                format!("`{}` is given a symbol, but {lack}", instruction.def),
+                instruction,
+            ));
+        }
+    }
+    found
 }
 
 /// The distance between two labels needs no linker.

@@ -75,9 +75,7 @@ fn possible_orderings(op: Op) -> u8 {
         Op::ATOMIC_LOAD => &[Monotonic, Acquire, SeqCst],
         Op::ATOMIC_STORE => &[Monotonic, Release, SeqCst],
         Op::ATOMIC_FENCE => &[Acquire, Release, AcqRel, SeqCst],
-        _ if (Op::ATOMIC_SWAP..=Op::ATOMIC_LOAD_UMAX).contains(&op) => {
-            &[Monotonic, Acquire, Release, AcqRel, SeqCst]
-        }
+        _ if op.is(OpFlags::UPDATE) => &[Monotonic, Acquire, Release, AcqRel, SeqCst],
         _ => &[NotAtomic],
     };
     orderings.iter().fold(0, |set, &ordering| set | 1 << ordering as u8)

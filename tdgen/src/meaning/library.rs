@@ -16,14 +16,19 @@ use tdgen_lang::{Dag, Def, Diagnostic};
 
 type Memo<K> = RefCell<FxHashMap<K, Lowered<Rc<Function>>>>;
 
+/// The two halves of an atomic loop, which only a template's steps can give a meaning to.
+pub(crate) const LOAD_LINKED: Action = Action::OpaqueEffect(u16::MAX - 1);
+pub(crate) const STORE_CONDITIONAL: Action = Action::OpaqueEffect(u16::MAX - 2);
+
 /// For one width of pointers.
-pub(super) struct Library<'m, 'r> {
+pub(crate) struct Library<'m, 'r> {
     pub model: &'m Model<'r>,
     pub pointer: Ty,
     /// The first alternative of each dag of an instruction's `Pattern`.
     patterns: FxHashMap<Def<'r>, Vec<&'m Rule<'r>>>,
     /// For each address mode, an operand that it fills.
     pub addressed: Vec<Option<(&'m Instruction<'r>, &'m WrittenOperand<'r>)>>,
+    allowed: RefCell<FxHashMap<ConditionId, bool>>,
     instructions: Memo<InstId>,
     /// By the types of the results and of the operands.
     functions: Memo<(Def<'r>, Vec<Ty>)>,
@@ -47,13 +52,15 @@ impl<'m, 'r> Library<'m, 'r> {
                 find_addressed(model, rule, &mut addressed);
             }
         }
-        let (instructions, functions, opaque) = Default::default();
-        Self { model, pointer, patterns, addressed, instructions, functions, opaque }
+        let (allowed, instructions, functions, opaque) = Default::default();
+        Self { model, pointer, patterns, addressed, allowed, instructions, functions, opaque }
     }
 
     /// Whether a condition can hold with these pointers.
     pub fn allows(&self, condition: ConditionId) -> bool {
-        self.model.is_possible(self.model.both(condition, self.model.has_pointers(self.pointer)))
+        let model = self.model;
+        let find = || model.is_possible(model.both(condition, model.has_pointers(self.pointer)));
+        *self.allowed.borrow_mut().entry(condition).or_insert_with(find)
     }
 
     /// A block is its address.
@@ -63,8 +70,13 @@ impl<'m, 'r> Library<'m, 'r> {
 
     /// Whether the rule is a pattern that is its instruction's meaning.
     pub fn defines(&self, rule: &Rule<'r>) -> bool {
-        let own = self.patterns.get(&rule.def).map_or(&[][..], |own| own);
-        own.iter().any(|&other| std::ptr::eq(other, rule)) && !has_semantics(rule.def)
+        self.patterns(rule.def).iter().any(|&other| std::ptr::eq(other, rule))
+            && !has_semantics(rule.def)
+    }
+
+    /// The first alternative of each dag of an instruction's `Pattern`.
+    pub fn patterns(&self, instruction: Def<'r>) -> &[&'m Rule<'r>] {
+        self.patterns.get(&instruction).map_or(&[], |own| own)
     }
 
     /// A mistake is reported at the def that has it, and only leaves a gap in those that use it.
@@ -110,6 +122,13 @@ impl<'m, 'r> Library<'m, 'r> {
         results: &[Ty],
         operands: &[StepId],
     ) -> Lowered<Vec<StepId>> {
+        for (name, action) in
+            [("load_linked", LOAD_LINKED), ("store_conditional", STORE_CONDITIONAL)]
+        {
+            if info.def.is_prelude() && info.def.name() == name {
+                return Ok(vec![program.add(action, results[0], operands)]);
+            }
+        }
         let is_paired =
             info.intrinsic.as_ref().is_some_and(|form| form.pairs != Default::default());
         if is_paired || !info.def.is_subclass_of("Means") {
@@ -290,12 +309,12 @@ impl<'m, 'r> Library<'m, 'r> {
     }
 }
 
-pub(super) fn has_semantics(instruction: Def<'_>) -> bool {
+pub(crate) fn has_semantics(instruction: Def<'_>) -> bool {
     instruction.get::<tdgen_lang::List<'_>>("Semantics").is_ok_and(|dags| !dags.is_empty())
 }
 
 /// The names of a node's operands, and its dags.
-pub(super) fn node_meaning<'r>(
+pub(crate) fn node_meaning<'r>(
     info: &NodeInfo<'r>,
 ) -> Result<(Vec<&'r str>, Vec<Dag<'r>>), Diagnostic> {
     let (def, operands) = (info.def, info.def.dag("Operands")?);
@@ -358,7 +377,7 @@ fn assume_defaults(
     Ok(())
 }
 
-pub(super) fn widest(types: &[Ty]) -> Option<Ty> {
+pub(crate) fn widest(types: &[Ty]) -> Option<Ty> {
     types.iter().copied().rev().max_by_key(|ty| ty.bits())
 }
 

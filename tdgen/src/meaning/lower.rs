@@ -10,7 +10,7 @@ use isel_tables::{Cond, ExprId, Fact, Op, OpFlags, Ty, evaluate};
 use tdgen_lang::Diagnostic;
 
 /// What the leaves of a tree stand for.
-pub(super) trait Scope<'r> {
+pub(crate) trait Scope<'r> {
     /// The step for a tree that is a leaf here, as a value of type `ty`.
     fn leaf(&mut self, program: &mut Program, tree: &Tree<'r>, ty: Ty) -> Lowered<StepId>;
 
@@ -41,7 +41,7 @@ pub(super) trait Scope<'r> {
     }
 }
 
-pub(super) struct Lowering<'a, 'm, 'r, S> {
+pub(crate) struct Lowering<'a, 'm, 'r, S> {
     pub library: &'a Library<'m, 'r>,
     pub program: &'a mut Program,
     pub scope: &'a mut S,
@@ -54,7 +54,7 @@ fn is_leaf(tree: &Tree<'_>) -> bool {
     }
 }
 
-pub(super) fn mistake(name: &'static str, message: String, tree: &Tree<'_>) -> Gap {
+pub(crate) fn mistake(name: &'static str, message: String, tree: &Tree<'_>) -> Gap {
     Gap::Mistake(Diagnostic::error(name, message).at(tree.span))
 }
 
@@ -301,7 +301,7 @@ impl Library<'_, '_> {
     }
 }
 
-pub(super) fn fits(ty: Ty) -> Lowered<Ty> {
+pub(crate) fn fits(ty: Ty) -> Lowered<Ty> {
     if (1..=128).contains(&ty.bits()) {
         Ok(ty)
     } else {
@@ -309,7 +309,7 @@ pub(super) fn fits(ty: Ty) -> Lowered<Ty> {
     }
 }
 
-pub(super) fn expect_type(tree: &Tree<'_>, found: Ty, wanted: Ty) -> Lowered<()> {
+pub(crate) fn expect_type(tree: &Tree<'_>, found: Ty, wanted: Ty) -> Lowered<()> {
     if found == wanted {
         return Ok(());
     }

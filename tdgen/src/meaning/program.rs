@@ -5,10 +5,10 @@ use isel_tables::{Cond, GENERIC_OPS, Op, OpFlags, Ty};
 use rustc_hash::FxHashMap;
 
 /// The number of a step.
-pub(super) type StepId = u16;
+pub(crate) type StepId = u16;
 
 #[derive(Default)]
-pub(super) struct Program {
+pub(crate) struct Program {
     pub steps: Vec<Step>,
     numbers: FxHashMap<Step, StepId>,
     /// The numbers ran out, so the program is wrong.
@@ -16,7 +16,7 @@ pub(super) struct Program {
 }
 
 /// A program that takes inputs and gives values, to be copied into others.
-pub(super) struct Function {
+pub(crate) struct Function {
     pub steps: Vec<Step>,
     pub results: Vec<Option<StepId>>,
 }
@@ -47,6 +47,16 @@ impl Program {
         self.add(Action::Node(op, 0), ty, operands)
     }
 
+    pub fn compare(&mut self, cond: Cond, a: StepId, b: StepId) -> StepId {
+        self.add(Action::Node(Op::SETCC, cond.0), Ty::I1, &[a, b])
+    }
+
+    /// Whether `value` compares so with a constant.
+    pub fn test(&mut self, value: StepId, cond: Cond, constant: i64) -> StepId {
+        let constant = self.constant(self.ty(value), constant);
+        self.compare(cond, value, constant)
+    }
+
     /// A register's contents, read as another type.
     pub fn view(&mut self, id: StepId, ty: Ty) -> StepId {
         let step = self.steps[usize::from(id)];
@@ -69,8 +79,7 @@ impl Program {
 
     /// Rules out the inputs for which `value` does not compare so with a constant.
     pub fn assume(&mut self, value: StepId, cond: Cond, constant: i64) {
-        let constant = self.constant(self.ty(value), constant);
-        let holds = self.add(Action::Node(Op::SETCC, cond.0), Ty::I1, &[value, constant]);
+        let holds = self.test(value, cond, constant);
         self.add(Action::Assume, Ty::VOID, &[holds]);
     }
 
@@ -129,14 +138,14 @@ fn renumbered(step: &Step, numbers: &[StepId]) -> [StepId; 4] {
     step.operands.map(|id| if id == NO_OPERAND { id } else { numbers[usize::from(id)] })
 }
 
-pub(super) fn is_effect(step: &Step) -> bool {
+pub(crate) fn is_effect(step: &Step) -> bool {
     match step.action {
         Action::Node(op, _) => has_effect(op),
         action => matches!(action, Action::OpaqueEffect(_)),
     }
 }
 
-pub(super) fn writes_memory(step: &Step) -> bool {
+pub(crate) fn writes_memory(step: &Step) -> bool {
     matches!(step.action, Action::Node(op, _) if GENERIC_OPS[op.index()].flags.any(OpFlags::STORES))
 }
 

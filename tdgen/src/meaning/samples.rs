@@ -2,26 +2,65 @@
 
 use fastrand::Rng;
 use isel_tables::eval::{mask, signed};
-use isel_tables::meaning::{Value, evaluate_node, value_fact};
-use isel_tables::{Expr, ExprId, Op, Ty, evaluate};
+use isel_tables::meaning::{Bits, Value, Word, computed, evaluate_node, is_ordinary};
+use isel_tables::{Expr, ExprId, Op, Ty};
 use rustc_hash::FxHashMap;
 
 /// How many constants are tried against a predicate.
 const CANDIDATES: usize = 1500;
 
+/// Code models keep symbols well within 31 bits.
+const ADDRESS_BITS: u32 = 30;
+
 /// The values that an input may have.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) enum Domain {
+pub(crate) enum Domain {
     Any,
     /// 0 or 1; in a vector, lanes of zeros or of ones.
     Condition,
-    /// Of a symbol, a block or a frame object.
+    /// Of a symbol or a block.
     Address,
     Aligned(u32),
     /// One for which these hold.
     Constant(Vec<ExprId>),
     /// The `Imm` of a shuffle of so many lanes.
     Lanes(u32, Vec<ExprId>),
+}
+
+impl Domain {
+    pub fn admits<B: Bits>(&self, ty: Ty, bits: B, exprs: &[Expr]) -> B {
+        let all =
+            |each: &mut dyn Iterator<Item = B>| each.fold(bits.truth(true), |all, one| all & one);
+        let hold = |predicates: &[ExprId]| {
+            all(&mut predicates
+                .iter()
+                .map(|&expr| !computed(exprs, expr, ty, Value::defined(bits)).is(0)))
+        };
+        let fits = |count: u32| bits.resized(count).resized(ty.bits()).equals(bits);
+        let width = ty.element_bits();
+        match *self {
+            Self::Any => is_ordinary(ty, bits),
+            Self::Condition if ty.is_vector() => {
+                let lanes = (0..ty.lanes()).map(|lane| bits.field(lane * width, width));
+                all(&mut lanes.map(|lane| lane.is(0) | lane.is(u128::MAX)))
+            }
+            Self::Condition => fits(1),
+            Self::Address => fits(ADDRESS_BITS),
+            Self::Aligned(bytes) => {
+                (bits & bits.like((bytes.next_power_of_two() - 1).into())).is(0)
+            }
+            // A node keeps 64 bits of a constant.
+            Self::Constant(ref predicates) if ty.is_int() => {
+                hold(predicates) & bits.signed_to(64).signed_to(width).equals(bits)
+            }
+            Self::Constant(ref predicates) => hold(predicates) & fits(64) & is_ordinary(ty, bits),
+            Self::Lanes(lanes, ref predicates) => {
+                let end = |lane| bits.constant(8, if lane < lanes { 2 * lanes } else { 1 }.into());
+                hold(predicates)
+                    & all(&mut (0..8).map(|lane| bits.field(8 * lane, 8).is_below(end(lane))))
+            }
+        }
+    }
 }
 
 /// A seeded source of values.
@@ -54,7 +93,7 @@ impl Samples {
         u128::from(self.random.u64(..)) << 64 | u128::from(self.random.u64(..))
     }
 
-    fn below(&mut self, end: u32) -> u32 {
+    pub(crate) fn below(&mut self, end: u32) -> u32 {
         self.random.u32(..end)
     }
 
@@ -85,7 +124,7 @@ impl Samples {
         value
     }
 
-    fn close_to(&mut self, ty: Ty, bits: u128) -> u128 {
+    pub(crate) fn close_to(&mut self, ty: Ty, bits: u128) -> u128 {
         match self.below(8) {
             0 | 1 if ty.is_float() => bits ^ 1 << (ty.bits() - 1),
             _ if ty.is_float() => bits,
@@ -130,8 +169,19 @@ impl Samples {
         }
     }
 
+    /// A float, or a vector of them, with one of the few values that a format of five bits has. Such
+    /// values often cancel, or are equal.
+    pub(crate) fn tiny_float(&mut self, ty: Ty) -> u128 {
+        const TINY: [f64; 10] = [0.0, 0.0, 0.5, 1.0, 1.0, 1.5, 2.0, 3.0, f64::INFINITY, f64::NAN];
+        (0..ty.lanes()).fold(0, |all, lane| {
+            let sign = u128::from(self.random.bool()) << (ty.element_bits() - 1);
+            let magnitude = from_double(ty.element(), TINY[self.random.usize(..TINY.len())]);
+            all | (sign | magnitude) << (lane * ty.element_bits())
+        })
+    }
+
     /// `None` if no value in the domain was found.
-    pub(super) fn draw(&mut self, ty: Ty, domain: &Domain, exprs: &[Expr]) -> Option<u128> {
+    pub(crate) fn draw(&mut self, ty: Ty, domain: &Domain, exprs: &[Expr]) -> Option<u128> {
         let value = match domain {
             Domain::Any => return Some(self.value(ty)),
             Domain::Condition if ty.is_vector() => (0..ty.lanes()).fold(0, |all, lane| {
@@ -139,8 +189,7 @@ impl Samples {
                     << (lane * ty.element_bits())
             }),
             Domain::Condition => self.below(2).into(),
-            // Code models keep these well within 31 bits.
-            Domain::Address => self.integer(30) & mask(30),
+            Domain::Address => self.integer(ADDRESS_BITS) & mask(ADDRESS_BITS),
             Domain::Aligned(bytes) => self.bits() & !u128::from(bytes.next_power_of_two() - 1),
             Domain::Constant(_) | Domain::Lanes(..) => {
                 let key = (ty, domain.clone());
@@ -192,8 +241,7 @@ impl Samples {
                 true => candidate as i64 as u128 & mask(ty.bits()),
                 false => candidate & mask(ty.bits().min(64)),
             };
-            let facts = |fact| value_fact(ty, Value::new(candidate), fact);
-            if predicates.iter().all(|&expr| evaluate(exprs, expr, &facts) != 0) {
+            if domain.admits(ty, Word::new(ty.bits(), candidate), exprs).value != 0 {
                 found.push(candidate);
             }
         }
@@ -228,9 +276,13 @@ fn float_corners(ty: Ty) -> Vec<u128> {
     let small = [0.0, 0.0, 0.0, 0.25, 0.5, 1.0, 1.0, 1.5, 2.0, 2.5, 3.0, 10.0, 1000.0, 0.1];
     let powers = [7, 15, 23, 24, 30, 31, 32, 52, 53, 62, 63, 64, 100].map(|n| 2_f64.powi(n));
     let extremes = [f64::INFINITY, f64::INFINITY, f64::NAN, f64::NAN, f64::NAN, f64::MAX, 1e-40];
-    let converted = small.into_iter().chain(powers).chain(extremes).map(|number| {
-        let double = [Value::new(number.to_bits().into())];
-        evaluate_node(Op::FPEXTEND, ty, Ty::F64, 0, &double, 0).map_or(0, |value| value.bits)
-    });
-    converted.chain([1]).map(|bits| bits & mask(ty.bits() - 1)).collect()
+    let numbers = small.into_iter().chain(powers).chain(extremes);
+    numbers.map(|number| from_double(ty, number)).chain([1]).collect()
+}
+
+/// The bits of its magnitude.
+fn from_double(ty: Ty, number: f64) -> u128 {
+    let double = [Value::new(number.to_bits().into())];
+    let converted = evaluate_node(Op::FPEXTEND, ty, Ty::F64, 0, &double, 0);
+    converted.map_or(0, |value| value.bits) & mask(ty.bits()) >> 1
 }

@@ -26,7 +26,7 @@ use isel_tables::{
 };
 use operators::Operators;
 use pool::Pool;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::RefCell;
 use std::ops::Range;
 use std::path::Path;
@@ -67,6 +67,9 @@ pub struct Model<'r> {
     expressions: RefCell<FxHashMap<&'r str, ExprId>>,
     files: RefCell<Vec<&'r str>>,
     diagnostics: RefCell<Vec<Diagnostic>>,
+    /// The place and the message of each.
+    reported: RefCell<FxHashSet<(Option<Span>, String)>>,
+    faulty: RefCell<FxHashSet<Def<'r>>>,
 }
 
 /// The number that a def has in the tables.
@@ -78,6 +81,7 @@ pub(crate) enum Id {
     Modifier(ModifierId),
 }
 
+#[derive(Clone)]
 pub struct Instruction<'r> {
     pub def: Def<'r>,
     pub id: InstId,
@@ -156,6 +160,8 @@ impl<'r> Model<'r> {
             expressions: RefCell::default(),
             files: RefCell::default(),
             diagnostics: RefCell::default(),
+            reported: RefCell::default(),
+            faulty: RefCell::default(),
         }
     }
 
@@ -168,6 +174,7 @@ impl<'r> Model<'r> {
         // `Def::get` has already explained its own errors.
         let explained = located.secondary().iter().any(|label| label.span == def.span());
         let diagnostic = if explained { located } else { def.explain(located) };
+        self.faulty.borrow_mut().extend(diagnostic.is_error().then_some(def));
         if diagnostic.is_error() || !self.allows(def, diagnostic.name()) {
             self.report_plainly(diagnostic);
         }
@@ -175,13 +182,9 @@ impl<'r> Model<'r> {
 
     /// Reports a mistake that is no one record's.
     pub(crate) fn report_plainly(&self, diagnostic: Diagnostic) {
-        let mut diagnostics = self.diagnostics.borrow_mut();
         // One mistake may be met through several records, or by two checks.
-        let is_same = |known: &Diagnostic| {
-            (known.span(), known.message()) == (diagnostic.span(), diagnostic.message())
-        };
-        if !diagnostics.iter().any(is_same) {
-            diagnostics.push(diagnostic);
+        if self.reported.borrow_mut().insert((diagnostic.span(), diagnostic.message().into())) {
+            self.diagnostics.borrow_mut().push(diagnostic);
         }
     }
 
@@ -200,6 +203,11 @@ impl<'r> Model<'r> {
     pub fn read_all<T>(&self, class: &str, mut read: impl FnMut(Def<'r>) -> Result<T>) -> Vec<T> {
         let defs = self.records.defs_of(class).into_iter();
         defs.filter_map(|def| self.check(def, read(def))).collect()
+    }
+
+    /// Whether an error was reported in this record.
+    pub(crate) fn is_faulty(&self, def: Def<'r>) -> bool {
+        self.faulty.borrow().contains(&def)
     }
 
     pub fn has_errors(&self) -> bool {

@@ -1,122 +1,114 @@
-//! Scalar floats, rounded to nearest. A NaN that an operation makes has any sign and payload.
+//! The meaning of the generic operations on scalar floats. A NaN that an operation makes has any
+//! sign and payload. Only what rounds is left to [`Rounding`]; the rest is said in bits.
 
-use super::Value;
-use crate::eval::{mask, signed};
-use crate::{Cond, Op, Ty};
-use rustc_apfloat::ieee::{BFloat, Double, Half, Quad, Single, X87DoubleExtended};
-use rustc_apfloat::{Float, FloatConvert, Round, Status};
-use std::cmp::Ordering;
+use super::rounding::at_least;
+use super::{Bits, Rounding, Value};
+use crate::eval::mask;
+use crate::{Op, Ty};
 
-/// Calls a generic function for the format of a type.
-macro_rules! in_format {
-    ($ty:expr, $function:ident($($argument:expr),*)) => {
-        match $ty {
-            Ty::BF16 => $function::<BFloat>($($argument),*),
-            Ty::F16 => $function::<Half>($($argument),*),
-            Ty::F32 => $function::<Single>($($argument),*),
-            Ty::F64 => $function::<Double>($($argument),*),
-            Ty::F80 => $function::<X87DoubleExtended>($($argument),*),
-            Ty::F128 => $function::<Quad>($($argument),*),
-            _ => return None,
-        }
-    };
+/// The fields of a format, as masks.
+#[derive(Clone, Copy)]
+struct Format {
+    sign: u128,
+    infinity: u128,
+    quiet: u128,
 }
 
-pub(super) fn evaluate(
-    op: Op,
-    ty: Ty,
-    source: Ty,
-    cond: Cond,
-    operands: &[u128],
-    noise: u128,
-) -> Option<Value> {
-    let sign = 1 << (ty.bits() - 1);
-    // Every format fits this one exactly.
-    let wide = |bits| Some(in_format!(source, widen(bits)));
-    let narrowed = |value| Some(in_format!(ty, narrow(value)));
-    let bits = match (op, operands) {
-        (Op::FNEG, &[a]) => return Some(Value::new(a ^ sign)),
-        (Op::FABS, &[a]) => return Some(Value::new(a & !sign)),
-        (Op::FCOPYSIGN, &[a, b]) => return Some(Value::new(a & !sign | b & sign)),
-        (Op::SETCC, &[a, b]) => {
-            let outcome = match wide(a)?.partial_cmp(&wide(b)?) {
-                Some(Ordering::Equal) => Cond::OEQ,
-                Some(Ordering::Greater) => Cond::OGT,
-                Some(Ordering::Less) => Cond::OLT,
-                None => Cond::UNO,
-            };
-            return Some(Value::new((cond.0 & outcome.0 != 0).into()));
+impl Format {
+    fn of(ty: Ty) -> Option<Self> {
+        if !matches!(ty, Ty::BF16 | Ty::F16 | Ty::F32 | Ty::F64 | Ty::F80 | Ty::F128) {
+            return None;
         }
-        (Op::FP_TO_SINT | Op::FP_TO_UINT, &[a]) => {
-            let integer = match op {
-                Op::FP_TO_SINT => wide(a)?.to_i128(ty.bits() as usize).map(|value| value as u128),
-                _ => wide(a)?.to_u128(ty.bits() as usize),
-            };
-            let poison = if integer.status.contains(Status::INVALID_OP) { u128::MAX } else { 0 };
-            return Some(Value::new(integer.value).blurred(poison, noise));
-        }
-        (Op::FMINNUM | Op::FMAXNUM, &[a, b]) if a ^ b == sign && a & b == 0 => {
-            return Some(Value::new(0).blurred(sign, noise));
-        }
-        (Op::SINT_TO_FP | Op::UINT_TO_FP, &[a]) if source.is_int() => {
-            let number = signed(a, source.bits());
-            let is_negative = op == Op::SINT_TO_FP && number < 0;
-            let magnitude = if is_negative { number.unsigned_abs() } else { a };
-            in_format!(ty, from_integer(magnitude)) | if is_negative { sign } else { 0 }
-        }
-        (Op::FPEXTEND | Op::FPROUND, &[a]) => narrowed(wide(a)?)?,
-        // A double has enough bits for the narrower formats to be rounded twice.
-        (Op::FSQRT, &[a]) if ty.bits() <= 64 => {
-            let root = f64::from_bits(narrow::<Double>(wide(a)?) as u64).sqrt();
-            narrowed(widen::<Double>(root.to_bits().into()))?
-        }
-        _ if ty == source => in_format!(ty, arithmetic(op, operands))?,
-        _ => return None,
+        let (sign, stored) = (1 << (ty.bits() - 1), ty.fraction_bits() - u32::from(ty == Ty::F80));
+        Some(Self { sign, infinity: (sign - 1) & !mask(stored), quiet: 1 << (stored - 1) })
+    }
+
+    fn is_nan<B: Bits>(self, a: B) -> B {
+        a.like(self.infinity).is_below(unsigned(a))
+    }
+
+    /// `bits`, or else any quiet NaN.
+    fn or_nan<B: Bits>(self, is_nan: B, bits: B, noise: B) -> Value<B> {
+        let nan = Value::defined(bits.like(u128::MAX));
+        nan.blurred(bits.like(self.sign | (self.quiet - 1)), noise)
+            .when(is_nan, Value::defined(bits))
+    }
+}
+
+fn unsigned<B: Bits>(a: B) -> B {
+    a & a.like(mask(a.width() - 1))
+}
+
+/// For two numbers, with the negative zero before the other.
+fn precedes<B: Bits>(a: B, b: B) -> B {
+    let same_signs = a.sign().select(b.is_below(a), a.is_below(b));
+    (a.sign() ^ b.sign()).select(a.sign(), same_signs)
+}
+
+/// Whether no lane of a float is a signalling NaN, or has a leading one that belies its exponent.
+pub fn is_ordinary<B: Bits>(ty: Ty, bits: B) -> B {
+    let (Some(format), width) = (Format::of(ty.element()), ty.element_bits()) else {
+        return bits.truth(true);
     };
-    let payload = mask(ty.fraction_bits() - 1 - u32::from(ty == Ty::F80));
-    let infinity = (sign - 1) & !(payload << 1 | 1);
-    Some(match bits & !sign > infinity {
-        true => Value::new(u128::MAX).blurred(sign | payload, noise),
-        false => Value::new(bits),
+    (0..ty.lanes()).map(|lane| bits.field(lane * width, width)).fold(bits.truth(true), |all, a| {
+        let is_quiet = !format.is_nan(a) | !(a & a.like(format.quiet)).is(0);
+        all & is_quiet & if width == 80 { a.field(63, 1) ^ a.field(64, 15).is(0) } else { is_quiet }
     })
 }
 
-fn widen<F: FloatConvert<Quad>>(bits: u128) -> Quad {
-    F::from_bits(bits).convert(&mut false).value
-}
-
-fn narrow<F: Float>(value: Quad) -> u128
-where
-    Quad: FloatConvert<F>,
-{
-    FloatConvert::<F>::convert(value, &mut false).value.to_bits()
-}
-
-fn from_integer<F: Float>(magnitude: u128) -> u128 {
-    F::from_u128(magnitude).value.to_bits()
-}
-
-fn arithmetic<F: Float>(op: Op, operands: &[u128]) -> Option<u128> {
-    let operand = |index: usize| operands.get(index).map(|&bits| F::from_bits(bits));
-    let a = operand(0)?;
-    let rounded = |direction| a.round_to_integral(direction).value;
-    let value = match op {
-        Op::FADD => (a + operand(1)?).value,
-        Op::FSUB => (a - operand(1)?).value,
-        Op::FMUL => (a * operand(1)?).value,
-        Op::FDIV => (a / operand(1)?).value,
-        Op::FREM => a.c_fmod(operand(1)?).value,
-        Op::FMA => a.mul_add(operand(1)?, operand(2)?).value,
-        Op::FMINNUM => a.min(operand(1)?),
-        Op::FMAXNUM => a.max(operand(1)?),
-        Op::FMINIMUM => a.minimum(operand(1)?),
-        Op::FMAXIMUM => a.maximum(operand(1)?),
-        Op::FFLOOR => rounded(Round::TowardNegative),
-        Op::FCEIL => rounded(Round::TowardPositive),
-        Op::FTRUNC => rounded(Round::TowardZero),
-        Op::FROUND => rounded(Round::NearestTiesToAway),
-        Op::FRINT | Op::FNEARBYINT | Op::FROUNDEVEN => rounded(Round::NearestTiesToEven),
-        _ => return None,
-    };
-    Some(value.to_bits())
+/// `None` if the node is not here. `noise` is as wide as the result.
+pub(super) fn evaluate<B: Bits>(
+    rounding: Rounding,
+    cond: u32,
+    operands: &[B],
+    noise: B,
+) -> Option<Value<B>> {
+    let Rounding { op, ty, source } = rounding;
+    let format = Format::of(if source.is_float() { source } else { ty })?;
+    let any_nan =
+        || operands.iter().fold(noise.truth(false), |any, &each| any | format.is_nan(each));
+    let are_zeros = |a, b| unsigned::<B>(a | b).is(0);
+    Some(match (op, operands) {
+        (Op::SETCC, &[a, b]) => {
+            let is = |outcome: u32| a.truth(cond & outcome != 0);
+            let unequal = precedes(a, b).select(is(4), is(2));
+            let ordered = (a.equals(b) | are_zeros(a, b)).select(is(1), unequal);
+            Value::defined(any_nan().select(is(8), ordered).resized(ty.bits()))
+        }
+        (Op::FMINNUM | Op::FMAXNUM | Op::FMINIMUM | Op::FMAXIMUM, &[a, b]) if ty == source => {
+            let is_least = matches!(op, Op::FMINNUM | Op::FMINIMUM);
+            let better = if is_least { precedes(a, b) } else { precedes(b, a) }.select(a, b);
+            if matches!(op, Op::FMINIMUM | Op::FMAXIMUM) {
+                return Some(format.or_nan(any_nan(), better, noise));
+            }
+            let number = format.is_nan(a).select(b, format.is_nan(b).select(a, better));
+            let either_sign =
+                (are_zeros(a, b) & !a.equals(b)).select(a.like(format.sign), a.like(0));
+            format
+                .or_nan(format.is_nan(a) & format.is_nan(b), number, noise)
+                .blurred(either_sign, noise)
+        }
+        (Op::FP_TO_SINT | Op::FP_TO_UINT, &[a]) => {
+            rounding.apply([0; 3])?;
+            let greatest = mask(ty.bits()) >> u32::from(op == Op::FP_TO_SINT);
+            let beyond_least = if op == Op::FP_TO_SINT { greatest + 2 } else { 1 };
+            let limit = |number| Some(a.like(at_least(source, number)?));
+            let limit = a.sign().select(limit(beyond_least)?, limit(greatest.saturating_add(1))?);
+            Value::defined(B::rounded(rounding, operands))
+                .when(unsigned(a).is_below(limit), Value::poison(noise))
+        }
+        _ => {
+            // They differ only in the exceptions that they raise.
+            let is_nearest = matches!(op, Op::FRINT | Op::FNEARBYINT);
+            let rounding =
+                Rounding { op: if is_nearest { Op::FROUNDEVEN } else { op }, ..rounding };
+            rounding.apply([0; 3])?;
+            let (bits, made) = (B::rounded(rounding, operands), Format::of(ty)?);
+            if source.is_int() {
+                Value::defined(bits)
+            } else {
+                made.or_nan(any_nan() | made.is_nan(bits), bits, noise)
+            }
+        }
+    })
 }

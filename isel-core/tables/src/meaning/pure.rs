@@ -1,150 +1,187 @@
 //! The nodes that only compute: vectors lane by lane, and which bits of a result are undefined.
 
-use super::{Stop, Value, floats};
-use crate::eval::{self, mask, signed};
-use crate::{Cond, Op, Ty};
+use super::{Bits, Rounding, Value, floats, integers};
+use crate::{Op, Ty};
 
-/// Whether [`evaluate_node`] knows the node.
-pub fn has_meaning(op: Op, ty: Ty, source: Ty, detail: u32, operands: usize) -> bool {
-    let ones = &[Value::new(1); 4][..operands.min(4)];
-    evaluate_node(op, ty, source, detail, ones, 0) != Err(Stop::Unspecified)
+/// A node of type `ty` whose first operand has type `source`.
+#[derive(Clone, Copy)]
+pub(super) struct Node {
+    pub op: Op,
+    pub ty: Ty,
+    pub source: Ty,
+    pub detail: u32,
 }
 
-/// The value of a node of type `ty` whose first operand has type `source`. Bits above those of
-/// `ty` may be set. Bitwise operations take floats too, and lane numbers need not be constants.
-pub fn evaluate_node(
-    op: Op,
-    ty: Ty,
-    source: Ty,
-    detail: u32,
-    operands: &[Value],
-    noise: u128,
-) -> Result<Value, Stop> {
-    let poison = Value { bits: noise, undefined: u128::MAX };
-    let width = source.element_bits();
-    let lane_start = |lane: Value| {
-        (lane.undefined == 0 && lane.bits < source.lanes().into()).then(|| lane.bits as u32 * width)
-    };
-    Ok(match (op, operands) {
-        (Op::AND, &[a, b]) => {
-            let may_be_one = (a.bits | a.undefined) & (b.bits | b.undefined);
-            Value { bits: a.bits & b.bits, undefined: (a.undefined | b.undefined) & may_be_one }
-        }
-        (Op::OR, &[a, b]) => {
-            let is_one = a.bits & !a.undefined | b.bits & !b.undefined;
-            Value { bits: a.bits | b.bits, undefined: (a.undefined | b.undefined) & !is_one }
-        }
-        (Op::XOR, &[a, b]) => Value { bits: a.bits ^ b.bits, undefined: a.undefined | b.undefined },
-        (Op::UNDEF, _) => poison,
-        (Op::BITCONVERT | Op::FREEZE, &[a]) if ty.bits() == source.bits() => a,
-        (Op::SELECT, &[condition, a, b]) => select(condition, a, b),
-        (Op::SPLAT_VECTOR, &[lane]) => splat(ty, lane),
-        (Op::EXTRACTELT, &[vector, lane]) => {
-            lane_start(lane).map_or(poison, |start| vector.field(start, width))
-        }
-        (Op::INSERTELT, &[vector, new, lane]) => {
-            lane_start(lane).map_or(poison, |start| vector.with_field(start, width, new))
-        }
-        // The last operand is the node's `Imm`.
-        (Op::VECTOR_SHUFFLE, &[a, b, lanes]) => (0..ty.lanes()).fold(a, |result, lane| {
-            let picked = (lanes.bits >> (8 * lane)) as u8 as u32;
-            let from = if picked < ty.lanes() { a } else { b };
-            result.with_field(lane * width, width, from.field(picked % ty.lanes() * width, width))
-        }),
-        _ if ty.lanes() != source.lanes() => return Err(Stop::Unspecified),
-        _ if ty.is_vector() => lane_by_lane(op, ty, source, detail, operands, noise)?,
-        _ => scalar(op, ty, source, detail, operands, noise)?,
-    })
-}
-
-fn select(condition: Value, a: Value, b: Value) -> Value {
-    let chosen = if condition.bits != 0 { a } else { b };
-    if condition.undefined == 0 { chosen } else { Value { undefined: u128::MAX, ..chosen } }
-}
-
-pub(super) fn splat(ty: Ty, lane: Value) -> Value {
-    let width = ty.element_bits();
-    (0..ty.lanes()).fold(Value::new(0), |all, index| all.with_field(index * width, width, lane))
-}
-
-pub(super) fn sign_extended(value: Value, bits: u32) -> Value {
-    Value {
-        bits: signed(value.bits, bits) as u128,
-        undefined: signed(value.undefined, bits) as u128,
-    }
-}
-
-fn lane_by_lane(
-    op: Op,
-    ty: Ty,
-    source: Ty,
-    detail: u32,
-    operands: &[Value],
-    noise: u128,
-) -> Result<Value, Stop> {
-    let (to, from) = (ty.element(), source.element());
-    let detail = if op == Op::SEXT_INREG { Ty(detail).element().0 } else { detail };
-    let (mut result, mut lanes) = (Value::new(0), [Value::new(0); 4]);
-    for lane in 0..ty.lanes() {
-        for (each, operand) in lanes.iter_mut().zip(operands) {
-            *each = operand.field(lane * from.bits(), from.bits());
-        }
-        let (start, lanes) = (lane * to.bits(), &lanes[..operands.len()]);
-        let value = match (op, lanes) {
-            (Op::VSELECT, &[condition, a, b]) => select(condition, a, b),
-            (Op::SETCC, _) => sign_extended(scalar(op, to, from, detail, lanes, 0)?, 1),
-            _ => scalar(op, to, from, detail, lanes, noise >> start)?,
-        };
-        result = result.with_field(start, to.bits(), value);
-    }
-    Ok(result)
-}
-
-fn scalar(
-    op: Op,
-    ty: Ty,
-    source: Ty,
-    detail: u32,
-    operands: &[Value],
-    noise: u128,
-) -> Result<Value, Stop> {
-    let (mut all, mut undefined) = ([0; 4], 0);
-    for (bits, operand) in all.iter_mut().zip(operands) {
-        *bits = operand.bits;
-        undefined |= operand.undefined;
-    }
-    let bits = &all[..operands.len()];
-    let value = if ty.is_float() || source.is_float() {
-        floats::evaluate(op, ty, source, Cond(detail), bits, noise).ok_or(Stop::Unspecified)?
-    } else {
-        match (eval::integer(op, ty, source, detail, bits), op) {
-            (Some(value), Op::ANYEXT) => Value::new(value).blurred(!mask(source.bits()), noise),
-            (Some(value), _) => Value::new(value),
-            (None, Op::SDIV | Op::UDIV | Op::SREM | Op::UREM) => return Err(Stop::Division),
-            (None, Op::SHL | Op::SRL | Op::SRA | Op::SSHLSAT | Op::USHLSAT)
-            | (None, Op::CTLZ_ZERO_UNDEF | Op::CTTZ_ZERO_UNDEF) => {
-                Value { bits: noise, undefined: u128::MAX }
+impl Node {
+    /// Its value, and whether it traps. `noise` is as wide as the value. Bitwise operations take
+    /// floats too, and lane numbers need not be constants.
+    #[inline]
+    pub fn evaluate<B: Bits>(self, operands: &[Value<B>], noise: B) -> Option<(Value<B>, B)> {
+        let Self { op, ty, source, .. } = self;
+        let (width, poison) = (source.element_bits(), Value::poison(noise));
+        let whole = |value| sized(value, ty.bits());
+        let is_lane =
+            |number: Value<B>, lane: u32| number.is_defined() & number.bits.is(lane.into());
+        let value = match (op, operands) {
+            (Op::AND | Op::OR | Op::XOR, &[a, b]) => bitwise(op, whole(a), whole(b)),
+            (Op::UNDEF, _) => poison,
+            _ if source.bits() == 0 => return None,
+            (Op::BITCONVERT | Op::FREEZE, &[a]) if ty.bits() == source.bits() => whole(a),
+            (Op::SELECT, &[condition, a, b]) => select(condition, whole(a), whole(b)),
+            (Op::SPLAT_VECTOR, &[lane]) => splat(ty, lane),
+            (Op::EXTRACTELT, &[vector, number]) => {
+                (0..source.lanes()).fold(poison, |other, lane| {
+                    whole(lane_of(vector, lane, width)).when(is_lane(number, lane), other)
+                })
             }
-            (None, _) => return Err(Stop::Unspecified),
-        }
-    };
-    if undefined == 0 {
-        return Ok(value);
+            (Op::INSERTELT, &[vector, new, number]) if ty == source => {
+                (0..ty.lanes()).fold(poison, |other, lane| {
+                    with_lane(whole(vector), lane, sized(new, width))
+                        .when(is_lane(number, lane), other)
+                })
+            }
+            // The last operand is the node's `Imm`.
+            (Op::VECTOR_SHUFFLE, &[a, b, picks]) if ty == source && ty.lanes() <= 8 => {
+                let lanes = ty.lanes();
+                (0..lanes).fold(whole(a), |result, lane| {
+                    let pick = picks.bits.resized(64).field(8 * lane, 8);
+                    let picked = (1..2 * lanes).fold(lane_of(a, 0, width), |other, from| {
+                        lane_of(whole(if from < lanes { a } else { b }), from % lanes, width)
+                            .when(pick.is(from.into()), other)
+                    });
+                    with_lane(result, lane, picked)
+                })
+            }
+            _ if ty.lanes() != source.lanes() || operands.is_empty() => return None,
+            _ if ty.is_vector() => return self.lane_by_lane(operands, noise),
+            _ => return self.scalar(operands, noise),
+        };
+        Some((value, noise.truth(false)))
     }
-    let spread = match (op, operands) {
-        (Op::ADD | Op::SUB | Op::MUL, _) => u128::MAX << undefined.trailing_zeros(),
-        (Op::FNEG | Op::FABS | Op::FCOPYSIGN | Op::TRUNC | Op::ZEXT | Op::ANYEXT, _) => undefined,
-        (Op::SETCC, _) => 1,
-        // These only move bits, so they move the undefined ones alike.
-        (Op::SEXT | Op::SEXT_INREG | Op::BSWAP | Op::BITREVERSE, _) => {
-            eval::integer(op, ty, source, detail, &[undefined]).unwrap_or(u128::MAX)
+
+    fn lane_by_lane<B: Bits>(self, operands: &[Value<B>], noise: B) -> Option<(Value<B>, B)> {
+        let (op, ty, source) = (self.op, self.ty.element(), self.source.element());
+        let detail = if op == Op::SEXT_INREG { Ty(self.detail).element().0 } else { self.detail };
+        let (mut result, mut traps) = (Value::poison(noise), noise.truth(false));
+        for lane in 0..self.ty.lanes() {
+            let lanes = each(operands, |operand| {
+                lane_of(sized(operand, self.source.bits()), lane, source.bits())
+            });
+            let (lanes, noise) =
+                (&lanes[..operands.len()], noise.field(lane * ty.bits(), ty.bits()));
+            let value = match (op, lanes) {
+                (Op::VSELECT, &[condition, a, b]) => sized(select(condition, a, b), ty.bits()),
+                _ => {
+                    let (value, fails) = Self { op, ty, source, detail }.scalar(lanes, noise)?;
+                    traps = traps | fails;
+                    match op {
+                        Op::SETCC => value.moved(|bits| bits.field(0, 1).sign_extended(ty.bits())),
+                        _ => value,
+                    }
+                }
+            };
+            result = with_lane(result, lane, value);
         }
-        (Op::SHL | Op::SRL | Op::SRA | Op::ROTL | Op::ROTR, [_, amount])
-            if amount.undefined == 0 =>
-        {
-            eval::integer(op, ty, source, detail, &[undefined, amount.bits]).unwrap_or(u128::MAX)
+        Some((result, traps))
+    }
+
+    #[inline]
+    fn scalar<B: Bits>(self, operands: &[Value<B>], noise: B) -> Option<(Value<B>, B)> {
+        let Self { op, ty, source, detail } = self;
+        let all = each(operands, |operand| sized(operand, source.bits()));
+        let (operands, mut traps) = (&all[..operands.len()], noise.truth(false));
+        let bits = &all.map(|operand| operand.bits)[..operands.len()];
+        let value = if ty.is_float() || source.is_float() {
+            if let Some(signed) = with_sign(op, operands) {
+                return Some((sized(signed, ty.bits()), traps));
+            }
+            floats::evaluate(Rounding { op, ty, source }, detail, bits, noise)?
+        } else {
+            let value = Value::defined(integers::evaluate(op, ty.bits(), detail, bits)?);
+            match op {
+                Op::ANYEXT => return Some((operands[0].viewed(noise), traps)),
+                _ if integers::divides(op) => {
+                    traps = integers::fails(op, bits);
+                    value
+                }
+                _ => Value::poison(noise).when(integers::fails(op, bits), value),
+            }
+        };
+        let undefined =
+            operands.iter().map(|operand| operand.undefined).reduce(|all, one| all | one)?;
+        if undefined.known() == Some(0) {
+            return Some((value, traps));
         }
-        _ => u128::MAX,
+        let everywhere = |bits: B| (!bits.is(0)).sign_extended(ty.bits());
+        let spread = match (op, operands) {
+            (Op::ADD | Op::SUB | Op::MUL, _) => {
+                (undefined | undefined.negated()).resized(ty.bits())
+            }
+            (Op::SETCC, _) => (!undefined.is(0)).resized(ty.bits()),
+            // These only move bits, so they move the undefined ones alike.
+            (Op::TRUNC | Op::ZEXT | Op::SEXT | Op::SEXT_INREG | Op::BSWAP | Op::BITREVERSE, _) => {
+                integers::evaluate(op, ty.bits(), detail, &[undefined])?
+            }
+            (Op::SHL | Op::SRL | Op::SRA | Op::ROTL | Op::ROTR, [a, amount]) => {
+                integers::evaluate(op, ty.bits(), detail, &[a.undefined, amount.bits])?
+                    | everywhere(amount.undefined)
+            }
+            _ => everywhere(undefined),
+        };
+        Some((Value { bits: value.bits, undefined: value.undefined | spread }, traps))
+    }
+}
+
+/// One to four operands, changed. The first is repeated to fill the array.
+fn each<B: Bits>(operands: &[Value<B>], change: impl Fn(Value<B>) -> Value<B>) -> [Value<B>; 4] {
+    let mut all = [change(operands[0]); 4];
+    for (changed, &operand) in all.iter_mut().zip(operands).skip(1) {
+        *changed = change(operand);
+    }
+    all
+}
+
+pub(super) fn sized<B: Bits>(value: Value<B>, width: u32) -> Value<B> {
+    if value.bits.width() == width { value } else { value.moved(|bits| bits.resized(width)) }
+}
+
+fn lane_of<B: Bits>(vector: Value<B>, lane: u32, width: u32) -> Value<B> {
+    vector.moved(|bits| bits.field(lane * width, width))
+}
+
+fn with_lane<B: Bits>(vector: Value<B>, lane: u32, new: Value<B>) -> Value<B> {
+    vector.merged(new, |all, one| all.with_field(lane * one.width(), one))
+}
+
+pub(super) fn splat<B: Bits>(ty: Ty, lane: Value<B>) -> Value<B> {
+    let lane = sized(lane, ty.element_bits());
+    (1..ty.lanes()).fold(lane, |all, _| lane.merged(all, Bits::above))
+}
+
+fn bitwise<B: Bits>(op: Op, a: Value<B>, b: Value<B>) -> Value<B> {
+    let undefined = a.undefined | b.undefined;
+    let (bits, matters) = match op {
+        Op::AND => (a.bits & b.bits, (a.bits | a.undefined) & (b.bits | b.undefined)),
+        Op::OR => (a.bits | b.bits, !(a.bits & !a.undefined | b.bits & !b.undefined)),
+        _ => (a.bits ^ b.bits, undefined),
     };
-    Ok(Value { bits: value.bits, undefined: value.undefined | spread })
+    Value { bits, undefined: undefined & matters }
+}
+
+fn select<B: Bits>(condition: Value<B>, a: Value<B>, b: Value<B>) -> Value<B> {
+    let chosen = b.when(condition.bits.is(0), a);
+    let unsure = (!condition.is_defined()).sign_extended(a.bits.width());
+    Value { undefined: chosen.undefined | unsure, ..chosen }
+}
+
+/// The nodes that touch only a float's sign.
+fn with_sign<B: Bits>(op: Op, operands: &[Value<B>]) -> Option<Value<B>> {
+    let sign = |value: Value<B>| value.moved(Bits::sign);
+    let new = match (op, operands) {
+        (Op::FNEG, &[a]) => Value { bits: !a.bits.sign(), ..sign(a) },
+        (Op::FABS, &[a]) => Value::defined(a.bits.truth(false)),
+        (Op::FCOPYSIGN, &[_, b]) => sign(b),
+        _ => return None,
+    };
+    Some(with_lane(operands[0], operands[0].bits.width() - 1, new))
 }

@@ -2,6 +2,8 @@
 
 #[path = "../new.rs"]
 mod new;
+#[path = "../prove.rs"]
+mod prove;
 #[path = "../shipped.rs"]
 mod shipped;
 
@@ -27,6 +29,16 @@ enum Command {
     /// that is not is a hole, unless a target may go without it. The exit status is 1 if there is a
     /// hole or any other error.
     Coverage(Description),
+    /// Hand the rules that are only sampled to z3 or cvc5
+    ///
+    /// It makes the checks of `tdgen check`, and lists what is still not proved. The exit status is
+    /// 1 if there is an error.
+    Prove {
+        #[command(flatten)]
+        input: Description,
+        #[command(flatten)]
+        options: prove::Options,
+    },
     /// Write a small, complete target crate to start from
     New(new::New),
 }
@@ -63,6 +75,13 @@ fn main() -> ExitCode {
     let succeeded = match Command::try_parse_from(args) {
         Ok(Command::Check(input)) => input.show(&input.build().allow_holes(true).compile()),
         Ok(Command::Coverage(input)) => input.show(&input.build().report_coverage().compile()),
+        Ok(Command::Prove { input, options }) => match options.attach(input.build()) {
+            Ok(build) => input.show(&build.allow_holes(true).compile()),
+            Err(message) => {
+                _ = writeln!(io::stderr(), "error: {message}");
+                false
+            }
+        },
         Ok(Command::New(new)) => match new.run() {
             Ok(advice) => {
                 _ = io::stdout().write_all(advice.as_bytes());
@@ -98,14 +117,15 @@ fn with_shipped(build: Build) -> Build {
 impl Description {
     fn build(&self) -> Build {
         let build = self.include_dirs.iter().fold(Build::new(&self.file), Build::include_dir);
-        with_shipped(self.defines.iter().fold(build, Build::define))
+        with_shipped(self.defines.iter().fold(build, Build::define)).cache_proofs()
     }
 
     /// Prints what came of a run, and says whether all is well.
     fn show(&self, outcome: &Outcome) -> bool {
         let (output, messages) = match self.message_format {
             MessageFormat::Human => {
-                (outcome.coverage().unwrap_or_default().to_owned(), outcome.to_string())
+                let report = outcome.coverage().or(outcome.proofs());
+                (report.unwrap_or_default().to_owned(), outcome.to_string())
             }
             MessageFormat::Json => {
                 let lines = outcome.diagnostics().iter();

@@ -7,6 +7,7 @@ mod language;
 mod library;
 mod linking;
 mod mistakes;
+mod proofs;
 mod simulation;
 mod support;
 mod tables;

@@ -4,17 +4,22 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::{fs, str};
 
-pub struct Folder(tempfile::TempDir);
+/// With another for the commands' caches.
+pub struct Folder(tempfile::TempDir, tempfile::TempDir);
 
 impl Folder {
     pub fn with(files: &[(&str, &str)]) -> Self {
-        let folder = Self(tempfile::tempdir().unwrap());
+        let folder = Self(tempfile::tempdir().unwrap(), tempfile::tempdir().unwrap());
         files.iter().for_each(|(name, text)| folder.write(name, text));
         folder
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
         self.0.path().join(name)
+    }
+
+    pub fn proof_cache(&self) -> PathBuf {
+        self.1.path().join("tdgen/proofs")
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
@@ -42,7 +47,7 @@ impl Folder {
             local if local.starts_with("./") => self.path(local),
             other => other.into(),
         });
-        command.args(words).current_dir(self.0.path());
+        command.args(words).current_dir(self.0.path()).env("XDG_CACHE_HOME", self.1.path());
         command
     }
 

@@ -25,9 +25,22 @@ fn shipped_files_have_names_of_their_own_and_most_rules_are_checked() {
     for target in shipped::TARGETS {
         target.sources.iter().for_each(|(name, _)| assert!(names.insert(name), "{name}"));
         let report = folder.run(&format!("tdgen coverage {}", target.sources[0].0));
-        let percent = report.split_once("%) were checked").unwrap().0.rsplit_once('(').unwrap().1;
-        assert!(percent.parse::<u32>().unwrap() >= 90, "{target:?}: {percent}%");
+        let summary = report.lines().find(|line| line.contains("rules and templates:")).unwrap();
+        let numbers: Vec<u32> = summary.split(' ').filter_map(|word| word.parse().ok()).collect();
+        let [all, proved, sampled, ..] = numbers[..] else { panic!("{summary}") };
+        assert!(100 * (proved + sampled) >= 90 * all, "{target:?}: {summary}");
     }
+}
+
+#[test]
+fn a_model_comes_with_its_diagnostics() {
+    let text = "include \"Dsp.td\"\ndef : Pat<(not DR:$x), (NO_SUCH $x)>;\ndef Empty : RegisterClass<\"\", [i32], 32, (add)>;";
+    let build = Build::from_text("a.td", text).builtin_files(isel_dsp::TARGET.sources);
+    let records = build.records();
+    let (model, diagnostics) = build.model(&records);
+    assert!(model.unwrap().classes.iter().any(|(_, class)| class.name == "Empty"));
+    let names: Vec<_> = diagnostics.iter().map(|each| each.name()).collect();
+    assert_eq!(names, ["unknown-name", "bad-register-set"]);
 }
 
 mod odd {

@@ -67,6 +67,12 @@ impl<'r> Field<'r> {
         public.collect()
     }
 
+    /// Where the value was written that it had before its last `count` assignments.
+    #[doc(hidden)]
+    pub fn earlier_origin_span(self, count: usize) -> Option<Span> {
+        self.def.records.store.earlier_origin(self.def.data().history, self.decl().name, count)
+    }
+
     /// Its value as a `T`; see [`Def::get`].
     pub fn get<T: FromValue<'r>>(self) -> Result<T, Diagnostic> {
         let (def, value) = (self.def, self.value());

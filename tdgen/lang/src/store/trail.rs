@@ -88,16 +88,24 @@ impl Trail {
         }
     }
 
-    fn origin(&self, history: History, field: Sym) -> Option<(Span, Option<Sym>)> {
+    /// It passes over the newest assignments, as many as `skipped` says.
+    fn origin(
+        &self,
+        history: History,
+        field: Sym,
+        skipped: &mut usize,
+    ) -> Option<(Span, Option<Sym>)> {
         let mut later_arguments = Vec::new();
         let mut origin = self.newest_first(history).find_map(|event| match event {
             Event::Set(index) => {
                 let set = &self.sets[index as usize];
-                (set.field == field).then_some((set.value_span, set.var))
+                let is_wanted = set.field == field && *skipped == 0;
+                *skipped = skipped.saturating_sub((set.field == field).into());
+                is_wanted.then_some((set.value_span, set.var))
             }
             Event::Inherit(inherited, arguments) => {
                 later_arguments.push(&self.arguments[arguments as usize]);
-                self.origin(inherited, field)
+                self.origin(inherited, field, skipped)
             }
         })?;
         for arguments in later_arguments.into_iter().rev() {
@@ -140,7 +148,12 @@ impl Store {
 
     /// Where the value of `field` was written, followed through template arguments.
     pub fn origin(&self, history: History, field: Sym) -> Option<Span> {
-        self.trail.origin(history, field).map(|(span, _)| span)
+        self.earlier_origin(history, field, 0)
+    }
+
+    /// The same for the value that it had before so many assignments.
+    pub fn earlier_origin(&self, history: History, field: Sym, mut skipped: usize) -> Option<Span> {
+        self.trail.origin(history, field, &mut skipped).map(|(span, _)| span)
     }
 
     pub fn add_site(&mut self, inner: Sites, span: Span, kind: SiteKind) -> Sites {

@@ -1,12 +1,18 @@
-//! The types and conditions at which a rewrite that leaves them open is tried.
+//! The types and conditions at which a rewrite that leaves them open is proved.
 
-use super::claim::Instance;
 use crate::model::{Detail, Rule, Tree, Type};
 use isel_tables::{Cond, Op, Ty};
 
 const INTEGERS: [Ty; 4] = [Ty::I32, Ty::I64, Ty::I8, Ty::I16];
 const FLOATS: [Ty; 2] = [Ty::F32, Ty::F64];
-const MAX_TYPINGS: usize = 8;
+const MAX_TYPINGS: usize = 64;
+
+/// A choice for what a rewrite leaves open.
+#[derive(Clone, Default)]
+pub(super) struct Instance {
+    pub types: Vec<(usize, Ty)>,
+    pub condition: Option<Cond>,
+}
 
 pub(super) fn instances(rule: &Rule<'_>, boolean: Ty) -> Vec<Instance> {
     let source = &rule.source;
@@ -34,12 +40,11 @@ pub(super) fn instances(rule: &Rule<'_>, boolean: Ty) -> Vec<Instance> {
             };
             typings = (choices.iter())
                 .flat_map(|&ty| typings.iter().map(move |typing| with(typing, ty)))
-                .take(MAX_TYPINGS * MAX_TYPINGS)
+                .take(MAX_TYPINGS)
                 .collect();
         }
     }
     typings.retain(|typing| source.walk().all(|tree| can_occur(tree, typing)));
-    let typings = typings.iter().step_by(typings.len().div_ceil(MAX_TYPINGS).max(1));
     let with_conditions = |typing: &Instance| {
         let conditions: Vec<_> = match compared.map(|tree| type_of(tree, typing).element()) {
             None => vec![None],
@@ -53,7 +58,7 @@ pub(super) fn instances(rule: &Rule<'_>, boolean: Ty) -> Vec<Instance> {
             .into_iter()
             .map(move |cond| Instance { condition: cond.map(Cond), ..typing.clone() })
     };
-    typings.flat_map(with_conditions).collect()
+    typings.iter().flat_map(with_conditions).collect()
 }
 
 fn is_condition(source: &Tree<'_>, ty: Type) -> bool {
