@@ -1,6 +1,7 @@
 //! Programs on the simulator, which needs no tools.
 
 use crate::machines::{ARMV7, DSP, Machine, RISCV64};
+use isel_core::tables::{FrameTables, InstId, Tables, TemplateStep};
 use isel_core::{Compiler, Target};
 
 const SIGNALS: &str = include_str!("../simulated/signals.ll");
@@ -97,15 +98,21 @@ fn a_wrong_spill_template_gives_a_wrong_result() {
     let values: Vec<_> = numbers(5).take(24).collect();
     let mix = |sum: u32, &value| sum.wrapping_mul(sum).wrapping_add(value);
     let expected = values.iter().fold(values[23], mix);
+    // `tdgen` would refuse such a description, so the mistake goes into its tables.
     let result_with = |reload: &str| {
-        let folder = tempfile::tempdir().unwrap();
-        for (name, text) in DSP.target.sources {
-            let text =
-                text.replace("[(LOAD32 $dst, $slot, 0)]", &format!("[({reload} $dst, $slot, 0)]"));
-            std::fs::write(folder.path().join(name), text).unwrap();
+        let right = DSP.target.tables;
+        let inst = right.instructions.iter().position(|each| each.name == reload).unwrap();
+        let mut spills = right.frame.spills.to_vec();
+        for spill in &mut spills {
+            if let [TemplateStep::Inst(own, operands)] = *spill.reload.steps
+                && right.instructions[own.index()].name == "LOAD32"
+            {
+                spill.reload.steps = vec![TemplateStep::Inst(InstId(inst as u16), operands)].leak();
+            }
         }
-        let tables = tdgen::Build::new(folder.path().join("Dsp.td")).compile().tables().unwrap();
-        let target = Target { tables, ..*DSP.target };
+        let frame = FrameTables { spills: spills.leak(), ..right.frame };
+        let target =
+            Target { tables: Box::leak(Box::new(Tables { frame, ..*right })), ..*DSP.target };
         let ended = Compiler::new(&target).triple("dsp").simulate(SIGNALS, "crowded", &[5]);
         ended.map(|ended| ended.result as u32)
     };
