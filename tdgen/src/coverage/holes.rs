@@ -17,10 +17,10 @@ pub(crate) fn check(model: &Model<'_>, tables: &'static Tables) {
     dead_ends::check(model);
     let mut subjects = Vec::new();
     let mut whole: Vec<(&Subtarget, Vec<bool>)> = Vec::new();
-    let subtargets = subtargets(model, tables);
+    let (subtargets, symbol_rules) = (subtargets(model, tables), relocations::symbol_rules(model));
     let mut errors = Vec::new();
     for subtarget in &subtargets {
-        let mut found = missing_parts(model, subtarget);
+        let mut found = missing_parts(model, &symbol_rules, subtarget);
         // More ways to do things cannot open a hole, so a richer subtarget needs no search.
         let ways = ways(subtarget);
         let is_richer = |(poorer, theirs): &(&Subtarget, Vec<bool>)| {
@@ -70,7 +70,11 @@ fn hole(model: &Model<'_>, subtarget: &Subtarget, what: &str) -> Diagnostic {
 }
 
 /// Leaves with no pattern, and records that every function needs.
-fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagnostic)> {
+fn missing_parts<'r>(
+    model: &Model<'r>,
+    symbol_rules: &[&Rule<'r>],
+    subtarget: &Subtarget,
+) -> Vec<(String, Diagnostic)> {
     let (legality, tables) = (&subtarget.legality, subtarget.legality.tables);
     let holds = |condition: ConditionId| legality.holds(condition);
     let has_abi =
@@ -109,7 +113,7 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
             error.with_help(format!("add `let LinkRegister = {link};` to the `FrameLowering`")),
         ));
     }
-    for (message, instruction) in relocations::unlinkable(model, subtarget) {
+    for (message, instruction) in relocations::unlinkable(model, symbol_rules, subtarget) {
         let make = if instruction.flags.any(InstFlags::CALL) {
             Diagnostic::error
         } else {
@@ -126,7 +130,7 @@ fn missing_parts(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Diagn
         let error = Diagnostic::error("hole", format!("on {subtarget}, {message}"));
         found.push((message, error.at(class.span())));
     }
-    for (arguments, span) in relocations::missing(model, subtarget) {
+    for (arguments, span) in relocations::missing(model, symbol_rules, subtarget) {
         let error = hole(model, subtarget, &format!("has no `Relocation<{arguments}, ...>`"));
         let error = error.at(span.unwrap_or(model.target.span()));
         found.push((

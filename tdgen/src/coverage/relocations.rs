@@ -2,14 +2,28 @@
 
 use super::Subtarget;
 use super::holes::applies;
-use crate::model::{Instruction, Kind, Model};
+use crate::model::{Instruction, Kind, Model, Rule, Tree};
 use isel_tables::output::Encoding;
 use isel_tables::{ByteField, ModifierId, Op, OperandKind, TemplateOperand, TemplateStep};
 use rustc_hash::FxHashSet;
 use tdgen_lang::Span;
 
+/// The few rules that can put a symbol in an instruction, found once for all subtargets.
+pub(super) fn symbol_rules<'a, 'r>(model: &'a Model<'r>) -> Vec<&'a Rule<'r>> {
+    let names_symbol =
+        |tree: &Tree<'r>| tree.op() == Some(Op::SYMBOL) || matches!(tree.kind, Kind::Modified(_));
+    let has_one = |rule: &&Rule<'r>| {
+        rule.results.iter().chain([&rule.source]).flat_map(Tree::walk).any(names_symbol)
+    };
+    model.rules.iter().filter(has_one).collect()
+}
+
 /// The arguments of each `Relocation` that is missing, and what needs it.
-pub(super) fn missing(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, Option<Span>)> {
+pub(super) fn missing(
+    model: &Model<'_>,
+    rules: &[&Rule<'_>],
+    subtarget: &Subtarget,
+) -> Vec<(String, Option<Span>)> {
     let (legality, tables) = (&subtarget.legality, subtarget.legality.tables);
     let output = &tables.output;
     if !has_objects(subtarget) {
@@ -18,7 +32,7 @@ pub(super) fn missing(model: &Model<'_>, subtarget: &Subtarget) -> Vec<(String, 
     let known = || output.relocations.iter().filter(|each| legality.holds(each.condition));
 
     let mut used = Vec::new();
-    for rule in model.rules.iter().filter(|rule| applies(model, subtarget, rule)) {
+    for rule in rules.iter().filter(|rule| applies(model, subtarget, rule)) {
         for tree in rule.results.iter().flat_map(|result| result.walk()) {
             if let Kind::Modified(modifier) = tree.kind {
                 used.push((modifier, tree.span));
@@ -71,12 +85,13 @@ fn has_objects(subtarget: &Subtarget) -> bool {
 /// The instructions that are given a symbol in a field that no relocation fills, and why.
 pub(super) fn unlinkable<'a, 'r>(
     model: &'a Model<'r>,
+    rules: &[&Rule<'r>],
     subtarget: &Subtarget,
 ) -> Vec<(String, &'a Instruction<'r>)> {
     let (legality, tables) = (&subtarget.legality, subtarget.legality.tables);
     let mut pending = Vec::new();
     for rule in
-        model.rules.iter().filter(|rule| has_objects(subtarget) && applies(model, subtarget, rule))
+        rules.iter().filter(|rule| has_objects(subtarget) && applies(model, subtarget, rule))
     {
         for tree in rule.results.iter().flat_map(|result| result.walk()) {
             let Kind::Instruction(id) = tree.kind else { continue };
