@@ -4,7 +4,9 @@ use super::Subtarget;
 use super::holes::applies;
 use crate::model::{Instruction, Kind, Model, Rule, Tree};
 use isel_tables::output::Encoding;
-use isel_tables::{ByteField, ModifierId, Op, OperandKind, TemplateOperand, TemplateStep};
+use isel_tables::{
+    ByteField, InstFlags, ModifierId, Op, OperandKind, TemplateOperand, TemplateStep,
+};
 use rustc_hash::FxHashSet;
 use tdgen_lang::Span;
 
@@ -130,12 +132,7 @@ pub(super) fn unlinkable<'a, 'r>(
             }));
         }
         let (instruction, output) = (model.instruction(id), &tables.output);
-        let (Encoding::Bits { fields, .. }, OperandKind::Immediate { .. }) =
-            (output.encodings[id.index()], instruction.operands[operand].kind)
-        else {
-            continue;
-        };
-        let Some(field) = fields.iter().find(|field| usize::from(field.operand) == operand) else {
+        let Some(fixup) = fixup_of(output.encodings[id.index()], instruction, operand) else {
             continue;
         };
         let known = || {
@@ -145,11 +142,11 @@ pub(super) fn unlinkable<'a, 'r>(
                 .filter(|each| legality.holds(each.condition) && each.modifier == modifier)
         };
         // A modifier with no relocation at all is reported by itself.
-        if known().all(|each| Some(each.fixup) != field.fixup)
+        if known().all(|each| Some(each.fixup) != fixup)
             && (modifier.is_none() || known().next().is_some())
         {
             let modifier = modifier.map_or("NoModifier", |id| output.modifiers[id.index()].name);
-            let lack = match field.fixup {
+            let lack = match fixup {
                 Some(fixup) => format!(
                     "there is no `Relocation<{}, {modifier}, ...>`",
                     output.fixups[usize::from(fixup)].name
@@ -163,6 +160,27 @@ pub(super) fn unlinkable<'a, 'r>(
         }
     }
     found
+}
+
+/// The fixup of an immediate's field, if the description shows which field that is. An external
+/// encoder chooses its own, but for a direct call.
+fn fixup_of(
+    encoding: Encoding,
+    instruction: &Instruction<'_>,
+    operand: usize,
+) -> Option<Option<u16>> {
+    match encoding {
+        _ if !matches!(instruction.operands[operand].kind, OperandKind::Immediate { .. }) => None,
+        Encoding::Bits { fields, .. } => {
+            Some(fields.iter().find(|field| usize::from(field.operand) == operand)?.fixup)
+        }
+        Encoding::External { fixup, .. }
+            if instruction.flags.any(InstFlags::CALL) && instruction.operands.len() == 1 =>
+        {
+            Some(fixup.or(Some(ByteField::Branch32 as u16)))
+        }
+        _ => None,
+    }
 }
 
 /// The distance between two labels needs no linker.
