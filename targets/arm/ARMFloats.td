@@ -153,6 +153,9 @@ multiclass Conversions<bit is_signed, string integer, SDNode to_float, SDNode to
 defm SI : Conversions<true, ".s32", sint_to_fp, fp_to_sint>;
 defm UI : Conversions<false, ".u32", uint_to_fp, fp_to_uint>;
 
+// The run-time library can widen a half only to a float.
+def : OperationAction<fpextend, f64, Expand> { let Source = f16; }
+
 // These functions of the run-time library take and give floats in core registers.
 let Convention = "arm_aapcscc" in {
   foreach float = [LibraryType<f32, "f">, LibraryType<f64, "d">] in {
