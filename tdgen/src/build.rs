@@ -245,6 +245,12 @@ impl Outcome {
         &self.diagnostics
     }
 
+    /// The records that were read.
+    #[doc(hidden)]
+    pub fn records(&self) -> &Records {
+        &self.records
+    }
+
     /// What was read.
     pub fn sources(&self) -> &Sources {
         self.records.sources()

@@ -82,7 +82,9 @@ fn the_core_imports_only_downwards() {
 
 #[test]
 fn no_modules_import_each_other() {
-    for source in ["isel-core/src", "isel-core/ir/src", "isel-core/mc/src", "tdgen/src"] {
+    for source in
+        ["isel-core/src", "isel-core/ir/src", "isel-core/mc/src", "tdgen/src", "tdgen/hardware/src"]
+    {
         let mut left = imports(source);
         assert!(left.values().any(|below| !below.is_empty()), "{source}");
         while let Some(lowest) =
@@ -112,6 +114,7 @@ fn crates_depend_only_downwards() {
         ("isel-core", "isel-ir isel-mc isel-tables"),
         ("tdgen/lang", ""),
         ("tdgen", "isel-tables tdgen-lang"),
+        ("tdgen/hardware", "isel-core isel-tables tdgen-lang"),
     ];
     let ours = Regex::new(r"(?m)^(isel[\w-]*|tdgen[\w-]*)").unwrap();
     for (folder, below) in allowed {
@@ -137,6 +140,7 @@ fn no_shared_crate_names_a_target() {
         "isel-core/mc/src",
         "isel-core/tables/src",
         "tdgen/src",
+        "tdgen/hardware/src",
         "tdgen/lang/src",
         "tdgen/prelude",
     ];

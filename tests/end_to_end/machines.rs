@@ -22,6 +22,8 @@ pub struct Machine {
     pub features: &'static str,
     /// The C compiler, and the emulator if one is needed. With none, the simulator runs the IR alone.
     pub tools: &'static [&'static str],
+    /// What the C compiler and its assembler need, to have all that the description uses.
+    pub cc_flags: &'static str,
     /// The widths of the floats that its run-time library computes with.
     pub floats: &'static [u32],
     pub has_math_library: bool,
@@ -41,6 +43,7 @@ pub static X86_64: Machine = Machine {
     base_features: "",
     features: "+popcnt,+lzcnt,+bmi,+bmi2,+sse4.1",
     tools: &["cc"],
+    cc_flags: "",
     floats: &[32, 32, 64, 64, 80, 128],
     has_math_library: true,
     is_big_endian: false,
@@ -58,6 +61,7 @@ pub static I686: Machine = Machine {
     name: "i686",
     triple: "i686-linux-gnu",
     tools: &["i686-linux-gnu-gcc"],
+    cc_flags: "-msse2",
     own_types: &[("long double", "x86_fp80", ""), ("__float128", "fp128", "")],
     ..X86_64
 };
@@ -69,6 +73,7 @@ pub static ARMV7: Machine = Machine {
     base_features: "",
     features: "+hwdiv-arm,+vfp4",
     tools: &["arm-linux-gnueabihf-gcc", "qemu-arm"],
+    cc_flags: "",
     floats: &[32, 64],
     has_math_library: true,
     is_big_endian: false,
@@ -89,6 +94,7 @@ pub static RISCV64: Machine = Machine {
     base_features: "",
     features: "+zba",
     tools: &["riscv64-linux-gnu-gcc", "qemu-riscv64"],
+    cc_flags: "-march=rv64imafd_zba",
     floats: &[32, 32, 64, 64, 128],
     has_math_library: true,
     is_big_endian: false,

@@ -6,7 +6,6 @@
 mod arithmetic;
 mod conventions;
 mod damage;
-mod encodings;
 mod expected;
 mod layers;
 mod machines;

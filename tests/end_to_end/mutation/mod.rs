@@ -1,26 +1,38 @@
-//! Damages the x86 description at random places, and counts what `tdgen` refuses.
+//! Damages a shipped description at random places, and counts what `tdgen` refuses.
 //!
-//! The other tests run first, and their programs are kept. A mutant that is accepted compiles them
-//! all, and runs those whose code is not the original's. docs/testing.md has the results.
+//! The other tests run first, and their programs are kept. A mutant that the checks accept compiles
+//! them all, and runs those whose code is not the original's. If one fails, the mutant is harmful,
+//! and `tdgen test` must find it. docs/testing.md has the results.
 
 mod sites;
 
-use crate::machines::{self, I686, Machine, X86_64};
+use crate::machines::{self, ARMV7, I686, Machine, RISCV64, X86_64};
 use crate::{operations, programs, signatures};
 use fastrand::Rng;
 use isel_core::Target;
 use std::collections::BTreeMap;
 use std::path::Path;
 use std::process::Command;
+use std::time::Duration;
 use std::{env, fs, io};
-use tdgen::Build;
+use tdgen::{Build, Records};
 
-const MACHINES: [&Machine; 2] = [&X86_64, &I686];
 const VERDICT: &str = "verdict: ";
+const CLASSES: [&str; 4] = ["refused", "caught", "harmless", "escaped"];
+
+/// The machines of the description that `MUTATION_TARGET` names.
+fn machines() -> Vec<&'static Machine> {
+    match env::var("MUTATION_TARGET").as_deref().unwrap_or("x86") {
+        "x86" => vec![&X86_64, &I686],
+        "arm" => vec![&ARMV7],
+        "riscv" => vec![&RISCV64],
+        other => panic!("there is no target {other}"),
+    }
+}
 
 /// The description in `folder`, whose files take the place of the built-in ones.
 fn description(folder: &Path) -> Build {
-    let sources = isel_x86::TARGET.sources;
+    let sources = machines()[0].target.sources;
     let root = format!("include \"{}\"", sources[0].0);
     let build = Build::from_text("mutant", root).include_dir(folder).builtin_files(sources);
     build.audit(isel_x86_support::audit)
@@ -34,21 +46,23 @@ fn limited(program: &Path, seconds: u32) -> Command {
     command
 }
 
-/// `MUTANTS=N` and `MUTATION_SEED=N` choose other samples.
+/// `MUTATION_TARGET`, `MUTANTS=N` and `MUTATION_SEED=N` choose other samples.
 #[test]
-#[ignore = "needs an i686 cross compiler, and takes minutes"]
+#[ignore = "needs cross compilers and qemu, and takes minutes"]
 fn few_mutants_escape() {
     if let Some(folder) = env::var_os("MUTANT_FOLDER") {
         return println!("\n{VERDICT}{}", judge(Path::new(&folder)));
     }
     let folder = tempfile::tempdir().unwrap();
     machines::KEPT_IN.set(Some(folder.path().join("programs")));
-    for machine in MACHINES {
+    for machine in machines() {
         [programs::check, operations::check, signatures::check].iter().for_each(|it| it(machine));
     }
     assert_eq!(judge(folder.path()), "harmless");
+    let original = description(folder.path()).compile();
+    assert_eq!(test(machines()[0].target, original.records()), None);
 
-    let sources = isel_x86::TARGET.sources;
+    let sources = machines()[0].target.sources;
     let records = description(folder.path()).into_loader().load_file(sources[0].0).unwrap();
     let in_file =
         |&(name, text)| sites::find(text, &records).into_iter().map(move |site| (name, text, site));
@@ -73,13 +87,14 @@ fn few_mutants_escape() {
         }
     }
     let count = |kind, class: &str| counts.get(&(kind, class.into())).copied().unwrap_or(0);
-    println!("| Damage | Refused | Harmless | Escaped |");
+    println!("| Damage | Refused by the checks | Caught by `tdgen test` | Harmless | Escaped |");
     for kind in sites::KINDS.into_iter().chain(["all"]) {
-        let row = ["refused", "harmless", "escaped"].map(|class| count(kind, class).to_string());
+        let row = CLASSES.map(|class| count(kind, class).to_string());
         println!("| {kind} | {} |", row.join(" | "));
     }
     assert_eq!(count("all", "crashed"), 0);
-    assert!(count("all", "refused") >= 19 * count("all", "escaped"), "less than 95% are refused");
+    let found = count("all", "refused") + count("all", "caught");
+    assert!(found >= 99 * count("all", "escaped"), "less than 99% are refused");
 }
 
 /// Judges in a process of its own, which may crash or hang, and which frees the tables.
@@ -100,21 +115,45 @@ fn judge(folder: &Path) -> String {
         let first = outcome.diagnostics().iter().find(|each| each.is_error()).unwrap();
         return format!("refused as {}", first.name());
     };
-    println!("\n{VERDICT}escaped and stopped the compiler");
-    let target = Target { tables, ..isel_x86::TARGET };
+    let target = Target { tables, ..*machines()[0].target };
     let programs = fs::read_dir(folder.join("programs")).unwrap();
     let mut programs: Vec<_> = programs.map(|entry| entry.unwrap().path()).collect();
     programs.sort();
-    match programs.iter().try_for_each(|kept| behaves(&target, kept)) {
-        Ok(()) => "harmless".into(),
-        Err(problem) => format!("escaped and {}", problem.to_string().replace('\n', " ")),
-    }
+    println!("\n{VERDICT}escaped and stopped the compiler");
+    let harm = programs.iter().try_for_each(|kept| behaves(&target, kept));
+    let Err(problem) = harm else { return "harmless".into() };
+    println!("\n{VERDICT}crashed in tdgen test");
+    test(&target, outcome.records())
+        .unwrap_or_else(|| format!("escaped and {}", problem.to_string().replace('\n', " ")))
+}
+
+/// What `tdgen test` finds, on any machine, with or without its optional features.
+fn test(target: &Target, records: &Records) -> Option<String> {
+    let mut subtargets = machines().into_iter().flat_map(|it| [(it, it.features), (it, "")]);
+    subtargets.find_map(|(machine, features)| {
+        let options = tdgen_hardware::Options {
+            triple: Some(machine.triple.into()),
+            cpu: None,
+            allows_holes: false,
+            syntax: None,
+            features: features.into(),
+            cc: format!("{} -static {}", machine.tools[0], machine.cc_flags),
+            run: machine.tools[1..].join(" "),
+            timeout: Duration::from_secs(5),
+            keep: None,
+        };
+        let first = tdgen_hardware::test(*target, records, &options).err()?.remove(0);
+        let place = first.span().map(|span| records.sources().location(span).to_string());
+        Some(format!("caught as {} at {}: {first}", first.name(), place.unwrap_or_default()))
+    })
 }
 
 fn behaves(target: &Target, kept: &Path) -> Result<(), Box<dyn std::error::Error>> {
     let label = fs::read_to_string(kept.join("settings"))?;
-    let choices = MACHINES.map(|it| [0, 1].map(|seed| it.settings(seed).map(|each| (it, each))));
-    let mut choices = choices.into_iter().flatten().flatten();
+    let choices = machines()
+        .into_iter()
+        .map(|it| [0, 1].map(|seed| it.settings(seed).map(|each| (it, each))));
+    let mut choices = choices.flatten().flatten();
     let (machine, settings) = choices.find(|(it, each)| it.label(each) == label).unwrap();
     let (name, code) =
         machine.compile(target, &fs::read_to_string(kept.join("program.ll"))?, &settings);
@@ -139,8 +178,10 @@ fn behaves(target: &Target, kept: &Path) -> Result<(), Box<dyn std::error::Error
             format!("did not link: {:.150}", String::from_utf8_lossy(&linked.stderr)).into()
         );
     }
-    let (mut program, printed) =
-        (limited(&folder.path().join("program"), 2), folder.path().join("output"));
+    let (path, printed) = (folder.path().join("program"), folder.path().join("output"));
+    let words = [&machine.tools[1..], &[path.to_str().unwrap()]].concat();
+    let mut program = limited(Path::new(words[0]), 2 * words.len() as u32);
+    program.args(&words[1..]);
     let status = program.stdout(fs::File::create(&printed)?).output()?.status;
     if !status.success() || fs::read(printed)? != fs::read(kept.join("output"))? {
         return Err(format!("ran wrongly on {}: {status}", machine.name).into());

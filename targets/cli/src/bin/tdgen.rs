@@ -1,5 +1,7 @@
 //! Evaluates TableGen files, and checks descriptions of machines.
 
+#[path = "../hardware.rs"]
+mod hardware;
 #[path = "../new.rs"]
 mod new;
 #[path = "../shipped.rs"]
@@ -11,7 +13,7 @@ use std::fmt::Write as _;
 use std::io::{self, ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
-use tdgen::{Build, Outcome};
+use tdgen::{Build, Diagnostic, Outcome, Sources};
 
 #[derive(Parser)]
 #[command(name = "tdgen", version, propagate_version = true, disable_help_subcommand = true)]
@@ -27,6 +29,16 @@ enum Command {
     /// that is not is a hole, unless a target may go without it. The exit status is 1 if there is a
     /// hole or any other error.
     Coverage(Description),
+    /// Compare a description with the machine, its assembler, its linker and its C compiler
+    ///
+    /// After the checks of a build, it links self-checking programs with the C compiler and runs
+    /// them. The exit status is 1 if the description or any test has an error.
+    Test {
+        #[command(flatten)]
+        input: Description,
+        #[command(flatten)]
+        platform: hardware::Platform,
+    },
     /// Write a small, complete target crate to start from
     New(new::New),
 }
@@ -60,9 +72,10 @@ fn main() -> ExitCode {
         let loader = with_shipped(Build::new("-")).into_loader();
         return tdgen_lang::cli::run(args, loader, &list_of_subcommands());
     }
-    let succeeded = match Command::try_parse_from(args) {
+    let succeeded = match Command::try_parse_from(args.into_iter().map(hardware::with_two_dashes)) {
         Ok(Command::Check(input)) => input.show(&input.build().allow_holes(true).compile()),
         Ok(Command::Coverage(input)) => input.show(&input.build().report_coverage().compile()),
+        Ok(Command::Test { input, platform }) => input.test(&platform.options()),
         Ok(Command::New(new)) => match new.run() {
             Ok(advice) => {
                 _ = io::stdout().write_all(advice.as_bytes());
@@ -101,15 +114,36 @@ impl Description {
         with_shipped(self.defines.iter().fold(build, Build::define))
     }
 
-    /// Prints what came of a run, and says whether all is well.
+    fn test(&self, options: &tdgen_hardware::Options) -> bool {
+        let outcome = self.build().allow_holes(options.allows_holes).compile();
+        let (true, Some(tables)) = (self.show(&outcome), outcome.tables()) else { return false };
+        let owner = shipped::TARGETS
+            .iter()
+            .find(|target| target.tables.output.encoder == tables.output.encoder);
+        let target = isel_core::Target {
+            tables,
+            sources: &[],
+            encoder: owner.and_then(|target| target.encoder),
+        };
+        match tdgen_hardware::test(target, outcome.records(), options) {
+            Ok(summary) => self.print(&summary, &[], outcome.sources()),
+            Err(errors) => self.print("", &errors, outcome.sources()),
+        }
+    }
+
     fn show(&self, outcome: &Outcome) -> bool {
-        let (output, messages) = match self.message_format {
+        self.print(outcome.coverage().unwrap_or_default(), outcome.diagnostics(), outcome.sources())
+    }
+
+    /// Prints what came of a run, and says whether all is well.
+    fn print(&self, report: &str, diagnostics: &[Diagnostic], sources: &Sources) -> bool {
+        let lines = diagnostics.iter();
+        let (output, messages): (String, String) = match self.message_format {
             MessageFormat::Human => {
-                (outcome.coverage().unwrap_or_default().to_owned(), outcome.to_string())
+                (report.to_owned(), lines.map(|each| each.render(sources) + "\n").collect())
             }
             MessageFormat::Json => {
-                let lines = outcome.diagnostics().iter();
-                (lines.map(|each| each.to_json(outcome.sources()) + "\n").collect(), String::new())
+                (lines.map(|each| each.to_json(sources) + "\n").collect(), String::new())
             }
         };
         let written = io::stdout().write_all(output.as_bytes());
@@ -119,7 +153,7 @@ impl Description {
                 _ = writeln!(io::stderr(), "error: cannot write standard output: {error}");
                 false
             }
-            _ => !outcome.has_errors(),
+            _ => !diagnostics.iter().any(Diagnostic::is_error),
         }
     }
 }

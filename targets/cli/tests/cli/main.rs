@@ -2,6 +2,7 @@
 
 mod command;
 mod diagnostics;
+mod hardware;
 mod inspection;
 mod language;
 mod library;

@@ -3,7 +3,6 @@
 mod audit;
 mod encoding;
 mod extending;
-mod hardware;
 mod samples;
 
 use isel_core::Target;
