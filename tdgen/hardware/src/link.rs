@@ -130,7 +130,9 @@ impl<'r> Runner<'_, 'r> {
             let is_optional = check.need == Need::Optional
                 || check.need == Need::AsInAssembly
                     && compile(machine, batch.tables, as_text, checks, &batch.snippets).is_err();
-            match is_optional {
+            // A description may go without a feature, but what it selects it must be able to expand.
+let is_broken = check.snippet.is_none() && message.contains("no template of");
+match is_optional && !is_broken {
                 true => self.refused.push(number),
                 false => drop(self.failures.insert(number, Failure::Refused(message))),
             }
