@@ -131,8 +131,8 @@ impl<'r> Runner<'_, 'r> {
                 || check.need == Need::AsInAssembly
                     && compile(machine, batch.tables, as_text, checks, &batch.snippets).is_err();
             // A description may go without a feature, but what it selects it must be able to expand.
-let is_broken = check.snippet.is_none() && message.contains("no template of");
-match is_optional && !is_broken {
+            let is_broken = check.snippet.is_none() && message.contains("no template of");
+            match is_optional && !is_broken {
                 true => self.refused.push(number),
                 false => drop(self.failures.insert(number, Failure::Refused(message))),
             }

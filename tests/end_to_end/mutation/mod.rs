@@ -60,7 +60,8 @@ fn few_mutants_escape() {
     }
     assert_eq!(judge(folder.path()), "harmless");
     let original = description(folder.path()).compile();
-    assert_eq!(test(machines()[0].target, original.records()), None);
+    let target = Target { tables: original.tables().unwrap(), ..*machines()[0].target };
+    assert_eq!(test(&target, original.records()), None);
 
     let sources = machines()[0].target.sources;
     let records = description(folder.path()).into_loader().load_file(sources[0].0).unwrap();

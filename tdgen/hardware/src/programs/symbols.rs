@@ -2,7 +2,7 @@
 //! knows where its own symbols are, so the linker's work on our code is compared with that on C's.
 
 use super::{frames, place};
-use crate::check::{Base, Check, Entry, Home, Need, Settings, Stage};
+use crate::check::{Base, Check, Entry, Home, Need, Settings, Stage, from_bytes};
 use crate::machine::{Format, Machine};
 use crate::platform::Platform;
 use isel_tables::Ty;
@@ -167,20 +167,17 @@ impl Cases<'_, '_> {
             }
         }
         if linkage.is_empty() {
-            let word = self.machine.pointer();
+            // Not a string function: those are chosen at run time, which some relocations forbid.
+            let int = Ty::int(self.machine.pointer().bits().min(32));
             let body =
-                format!("%length = call {word} @strlen(ptr %in)\nstore {word} %length, ptr %out");
-            let text = [Entry::new(
-                0,
-                Ty::I32,
-                if self.machine.is_big_endian() { 0x6162_6300 } else { 0x0063_6261 },
-            )];
+                format!("%number = call {int} @atoi(ptr %in)\nstore {int} %number, ptr %out");
+            let text = [Entry::new(0, Ty::I32, from_bytes(self.machine, b"123\0"))];
             self.add(
                 "a call to the C library",
-                &format!("declare {word} @strlen(ptr)"),
+                &format!("declare {int} @atoi(ptr)"),
                 &body,
                 &text,
-                Entry::new(1, word, 3),
+                Entry::new(1, int, 123),
             );
         }
     }
