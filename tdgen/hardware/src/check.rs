@@ -28,8 +28,8 @@ pub enum Stage {
     Symbols,
     /// The same in objects.
     Relocations,
-    Calls,
     Frames,
+    Calls,
     Operations,
 }
 

@@ -29,6 +29,8 @@ static char tdgen_thread_array[1] = {1};
 
 void tdgen_mark(unsigned char *state) { state[CELL] = 1; }
 
+uintptr_t tdgen_zero(void) { return 0; }
+
 /* IR declares each name in one way, so each other way has an alias. */
 #define ALIAS(name, suffix) __typeof__(name) name##suffix __attribute__((alias(#name)));
 extern ALIAS(tdgen_array, _elsewhere)

@@ -30,6 +30,8 @@ pub struct Platform {
     pub has_thread_locals: bool,
     /// If not, a large struct is passed as its address, and IR has no `byval` for it.
     pub passes_structs_by_value: bool,
+    /// A struct of two doubles is returned in registers.
+    pub returns_pairs: bool,
     /// For linking a program at a fixed address, and any other.
     link_flags: [Vec<&'static str>; 2],
     pub links_libraries: bool,
@@ -59,7 +61,8 @@ impl Platform {
         let facts = Vec::from_iter(
             facts.unwrap_or("").split(' ').filter_map(|word| word.parse::<u32>().ok()),
         );
-        let [pointer_bits, is_big_endian, double, long_double, by_address] = facts[..] else {
+        let [pointer_bits, is_big_endian, double, long_double, by_address, has_pairs] = facts[..]
+        else {
             let how = if let End::Exited(status) = end { status } else { "it did not end".into() };
             return Err(setup_error(format!("a plain C program printed nothing: {how}")));
         };
@@ -134,6 +137,7 @@ impl Platform {
             lacks,
             has_thread_locals,
             passes_structs_by_value: by_address == 0,
+            returns_pairs: has_pairs != 0,
             link_flags,
             links_libraries,
             runs_libraries,

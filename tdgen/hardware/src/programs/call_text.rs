@@ -200,7 +200,11 @@ impl Call<'_> {
                 self.result.ty.store("result", &place(self.result.to))
             ),
         };
-        format!("define void @NAME(ptr %state) {attributes} {{\n{loads}{call}ret void\n}}\n")
+        // If a register must count the arguments, it may not be right by chance.
+        let start = if self.named.is_some() { "call void @tdgen_zero()\n" } else { "" };
+        format!(
+            "declare void @tdgen_zero()\ndefine void @NAME(ptr %state) {attributes} {{\n{start}{loads}{call}ret void\n}}\n"
+        )
     }
 
     /// With `uses_va_arg` it reads unnamed arguments itself, and otherwise gives its list to C.

@@ -1,8 +1,8 @@
 //! Calls between our code and the C compiler's, each way, and within our own code in the other
 //! conventions. The caller takes its arguments from cells, and the callee puts them in others.
 //!
-//! How a struct becomes IR is a front end's business, so structs are tried only in the ways that
-//! the convention's own tests name.
+//! How a struct becomes IR is a front end's business, so as arguments structs are tried only in the
+//! ways that the convention's own tests name.
 
 use super::call_text::{Call, Passed, Shape, Type};
 use crate::check::{Base, Check, Entry, MAX_CELLS, Need, Stage, Trial};
@@ -58,24 +58,32 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
     let large = Type { scalar: Ty::I32, c: "int32_t", shape: Shape::Large(10) };
     let mut results = [&scalars[..], &[large]].concat();
     results.extend(structs.iter().filter(|it| it.scalar.is_float()));
+    let pair = scalars
+        .iter()
+        .find(|it| it.scalar == Ty::F64 && platform.returns_pairs)
+        .map(|&it| Type { shape: Shape::Small(2), ..it });
+    let float = Type { scalar: Ty::F32, c: "float", shape: Shape::Plain };
     let all = [scalars, structs].concat();
     let promoted = Vec::from_iter(all.iter().copied().filter(|it| {
         it.members() == 1 && it.scalar.bits() >= if it.scalar.is_float() { 64 } else { 32 }
     }));
 
-    // Each type runs out of registers, from an even one and from an odd one.
-    let mut signatures = Vec::new();
+    let mut signatures =
+        Vec::from_iter(pair.map(|result| Signature { arguments: vec![word], named: None, result }));
+    // Each type runs out of registers, from an even one and from odd ones. What follows may then be
+    // put in a register that was skipped, or may not.
     for &ty in &all {
         let result = if results.contains(&ty) { ty } else { large };
         let count = if ty.scalar == Ty::F32 { 2 * RUN } else { RUN } / ty.cells();
         signatures.push(Signature { arguments: vec![ty], named: None, result });
-        signatures.extend((0..2).map(|first| Signature {
-            arguments: [vec![word; first], vec![ty; count], vec![word, ty]].concat(),
+        signatures.extend([vec![], vec![word, float]].map(|first| Signature {
+            arguments: [first, vec![ty; count], vec![word, float, ty]].concat(),
             named: None,
             result,
         }));
     }
     for &ty in &promoted {
+        signatures.push(Signature { arguments: vec![word, ty], named: Some(1), result: ty });
         signatures.extend((1..3).map(|first| Signature {
             arguments: [vec![word; first], vec![ty; RUN], vec![word]].concat(),
             named: Some(first),
