@@ -1,4 +1,4 @@
-//! Operands for each instruction: every register in every place, the ends of each range, and a
+//! Operands for each instruction: registers from all over each class, the ends of each range, and a
 //! distance for each bit of a branch's field.
 
 use super::forms::{self, Choice, Form};

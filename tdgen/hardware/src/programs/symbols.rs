@@ -68,12 +68,14 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
     checks
 }
 
+type Filter = fn(Settings) -> bool;
+
 struct Cases<'a, 'r> {
     machine: &'a Machine<'r>,
     /// Each with the settings that it is tried in.
-    all: Vec<(Check<'r>, fn(Settings) -> bool)>,
+    all: Vec<(Check<'r>, Filter)>,
     need: Need,
-    applies: fn(Settings) -> bool,
+    applies: Filter,
 }
 
 impl Cases<'_, '_> {
