@@ -247,6 +247,7 @@ pub fn compile(
     }
     let compiler = machine
         .compiler(tables, settings.format)
+        .verify(checks.iter().all(|it| it.1.snippet.is_none()))
         .position_independent(settings.home != Home::FixedProgram);
     let code =
         if settings.format == Format::Object { compiler.object(ir) } else { compiler.assembly(ir) };

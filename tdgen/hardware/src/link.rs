@@ -130,8 +130,9 @@ impl<'r> Runner<'_, 'r> {
             let is_optional = check.need == Need::Optional
                 || check.need == Need::AsInAssembly
                     && compile(machine, batch.tables, as_text, checks, &batch.snippets).is_err();
-            // A description may go without a feature, but what it selects it must be able to expand.
-            let is_broken = check.snippet.is_none() && message.contains("no template of");
+            // A description may go without a feature, but what it selects must make sense.
+            let is_broken = check.snippet.is_none()
+                && ["no template of", "bad machine code"].iter().any(|it| message.contains(it));
             match is_optional && !is_broken {
                 true => self.refused.push(number),
                 false => drop(self.failures.insert(number, Failure::Refused(message))),
