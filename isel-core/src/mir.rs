@@ -37,6 +37,8 @@ pub enum Operand {
     Def(VReg),
     FixedUse(VReg, RegId),
     FixedDef(VReg, RegId),
+    /// Inline assembly overwrites it.
+    Clobber(RegId),
     /// A reserved register; after allocation, any register.
     Register(RegId),
     NoRegister,
@@ -129,6 +131,33 @@ pub struct Frame {
     pub probe_bytes: u32,
     /// The function starts with no landing pad.
     pub is_untracked: bool,
+    /// The function has no prologue and no epilogue.
+    pub is_naked: bool,
+}
+
+/// What an `INLINE_ASM` stands for. Its operands are its number, its inputs, its outputs and its
+/// clobbers.
+#[derive(Clone, Debug, Default)]
+pub struct InlineAsm {
+    pub text: isel_mc::code::InlineAsm,
+    /// What the text's pieces name.
+    pub operands: Vec<AsmOperand>,
+    pub clobbers: Vec<RegId>,
+    /// With virtual registers: the outputs that start as inputs, by their places in the instruction.
+    pub ties: Vec<(usize, usize)>,
+    /// How many labels it may jump to, and the register that gains the number of the one it takes.
+    pub exits: Option<(u32, RegId)>,
+    /// It needs the frame that a call does.
+    pub may_call: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum AsmOperand {
+    Known(isel_mc::code::Operand),
+    /// A virtual register, by its place in the instruction.
+    Virtual(usize),
+    /// Numbered from 0.
+    Exit(u32),
 }
 
 /// From the lowest address up, so that an overflow meets the guard before anything else.
@@ -163,6 +192,7 @@ pub struct Function {
     /// Library functions and data that the IR need not have declared.
     pub externals: Vec<String>,
     pub constants: Vec<Constant>,
+    pub asms: Vec<InlineAsm>,
     /// The calls whose arguments are declared.
     pub call_sites: Vec<CallSite>,
     /// Each entry is the block's address minus the table's.
@@ -184,6 +214,7 @@ impl Function {
         self.frame = Frame::default();
         self.externals.clear();
         self.constants.clear();
+        self.asms.clear();
         self.call_sites.clear();
         self.jump_tables.clear();
         self.block_addresses.clear();

@@ -21,6 +21,7 @@ include "ARMAtomics.td"
 include "ARMCallingConv.td"
 include "ARMFrame.td"
 include "ARMAssembly.td"
+include "ARMInlineAssembly.td"
 
 def ARMv7 : Architecture<["armv7", "armv7a", "armv7l", "arm"],
                          "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"> {

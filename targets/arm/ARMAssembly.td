@@ -8,6 +8,8 @@ def ARMSyntax : AsmSyntax {
   let Variants = [Unified];
   let Comment = "@";
   let TypePrefix = "%";
+  // These describe the code for unwinders and linkers.
+  let IgnoredDirectives = [".eabi_attribute", ".cpu", ".arch", ".fpu", ".code 32"];
 }
 
 def : AsmDirective<".syntax unified">;

@@ -1,14 +1,19 @@
 // Registers and their classes.
 
-class ARMRegister<int number, list<int> dwarf = []> : Register<!tolower(NAME)>, DwarfRegNum<dwarf> {
+class ARMRegister<int number, list<int> dwarf = [], list<string> other_names = []>
+    : Register<!tolower(NAME), other_names>, DwarfRegNum<dwarf> {
   let HWEncoding = number;
 }
 
-foreach n = 0...12 in
+foreach n = 0...8 in
   def R#n : ARMRegister<n, [n]>;
-def SP : ARMRegister<13, [13]>;
-def LR : ARMRegister<14, [14]>;
-def PC : ARMRegister<15, [15]>;
+def R9 : ARMRegister<9, [9], ["sb"]>;
+def R10 : ARMRegister<10, [10], ["sl"]>;
+def R11 : ARMRegister<11, [11], ["fp"]>;
+def R12 : ARMRegister<12, [12], ["ip"]>;
+def SP : ARMRegister<13, [13], ["r13"]>;
+def LR : ARMRegister<14, [14], ["r14"]>;
+def PC : ARMRegister<15, [15], ["r15"]> { let ProgramCounterOffset = 8; }
 
 // Each double register is two single ones.
 def ssub_0 : SubRegIndex<32>;

@@ -6,12 +6,15 @@ def lower16_relative : SymbolModifier<":lower16:($sym)"> { let Value = lower16.V
 def upper16_relative : SymbolModifier<":upper16:($sym)"> { let Value = upper16.Value; }
 
 // The distance from the word that holds it to the symbol, or to its entries in the GOT.
-def from_here : SymbolModifier<"$sym-.">;
-def got_prel : SymbolModifier<"$sym(GOT_PREL)$offset">;
-def gottpoff : SymbolModifier<"$sym(GOTTPOFF)$offset">;
-def tlsgd : SymbolModifier<"$sym(TLSGD)$offset">;
-// The distance from the thread pointer.
-def tpoff : SymbolModifier<"$sym(TPOFF)$offset">;
+let Value = "Imm", isPCRelative = true in {
+  def from_here : SymbolModifier<"$sym-.">;
+  def got_prel : SymbolModifier<"$sym(GOT_PREL)$offset"> { let isGotEntry = true; }
+}
+let isThreadLocal = true in {
+  def gottpoff : SymbolModifier<"$sym(GOTTPOFF)$offset">;
+  def tlsgd : SymbolModifier<"$sym(TLSGD)$offset">;
+  def tpoff : SymbolModifier<"$sym(TPOFF)$offset">;  // The distance from the thread pointer.
+}
 
 // The 16-bit fields of MOVW and MOVT hold the addend, so it must be small.
 def near_symbol : PatLeaf<(local_symbol), [{ Imm.abs() < 0x7000 }]>;

@@ -17,3 +17,8 @@ def SP : DspReg<"sp", 15>;
 // Both hold i32. A value lives in the first unless an instruction wants it in the other.
 def DR : RegisterClass<"Dsp", [i32], 32, (sequence "D%u", 0, 15)>;
 def AR : RegisterClass<"Dsp", [i32], 32, (add (sequence "A%u", 0, 10), FP, LR, AT, RP, SP)>;
+
+// The letters of inline assembly. "r" is a data register too.
+def : RegisterConstraint<"d", [DR]>;
+def : RegisterConstraint<"a", [AR]>;
+def : MemoryConstraint<"m", [AR], "[$value, 0]">;

@@ -14,3 +14,12 @@ def Int64 : RegisterClass<"PTX", [i64], 64, (add RD, SP)>;
 def Float16 : RegisterClass<"PTX", [f16], 16, (add RS)>;
 def Float32 : RegisterClass<"PTX", [f32], 32, (add R)>;
 def Float64 : RegisterClass<"PTX", [f64], 64, (add RD)>;
+
+// The letters of inline assembly.
+def : RegisterConstraint<"b", [Pred]>;
+foreach name = ["c", "h"] in
+  def : RegisterConstraint<name, [Int16, Float16]>;
+foreach name = ["r", "f"] in
+  def : RegisterConstraint<name, [Int32, Float32]>;
+foreach name = ["l", "N", "d"] in
+  def : RegisterConstraint<name, [Int64, Float64]>;

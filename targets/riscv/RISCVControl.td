@@ -79,7 +79,10 @@ class JumpRegister<bits<5> link, string name, SDNode node>
 
 // AUIPC to the register numbered `temporary`, then JALR. The linker fills in both.
 def call_field : PCRelativeFixup;
-def callee : Operand<i64> { let Fixup = call_field; }
+def callee : Operand<i64> {
+  let Fixup = call_field;
+  let EncodedValue = FarthestTarget<0>.EncodedValue;
+}
 class JumpSymbol<bits<5> temporary, bits<5> link, string name, SDNode node>
     : Described<(outs), (ins callee:$to), name # "\t$to", [(node globaladdr:$to)]> {
   bits<32> to;

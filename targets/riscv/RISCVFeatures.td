@@ -7,10 +7,12 @@ let isUsual = true in {
   def FeatureF : SubtargetFeature<"f", "HasF", "true", "Single-precision floats">;
   def FeatureD : SubtargetFeature<"d", "HasD", "true", "Double-precision floats", [FeatureF]>;
 }
+def FeatureZca : SubtargetFeature<"zca", "HasZca", "true", "Compressed integer instructions">;
+def FeatureC : SubtargetFeature<"c", "HasC", "true", "Compressed instructions", [FeatureZca]>;
 def FeatureVectors : SubtargetFeature<"zve32x", "HasVectors", "true", "Vector registers, not used">;
 def : SubtargetFeature<"forced-atomics", "HasForcedAtomics", "true", "Atomic loads and stores without A">;
 
-foreach name = ["Zmmul", "M", "A", "F", "D", "Vectors"] in
+foreach name = ["Zmmul", "M", "A", "F", "D", "Zca", "C", "Vectors"] in
   def Has#name : Predicate<"Has" # name>;
 
 foreach n = 1...31 in

@@ -2,6 +2,7 @@
 
 def upper_field : Fixup;
 def lower_field : Fixup { let isSigned = true; }
+def store_field : Fixup { let isSigned = true; }  // The same value, split in two.
 def branch_field : PCRelativeFixup { let Shift = 1; }
 def jump_field : PCRelativeFixup { let Shift = 1; }
 
@@ -25,6 +26,7 @@ def address : ComplexPattern<i64, 2, [
 // The major opcodes.
 defvar LOAD = 0b0000011;
 defvar LOAD_FP = 0b0000111;
+defvar MISC_MEM = 0b0001111;
 defvar OP_IMM = 0b0010011;
 defvar OP_IMM_32 = 0b0011011;
 defvar STORE = 0b0100011;
@@ -34,6 +36,7 @@ defvar OP = 0b0110011;
 defvar OP_32 = 0b0111011;
 defvar OP_FP = 0b1010011;
 defvar BRANCH = 0b1100011;
+defvar SYSTEM = 0b1110011;
 
 class Described<dag o, dag i, string text, list<dag> pattern> : Instruction {
   let OutOperandList = o;
@@ -118,6 +121,7 @@ class Store<bits<3> funct3, bits<7> opcode, string name, RegisterClass type, SDP
   let Inst{19-15} = base;
   let Inst{14-12} = funct3;
   let Inst{11-7} = offset{4-0};
+  let Fixup = store_field;
 }
 
 // $rd = node($rs1, $rs2)

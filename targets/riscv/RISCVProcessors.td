@@ -5,11 +5,12 @@ multiclass Processors<list<string> names, list<SubtargetFeature> features> {
     def : Processor<name, NoItineraries, features> { let Lacks = [FeatureM, FeatureA, FeatureF, FeatureD]; }
 }
 
-defvar general = [FeatureM, FeatureA, FeatureD];
+defvar general = [FeatureM, FeatureA, FeatureD, FeatureC];
 
 defm : Processors<["generic-rv64", "rocket-rv64"], []>;
-defm : Processors<["sifive-s21", "sifive-s51", "syntacore-scr3-rv64"], [FeatureM, FeatureA]>;
-defm : Processors<["generic", "andes-ax25", "andes-ax45", "andes-nx45", "sifive-s54", "sifive-s76",
+defm : Processors<["sifive-s21", "sifive-s51", "syntacore-scr3-rv64"], [FeatureM, FeatureA, FeatureC]>;
+defm : Processors<["generic"], [FeatureM, FeatureA, FeatureD]>;
+defm : Processors<["andes-ax25", "andes-ax45", "andes-nx45", "sifive-s54", "sifive-s76",
                    "sifive-u54", "sifive-u74", "syntacore-scr4-rv64", "syntacore-scr5-rv64"], general>;
 defm : Processors<["andes-ax45mpv", "sifive-x390"], general # [FeatureVectors]>;
 defm : Processors<["mips-p8700", "sifive-p450", "sifive-p550", "veyron-v1", "xiangshan-nanhu"],
@@ -64,7 +65,7 @@ def : UnusedFeatures<[
   "vl-dependent-latency", "vxrm-pipeline-flush", "zexth-fusion", "zextw-fusion"]>;
 
 def : UnusedFeatures<[
-  "c", "experimental", "experimental-p", "experimental-smpmpmt", "experimental-svukte",
+  "experimental", "experimental-p", "experimental-smpmpmt", "experimental-svukte",
   "experimental-xsfmclic", "experimental-xsfsclic", "experimental-zibi", "experimental-zicfilp",
   "experimental-zicfiss", "h", "relax", "rvi20u64", "sdext", "sdtrig", "sha", "shcounterenw",
   "shgatpa", "shlcofideleg", "shtvala", "shvsatpa", "shvstvala", "shvstvecd", "smaia", "smcdeleg",
@@ -79,7 +80,7 @@ def : UnusedFeatures<[
   "xsifivecflushdlone", "xtheadba", "xtheadbb", "xtheadbs", "xtheadcmo", "xtheadcondmov",
   "xtheadfmemidx", "xtheadmac", "xtheadmemidx", "xtheadmempair", "xtheadsync", "xventanacondops",
   "xwchc", "za128rs", "za64rs", "zaamo", "zabha", "zacas", "zalasr", "zalrsc", "zama16b", "zawrs",
-  "zbb", "zbc", "zbkb", "zbkc", "zbkx", "zbs", "zca", "zcb", "zce", "zclsd", "zcmop", "zcmp",
+  "zbb", "zbc", "zbkb", "zbkc", "zbkx", "zbs", "zcb", "zce", "zclsd", "zcmop", "zcmp",
   "zcmt", "zdinx", "zfinx", "zhinx", "zhinxmin", "zic64b", "zicbom", "zicbop", "zicboz", "ziccamoa",
   "ziccamoc", "ziccif", "zicclsm", "ziccrse", "zicntr", "zicond", "zicsr", "zifencei", "zihintntl",
   "zihintpause", "zihpm", "zilsd", "zilsd-4byte-align", "zimop", "zk", "zkn", "zknd", "zkne",

@@ -10,6 +10,7 @@ defvar float_names = Numbered<"ft", 0, 7>.Names # ["fs0", "fs1"] # Numbered<"fa"
     # Numbered<"fs", 2, 11>.Names # Numbered<"ft", 8, 11>.Names;
 
 class RISCVReg<string name, int number, int dwarf> : Register<name>, DwarfRegNum<[dwarf]> {
+  let AltNames = [!if(!lt(dwarf, 32), "x", "f") # number] # !if(!eq(dwarf, 8), ["fp"], []);
   let HWEncoding = number;
 }
 
@@ -22,6 +23,11 @@ foreach n = 0...31 in {
     let SubRegs = [!cast<Register>("F"#n#"_F")];
   }
 }
+
+// No operand can name it.
+def ProgramCounter : Register<"(pc)"> { let ProgramCounterOffset = 0; }
+let isAllocatable = false in
+def ProgramCounters : RegisterClass<"RISCV", [i64], 64, (add ProgramCounter)>;
 
 // Arguments, temporaries, then the registers that must be saved.
 def GPR : RegisterClass<"RISCV", [i64], 64,

@@ -33,6 +33,7 @@ include "X86ThreadLocal.td"
 include "X86System.td"
 include "X86CallingConv.td"
 include "X86Frame.td"
+include "X86InlineAssembly.td"
 
 let StackAlignment = 16, LongDouble = f80, FunctionAlignment = 16 in {
   def X86_64 : Architecture<["x86_64", "x86-64", "amd64"],

@@ -3,10 +3,12 @@
 def ATT : AsmVariant<"att"> {
   let RegisterPrefix = "%";
   let ImmediateFormat = "$$$value";
+  let Switches = [".att_syntax", ".att_syntax prefix"];
 }
 
 def Intel : AsmVariant<"intel"> {
   let ImmediateFormat = "${if value:symbol}offset ${end}$value";
+  let Switches = [".intel_syntax noprefix", ".intel_syntax"];
   let ReservesRegisterNames = true;
   let ReservedWords = !listconcat(
       ["and", "eq", "ge", "gt", "le", "lt", "mod", "ne", "not", "offset", "or", "shl", "shr", "xor",
@@ -22,6 +24,8 @@ def Intel : AsmVariant<"intel"> {
 def X86Syntax : AsmSyntax {
   let Variants = [ATT, Intel];
   let VariantFlag = "x86-asm-syntax";
+  let WordBytes = 2;
+  let AlignsInBytes = true;
 }
 
 def : AsmDirective<"{|.intel_syntax noprefix}">;
@@ -68,20 +72,30 @@ defm : ProtectionNote<3, "TracksBranches && HasShadowStack">;
 class Suffixed<string suffix> : SymbolModifier<"$sym@" # suffix # "$offset">;
 
 def plt : Suffixed<"PLT"> { let Value = "Imm"; let isPltEntry = true; }
-def gotpcrel : Suffixed<"GOTPCREL"> { let Value = "Imm"; let isGotEntry = true; }
-// The same entry, for a call or a jump through it, which linkers tell from a load.
-def gotpcrel_call : Suffixed<"GOTPCREL"> { let Value = "Imm"; let isGotEntry = true; }
+let Value = "Imm", isGotEntry = true in {
+  def gotpcrel_plain : Suffixed<"GOTPCREL">;
+  // The same entry, for a load, and for a call or a jump through it. A linker may rewrite these.
+  let isCodeGenOnly = true in {
+    def gotpcrel : Suffixed<"GOTPCREL">;
+    def gotpcrel_call : Suffixed<"GOTPCREL">;
+  }
+}
 def got : Suffixed<"GOT">;        // The symbol's entry, from the start of the GOT.
 def gotoff : Suffixed<"GOTOFF">;  // The symbol itself, from the start of the GOT.
 
 // Thread-local variables: an offset from the thread pointer, a GOT entry that holds such an
 // offset, and a pair of GOT entries for __tls_get_addr.
-def tpoff : Suffixed<"TPOFF">;
-def ntpoff : Suffixed<"NTPOFF">;
-def gottpoff : Suffixed<"GOTTPOFF">;
-def gotntpoff : Suffixed<"GOTNTPOFF">;
-def indntpoff : Suffixed<"INDNTPOFF">;
-def tlsgd : Suffixed<"TLSGD">;
+let isThreadLocal = true in {
+  def tpoff : Suffixed<"TPOFF">;
+  def ntpoff : Suffixed<"NTPOFF">;
+  def gottpoff : Suffixed<"GOTTPOFF">;
+  def gotntpoff : Suffixed<"GOTNTPOFF">;
+  def indntpoff : Suffixed<"INDNTPOFF">;
+  def tlsgd : Suffixed<"TLSGD">;
+  // Other compilers use these: the entries of the whole module, and an offset within its block.
+  def tlsld : Suffixed<"TLSLD">;
+  def dtpoff : Suffixed<"DTPOFF">;
+}
 
 // The distance to the GOT from a label.
 def gotpc : SymbolModifier<"$sym+(.-$label)">;
@@ -93,11 +107,18 @@ let Predicates = [In64BitMode] in {
   def R_X86_64_PLT32 : Relocation<branch32, plt, 4>;
   def R_X86_64_PLT32_LOCAL : Relocation<branch32, NoModifier, 4>;
   def R_X86_64_PLT32_DATA : Relocation<pcrel32, plt, 4>;
+  def R_X86_64_GOTPCREL : Relocation<pcrel32, gotpcrel_plain, 9>;
   def R_X86_64_32 : Relocation<data32, NoModifier, 10>;
   def R_X86_64_32S : Relocation<signed32, NoModifier, 11>;
   def R_X86_64_16 : Relocation<data16, NoModifier, 12>;
   def R_X86_64_8 : Relocation<data8, NoModifier, 14>;
+  def R_X86_64_PC8 : Relocation<pcrel8, NoModifier, 15>;
+  def R_X86_64_DTPOFF64 : Relocation<data64, dtpoff, 17>;
+  def R_X86_64_TPOFF64 : Relocation<data64, tpoff, 18>;
   def R_X86_64_TLSGD : Relocation<pcrel32, tlsgd, 19>;
+  def R_X86_64_TLSLD : Relocation<pcrel32, tlsld, 20>;
+  def R_X86_64_DTPOFF32 : Relocation<signed32, dtpoff, 21>;
+  def R_X86_64_DTPOFF32_DATA : Relocation<data32, dtpoff, 21>;
   def R_X86_64_GOTTPOFF : Relocation<pcrel32, gottpoff, 22>;
   def R_X86_64_TPOFF32 : Relocation<signed32, tpoff, 23>;
   def R_X86_64_PC64 : Relocation<pcrel64, NoModifier, 24>;

@@ -20,7 +20,7 @@
 //
 // An absent register prints nothing. An AsmString may have several lines.
 //
-// Bytes come from an instruction's `bits<N> Inst`, stored little-endian. Each of its bits is 0, 1
+// Bytes come from an instruction's `bits<N> Inst`, in the machine's byte order. Each bit is 0, 1
 // or a bit of a field named after an operand: `rd` for $rd, and `addr_base` or just `base` for a
 // part of $addr. A field holds a register's HWEncoding, or an immediate's EncodedValue. A target
 // whose encodings are too irregular for that gives each instruction an EncoderForm instead.
@@ -35,6 +35,7 @@ class AsmVariant<string name> {
   // through an alias, which is defined before the first AsmDirective.
   list<string> ReservedWords = [];
   bit ReservesRegisterNames = false;  // The names of the registers are among them.
+  list<string> Switches = [];  // Directives that switch to it. The compiler writes the first.
 }
 
 def DefaultAsmVariant : AsmVariant<"default">;
@@ -48,6 +49,12 @@ class AsmSyntax {
   // For numbers of 1, 2, 4 and 8 bytes.
   list<string> DataDirectives = [".byte", ".short", ".long", ".quad"];
   bit HasCallFrameInfo = true;  // Write .cfi directives, and .eh_frame in objects.
+
+  // The rest is for reading assembly.
+  int WordBytes = 4;          // The size of a .word.
+  bit AlignsInBytes = false;  // .align takes a number of bytes, not a power of two.
+  // The starts of lines that change nothing for this assembler, such as ".option norelax".
+  list<string> IgnoredDirectives = [];
 }
 
 def DefaultAsmSyntax : AsmSyntax;
@@ -63,6 +70,7 @@ class AsmDirective<string text> {
 class ElfFormat<int machine> {
   int Machine = machine;         // e_machine
   int Flags = 0;                 // e_flags
+  int OptionalFlags = 0;         // Its bits in which the objects of one program may differ.
   bit HasAddends = true;         // RELA. If not, REL: the addend is encoded as the operand's value.
   list<list<int>> Nops = [];     // The bytes of instructions that do nothing, for padding.
   string CodeSymbol = "";        // A local symbol that marks where code starts, such as "$a".
@@ -133,8 +141,13 @@ class SymbolModifier<string format = "$sym$offset"> : SDPatternOperator {
   // The operand's value as an expression of the address Imm, such as "Imm >> 16". With none, only
   // a linker can work it out, and the code cannot run straight from memory.
   code Value = "";
+  code Reach = "";         // For which addresses that is right, if not for all.
+  bit isPCRelative = false;  // The address is a distance from the field's relocation.
+  bit isPaired = false;    // The symbol labels another instruction, and the address is that one's.
   bit isGotEntry = false;  // The address is that of a word that holds the symbol's address.
   bit isPltEntry = false;  // It is that of code that jumps to the symbol, as dso_local_equivalent asks.
+  bit isThreadLocal = false;  // Its symbol is a thread-local variable.
+  bit isCodeGenOnly = false;  // The assembler reads its text as another modifier's.
 }
 
 def NoModifier : SymbolModifier;

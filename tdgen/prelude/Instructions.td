@@ -19,6 +19,8 @@ class Operand<ValueType type> : DAGOperand {
   string PrintFormat = ?;
   list<string> PrintNames = [];  // What $value prints for 0, 1, 2 and so on.
   bit PrintsEachBit = false;     // Or for bits 0, 1, 2 and so on: those that are set, with commas.
+  // Names for some values up to 65535, as in (ops 0x300:$mstatus). The rest are written as numbers.
+  dag ValueNames = (ops);
   code EncodedValue = "";        // What its field holds, as an expression of Imm, if not Imm.
   Fixup Fixup = ?;               // For a symbol or a block. A block's is PC-relative by default.
 }
@@ -82,6 +84,9 @@ class Instruction {
   bit isCommutable = false;  // Its first two inputs may be exchanged.
   bit isPseudo = false;  // It is not a real instruction.
   bit isCodeGenOnly = false;  // Its text and bits may be those of another instruction.
+  // It is there for assembly. Another instruction may have some of its bits or its text, and wins.
+  bit isFallback = false;
+  bit isAsmParserOnly = false;  // The same, and the disassembler never gives it.
 
   // The bits of the first output's register from this one up are zero, or copies of the one below.
   int ZeroExtendsFrom = 0;

@@ -23,6 +23,7 @@ class Register<string name, list<string> altNames = []> {
   list<int> DwarfNumbers = [];  // One for each DwarfFlavour; -1 for none.
   list<Predicate> Predicates = [];       // It exists only if these hold.
   int ConstantValue = ?;                 // What it always reads as, if it is a zero register.
+  int ProgramCounterOffset = ?;          // If set, it reads as the instruction's address plus this.
 }
 
 // A feature, such as "reserve-r9", that keeps the code off a register. A function that cannot do
@@ -45,6 +46,7 @@ class RegisterClass<string namespace, list<ValueType> types, int alignment, dag 
   list<ValueType> RegTypes = types;
   int Alignment = alignment;
   dag MemberList = members;
+  code EncodedValue = "";           // What a field holds, if not Imm, the register's HWEncoding.
   bit isAllocatable = true;         // Flags are in a class that is not.
   list<Predicate> Predicates = [];  // Its types are legal only if these hold.
 }

@@ -12,6 +12,8 @@ include "tdgen/Patterns.td"
 include "tdgen/Intrinsics.td"
 include "tdgen/CallingConv.td"
 include "tdgen/Frame.td"
+include "tdgen/Aliases.td"
+include "tdgen/InlineAssembly.td"
 include "tdgen/Modules.td"
 include "tdgen/Options.td"
 include "tdgen/Combines.td"
@@ -34,8 +36,8 @@ class Architecture<list<string> names, string layout> {
   ValueType JumpTableEntry = i32;        // It holds a block's distance from its table.
   // Narrow integers that registers usually hold sign-extended. Comparisons extend them that way.
   list<ValueType> SignExtendedTypes = [];
-int FunctionAlignment = 4;             // In bytes.
-  ElfFormat Elf = ?;                     // With none, there is only assembly. A big-endian one has none.
+  int FunctionAlignment = 4;             // In bytes.
+  ElfFormat Elf = ?;                     // With none, there is only assembly.
 }
 
 class InstrInfo;

@@ -105,6 +105,7 @@ fn register(register: &Register<'_>) -> tables::Register {
     tables::Register {
         name: leak_str(register.name),
         asm_name: leak_str(register.asm_name),
+        alt_names: leak(register.alt_names.iter().copied().map(leak_str)),
         encoding: register.encoding,
         unit: register.unit,
         bit_offset: register.bit_offset,

@@ -12,6 +12,7 @@ macro_rules! files {
 }
 
 const FILES: &[(&str, &str)] = &files! {
+    "Aliases.td"
     "Assembly.td"
     "CallingConv.td"
     "Combines.td"
@@ -19,6 +20,7 @@ const FILES: &[(&str, &str)] = &files! {
     "Features.td"
     "Fragments.td"
     "Frame.td"
+    "InlineAssembly.td"
     "Instructions.td"
     "Intrinsics.td"
     "LibCalls.td"

@@ -49,7 +49,7 @@ fn damaged(text: &str, rng: &mut Rng) -> String {
     text
 }
 
-fn keep_if_it_panics(name: &str, text: &str, work: impl FnOnce()) {
+pub fn keep_if_it_panics(name: &str, text: &(impl AsRef<[u8]> + ?Sized), work: impl FnOnce()) {
     if catch_unwind(AssertUnwindSafe(work)).is_err() {
         let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
         fs::write(&path, text).unwrap();

@@ -20,13 +20,15 @@ pub(crate) enum RelocationModel {
     Pic,
 }
 
-const TARGET: &str = "Choosing the machine";
+pub(crate) const TARGET: &str = "Choosing the machine";
 const SIMULATION: &str = "Simulating";
 const INSPECTION: &str = "Seeing what the compiler did";
 
 /// Compiles textual LLVM IR to assembly or to an ELF object.
 ///
 /// Long flags take one dash or two: -mcpu=NAME is --mcpu=NAME.
+///
+/// With `mc`, `objdump` or `ld` as its first word, it is an assembler, a disassembler or a linker.
 #[derive(Debug, Parser)]
 #[command(args_override_self = true)]
 pub(crate) struct Arguments {
@@ -64,6 +66,9 @@ pub(crate) struct Arguments {
     /// Give each variable a section of its own
     #[arg(long, num_args = 0..=1, require_equals = true, default_value = "false", default_missing_value = "true", value_name = "BOOL", value_parser = clap::builder::BoolishValueParser::new())]
     pub data_sections: bool,
+    /// Write inline assembly unchecked, for another assembler to read
+    #[arg(long)]
+    pub no_integrated_as: bool,
     /// How many functions to compile at once [default: one for each core]
     #[arg(short, long, value_name = "N")]
     pub jobs: Option<usize>,
@@ -89,17 +94,10 @@ pub(crate) struct Arguments {
     /// The variant of the assembly language
     #[arg(long, value_name = "NAME", help_heading = TARGET)]
     pub asm_syntax: Option<String>,
-    /// Compile with this description, in place of the built-in ones
-    #[arg(long, value_name = "FILE.td", help_heading = TARGET)]
-    pub td: Option<PathBuf>,
-    /// A folder in which to seek the files that the description includes
-    #[arg(short = 'I', value_name = "DIR", requires = "td", help_heading = TARGET)]
-    pub include_dirs: Vec<PathBuf>,
-    /// Accept a description that cannot yet compile every operation
-    #[arg(long, requires = "td", help_heading = TARGET)]
-    pub allow_holes: bool,
+    #[command(flatten)]
+    pub description: Description,
 
-    /// Run the machine code on a simulation of the target; exit as `main` does
+    /// Run the IR's machine code, or a program from `ld`, on a simulation of the target; exit as `main` does
     #[arg(long, conflicts_with_all = ["run", "output", "filetype", "stop_after"], help_heading = SIMULATION)]
     pub simulate: bool,
     /// Call this function in place of `main`, with integer arguments, and print its result
@@ -148,46 +146,28 @@ pub(crate) struct Arguments {
     pub syntax_flag: Option<String>,
 }
 
+#[derive(Debug, clap::Args)]
+pub(crate) struct Description {
+    /// Use this description, in place of the built-in ones
+    #[arg(long, value_name = "FILE.td", help_heading = TARGET)]
+    pub td: Option<PathBuf>,
+    /// A folder in which to seek the files that a description or assembly includes
+    #[arg(short = 'I', value_name = "DIR", help_heading = TARGET)]
+    pub include_dirs: Vec<PathBuf>,
+    /// Accept a description that cannot yet compile every operation
+    #[arg(long, requires = "td", help_heading = TARGET)]
+    pub allow_holes: bool,
+}
+
 impl Arguments {
     pub fn read(
         name: &'static str,
         targets: &[&Target],
         words: Vec<OsString>,
     ) -> Result<Self, clap::Error> {
-        let mut command = Self::command().name(name).version(env!("CARGO_PKG_VERSION"));
-        let mut syntax_flag = None;
-        let mut respelled = Vec::new();
-        let mut words = words.into_iter();
-        for word in words.by_ref() {
-            let text = word.to_str().unwrap_or("");
-            let flag = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or("");
-            let (flag, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
-            let is_long = ["help", "version"].contains(&flag)
-                || command.get_arguments().any(|known| known.get_long() == Some(flag));
-            // A description that is read later may have such a flag too.
-            let is_syntax = flag.ends_with("-syntax")
-                || !flag.is_empty()
-                    && targets.iter().any(|target| target.tables.output.variant_flag == flag);
-            let is_last = text == "--";
-            respelled.push(if is_long {
-                format!("--{flag}{value}").into()
-            } else if is_syntax {
-                syntax_flag = Some(flag.to_owned());
-                format!("--asm-syntax{value}").into()
-            } else if flag.len() > 1
-                && !flag.starts_with(['o', 'O', 'j', 'I'])
-                && !follows_mattr(&respelled)
-            {
-                // So that the error names the whole flag, and not its first letter.
-                format!("--{flag}{value}").into()
-            } else {
-                word
-            });
-            if is_last {
-                break;
-            }
-        }
-        respelled.extend(words);
+        let command = Self::command().name(name).version(env!("CARGO_PKG_VERSION"));
+        let mut command = command.mut_arg("include_dirs", |flag| flag.requires("td"));
+        let (respelled, syntax_flag) = respell(&command, targets, words);
         if respelled.iter().any(|word| {
             word.to_str().is_some_and(|word| ["-h", "-V", "--help", "--version"].contains(&word))
         }) {
@@ -207,13 +187,62 @@ impl Arguments {
 
     /// The triple that the flags ask for.
     pub fn triple(&self) -> Option<String> {
-        match (&self.march, &self.mtriple) {
-            (Some(march), Some(triple)) => {
-                Some(format!("{march}{}", triple.find('-').map_or("", |at| &triple[at..])))
-            }
-            (march, triple) => march.clone().or(triple.clone()),
+        triple(&self.march, &self.mtriple)
+    }
+}
+
+pub(crate) fn triple(architecture: &Option<String>, triple: &Option<String>) -> Option<String> {
+    match (architecture, triple) {
+        (Some(first), Some(triple)) => {
+            Some(format!("{first}{}", triple.find('-').map_or("", |at| &triple[at..])))
+        }
+        (first, triple) => first.clone().or(triple.clone()),
+    }
+}
+
+/// Gives each long flag two dashes. Also says which target's flag stood for `--asm-syntax`.
+pub(crate) fn respell(
+    command: &clap::Command,
+    targets: &[&Target],
+    words: Vec<OsString>,
+) -> (Vec<OsString>, Option<String>) {
+    let (mut respelled, mut syntax_flag, mut words) = (Vec::new(), None, words.into_iter());
+    let short = |letter| command.get_arguments().find(|known| known.get_short() == Some(letter));
+    let takes_value = |letter| short(letter).is_some_and(|known| known.get_action().takes_values());
+    for word in words.by_ref() {
+        let text = word.to_str().unwrap_or("");
+        let flag = text.strip_prefix("--").or(text.strip_prefix('-')).unwrap_or("");
+        let (flag, value) = flag.split_at(flag.find('=').unwrap_or(flag.len()));
+        let is_long = ["help", "version"].contains(&flag)
+            || command.get_arguments().any(|known| {
+                known.get_long() == Some(flag)
+                    || known.get_all_aliases().is_some_and(|all| all.contains(&flag))
+            });
+        // A description that is read later may have such a flag too.
+        let is_syntax = flag.ends_with("-syntax")
+            || !flag.is_empty()
+                && targets.iter().any(|target| target.tables.output.variant_flag == flag);
+        let is_short = flag.len() < 2
+            || flag.starts_with(takes_value)
+            || flag.chars().all(|letter| short(letter).is_some());
+        let is_last = text == "--";
+        respelled.push(if is_long {
+            format!("--{flag}{value}").into()
+        } else if is_syntax {
+            syntax_flag = Some(flag.to_owned());
+            format!("--asm-syntax{value}").into()
+        } else if !is_short && !follows_mattr(&respelled) {
+            // So that the error names the whole flag, and not its first letter.
+            format!("--{flag}{value}").into()
+        } else {
+            word
+        });
+        if is_last {
+            break;
         }
     }
+    respelled.extend(words);
+    (respelled, syntax_flag)
 }
 
 fn follows_mattr(words: &[OsString]) -> bool {

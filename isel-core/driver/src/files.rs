@@ -38,6 +38,20 @@ pub(crate) fn write(path: &Path, pieces: &SparseBytes) -> io::Result<()> {
     tdgen_lang::output_file::replace(path, false, |sink| write_all(sink, pieces))
 }
 
+pub(crate) fn write_program(path: &Path, bytes: Vec<u8>, is_executable: bool) -> io::Result<()> {
+    write(path, &bytes.into())?;
+    #[cfg(unix)]
+    if is_executable && !is_standard(path) && path.is_file() {
+        use std::os::unix::fs::PermissionsExt;
+        // Whoever may read it may run it.
+        let mode = path.metadata()?.permissions().mode();
+        std::fs::set_permissions(path, PermissionsExt::from_mode(mode | (mode & 0o444) >> 2))?;
+    }
+    #[cfg(not(unix))]
+    let _ = is_executable;
+    Ok(())
+}
+
 fn write_all(sink: impl Write, pieces: &SparseBytes) -> io::Result<()> {
     let mut sink = BufWriter::with_capacity(BUFFER_BYTES, sink);
     pieces.write_to(&mut sink)?;

@@ -11,18 +11,21 @@ mod files;
 mod messages;
 mod observations;
 mod pictures;
+mod tools;
 
-use arguments::{Arguments, FileType, RelocationModel};
+use arguments::{Arguments, Description, FileType, RelocationModel};
 use isel_core::Target;
 use isel_core::driver::simulate::{self, Call};
 use isel_core::driver::{self, Format, Inspection, Report};
 use isel_core::mc::SparseBytes;
+use isel_core::mc::disassemble::Kind;
 use isel_core::options::{self, Flags, Options, find_architecture};
 use isel_core::select::{Watch, is_named};
 use messages::say;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use tools::Tool;
 
 /// Runs the command called `name` on the process's arguments.
 pub fn main(name: &'static str, targets: &[&Target]) -> ExitCode {
@@ -32,18 +35,25 @@ pub fn main(name: &'static str, targets: &[&Target]) -> ExitCode {
 /// [`main`], with a say in how `--td` reads a description, such as which audits run.
 #[doc(hidden)]
 pub fn main_with(name: &'static str, targets: &[&Target], configure: Configure) -> ExitCode {
-    let arguments = match Arguments::read(name, targets, std::env::args_os().collect()) {
-        Ok(arguments) => arguments,
+    let words: Vec<_> = std::env::args_os().collect();
+    let outcome = match words.get(1) {
+        Some(word) if Tool::is_named(word) => Tool::read(name, targets, words)
+            .map(|tool| tool.run(tools::Context { targets, configure })),
+        _ => Arguments::read(name, targets, words)
+            .map(|arguments| run(&arguments, targets, configure)),
+    };
+    match outcome {
+        Ok(Ok(status)) => status,
+        Ok(Err(message)) => {
+            say(&message);
+            ExitCode::FAILURE
+        }
         Err(error) => {
             // A closed pipe is no reason to complain.
             let _ = error.print();
-            return ExitCode::from(u8::from(error.use_stderr()));
+            ExitCode::from(u8::from(error.use_stderr()))
         }
-    };
-    run(&arguments, targets, configure).unwrap_or_else(|message| {
-        say(&message);
-        ExitCode::FAILURE
-    })
+    }
 }
 
 type Configure = fn(tdgen::Build) -> tdgen::Build;
@@ -57,14 +67,16 @@ fn run(
     configure: Configure,
 ) -> Result<ExitCode, Failure> {
     let mut report = Report::default();
-    let read = |path| {
-        report.timed("read the description", || describe(path, arguments, targets, configure))
+    let read = || describe(&arguments.description, targets, configure);
+    let described = if arguments.description.td.is_some() {
+        report.timed("read the description", read)?
+    } else {
+        None
     };
-    let described = arguments.td.as_deref().map(read).transpose()?;
     let targets = described.as_ref().map_or(targets.to_vec(), |target| vec![target]);
     if arguments.mcpu.iter().chain(&arguments.mattr).any(|name| name == "help") {
-        let target =
-            choose(arguments, &targets, b"").map_err(|error| format!("error: {error}\n"))?;
+        let target = choose(arguments.triple(), &targets, b"")
+            .map_err(|error| format!("error: {error}\n"))?;
         return write_text(Path::new("-"), messages::processors_and_features(target.tables));
     }
 
@@ -101,7 +113,12 @@ fn compile<'t>(
     let text =
         files::read(input).map_err(|error| format!("error: cannot read {file}: {error}\n"))?;
     let located = |error| messages::located(&file, &text, &error);
-    let target = choose(arguments, targets, &text).map_err(located)?;
+    if let Ok(kind) = isel_core::mc::disassemble::kind_of(&text)
+        && arguments.simulate
+    {
+        return simulate_executable((&file, &text, kind), arguments, targets, report);
+    }
+    let target = choose(arguments.triple(), targets, &text).map_err(located)?;
     if let Some(name) = &arguments.explain
         && !target.tables.rules.iter().any(|rule| is_named(target.tables, rule, name))
     {
@@ -163,13 +180,42 @@ fn compile<'t>(
     Ok((target, ExitCode::SUCCESS))
 }
 
+fn simulate_executable<'t>(
+    (name, file, kind): (&str, &[u8], Kind),
+    arguments: &Arguments,
+    targets: &[&'t Target],
+    report: &mut Report,
+) -> Result<(&'t Target, ExitCode), Failure> {
+    if arguments.entry.is_some() || !arguments.more_inputs.is_empty() {
+        return Err(format!(
+            "{name}: error: a linked program starts at its own entry, with no arguments\n"
+        ));
+    }
+    let fault = |error: isel_core::Error| format!("{name}: error: {error}\n");
+    let triple = arguments
+        .triple()
+        .map_or_else(|| tools::architecture_for(targets, kind).map(String::from), Ok)?;
+    let target = choose(Some(triple.clone()), targets, b"").map_err(fault)?;
+    let options = Options { triple: Some(triple), ..options(arguments, target, targets)? };
+    let call = Call {
+        entry: "",
+        arguments: &[],
+        step_limit: arguments.step_limit,
+        trace: arguments.trace.then_some(say),
+    };
+    let (status, _) =
+        simulate::run_executable(&options, file, &call, &mut std::io::stdout(), report)
+            .map_err(fault)?;
+    Ok((target, ExitCode::from(status as u8)))
+}
+
 /// Reads the description that `--td` names. It may include those of `targets`, and use their encoders.
 fn describe(
-    path: &Path,
-    arguments: &Arguments,
+    arguments: &Description,
     targets: &[&Target],
     configure: Configure,
-) -> Result<Target, Failure> {
+) -> Result<Option<Target>, Failure> {
+    let Some(path) = &arguments.td else { return Ok(None) };
     let mut build = tdgen::Build::new(path).allow_holes(arguments.allow_holes).cache_proofs();
     for dir in &arguments.include_dirs {
         build = build.include_dir(dir);
@@ -181,15 +227,14 @@ fn describe(
     let tables = outcome.tables().ok_or_else(|| outcome.to_string())?;
     say(&outcome.to_string());
     let owner = targets.iter().find(|target| target.tables.output.encoder == tables.output.encoder);
-    Ok(Target { tables, sources: &[], encoder: owner.and_then(|target| target.encoder) })
+    Ok(Some(Target { tables, sources: &[], encoder: owner.and_then(|target| target.encoder) }))
 }
 
 fn choose<'t>(
-    arguments: &Arguments,
+    asked: Option<String>,
     targets: &[&'t Target],
     text: &[u8],
 ) -> Result<&'t Target, isel_core::Error> {
-    let asked = arguments.triple();
     let triple = asked
         .clone()
         .or_else(|| isel_ir::text::peek_triple(text))
@@ -212,6 +257,7 @@ fn options(
 ) -> Result<Options, Failure> {
     let is_native = arguments.mcpu.as_deref() == Some("native");
     let flags = Flags {
+        no_integrated_as: arguments.no_integrated_as,
         function_sections: arguments.function_sections,
         data_sections: arguments.data_sections,
         code_model: arguments.code_model.clone(),

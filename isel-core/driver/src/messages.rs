@@ -21,12 +21,24 @@ pub(crate) fn warning(file: &str, warning: &Error) -> String {
     format!("{file}{place}: warning: {}\n", warning.message())
 }
 
-/// `FILE:LINE:COLUMN: error: MESSAGE`, and the line with the place marked.
 pub(crate) fn located(file: &str, text: &[u8], error: &Error) -> String {
-    let (Some(offset), Some((line, column))) = (error.offset(), error.line_column()) else {
-        return format!("error: {}\n", error.message());
-    };
-    let (before, after) = text.split_at(offset.min(text.len()));
+    at_offset(
+        Level::ERROR,
+        error.offset().map(|offset| (file, text, offset as u32)),
+        error.message(),
+    )
+}
+
+/// `FILE:LINE:COLUMN: error: MESSAGE`, and the line with the place marked.
+pub(crate) fn at_offset(
+    level: Level<'_>,
+    place: Option<(&str, &[u8], u32)>,
+    message: &str,
+) -> String {
+    let kind = if level == Level::ERROR { "error" } else { "warning" };
+    let Some((file, text, offset)) = place else { return format!("{kind}: {message}\n") };
+    let (line, column) = isel_ir::text::line_column(text, offset);
+    let (before, after) = text.split_at(text.len().min(offset as usize));
     let before = &before[before.len() - (column - 1).min(CONTEXT_BYTES)..];
     let end = after.iter().take(CONTEXT_BYTES).take_while(|byte| !b"\r\n".contains(byte)).count();
     let (before, after) = (String::from_utf8_lossy(before), String::from_utf8_lossy(&after[..end]));
@@ -34,9 +46,9 @@ pub(crate) fn located(file: &str, text: &[u8], error: &Error) -> String {
     let source = format!("{before}{after}");
     let mark = AnnotationKind::Primary.span(before.len()..before.len() + token);
     let snippet = Snippet::source(&source).line_start(line).annotation(mark);
-    let excerpt = annotate_snippets::Group::with_level(Level::ERROR).element(snippet);
+    let excerpt = annotate_snippets::Group::with_level(level).element(snippet);
     let excerpt = Renderer::plain().render(&[excerpt]);
-    format!("{file}:{line}:{column}: error: {}\n{excerpt}\n", error.message())
+    format!("{file}:{line}:{column}: {kind}: {message}\n{excerpt}\n")
 }
 
 pub(crate) fn times(report: &Report) -> String {

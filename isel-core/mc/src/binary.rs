@@ -5,18 +5,30 @@ use crate::encode::{Encoded, FunctionEncoder};
 use crate::image::Image;
 use crate::stream::{Consumer, Function, Outline, Statement};
 use isel_tables::output::Elf;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// The consumer that makes an [`Image`].
 pub struct Binary<'a> {
     outline: &'a Outline<'a>,
     format: &'static Elf,
+    has_met_assembly: AtomicBool,
 }
 
 impl<'a> Binary<'a> {
     pub fn new(outline: &'a Outline<'a>) -> Result<Self, Error> {
         let name = outline.subtarget().architecture.names[0];
         let missing = || format!("{name} has only assembly: its description has no ElfFormat");
-        Ok(Self { outline, format: outline.output.elf.as_ref().ok_or_else(missing)? })
+        let has_met_assembly = AtomicBool::new(!outline.assembly.is_empty());
+        Ok(Self {
+            outline,
+            format: outline.output.elf.as_ref().ok_or_else(missing)?,
+            has_met_assembly,
+        })
+    }
+
+    /// Whether the module has turned out to have inline assembly. It must then go through text.
+    pub fn needs_assembler(&self) -> bool {
+        self.has_met_assembly.load(Ordering::Relaxed)
     }
 }
 
@@ -35,6 +47,9 @@ impl<'a> Consumer for Binary<'a> {
         encoder: &mut Self::Scratch,
         function: Function<'_>,
     ) -> Result<Encoded, Error> {
+        if !function.code.asms.is_empty() {
+            self.has_met_assembly.store(true, Ordering::Relaxed);
+        }
         encoder.encode(function)
     }
 

@@ -75,10 +75,32 @@ pub enum Item {
         first_operand: u32,
         location: Location,
     },
+    /// `index` is that in [`Code::asms`].
+    Asm {
+        index: u32,
+        first_operand: u32,
+        location: Location,
+    },
     Label(Label),
     /// Pads with instructions that do nothing, to a multiple of this many bytes.
     Align(u32),
     Cfi(Cfi),
+}
+
+/// Inline assembly, in one variant of the assembly language.
+#[derive(Clone, Debug, Default)]
+pub struct InlineAsm {
+    pub pieces: Vec<AsmPiece>,
+    pub variant: u8,
+}
+
+#[derive(Clone, Debug)]
+pub enum AsmPiece {
+    Text(Vec<u8>),
+    /// One of the item's operands, in a format.
+    Operand(u32, isel_tables::output::Template),
+    /// Something for a label's name, which no other piece of inline assembly has.
+    Unique,
 }
 
 #[derive(Clone, Debug, Default)]
@@ -86,6 +108,7 @@ pub struct Code {
     pub items: Vec<Item>,
     pub operands: Vec<Operand>,
     pub expressions: Vec<Expression>,
+    pub asms: Vec<InlineAsm>,
     pub label_count: u32,
     /// The alignment in bytes that the function should have for speed.
     pub align: u32,

@@ -2,12 +2,12 @@
 //!
 //! The sections come in this order: groups, those of the image, their relocations, then the rest.
 
-use super::image::{Image, Place};
+use super::image::{Image, Place, SymbolType};
 use crate::section::{self, GroupId, Kind, SectionId};
 use crate::stream::{Binding, Visibility};
 use crate::{Error, SparseBytes};
 use isel_tables::output::Elf;
-use object::LittleEndian;
+use object::Endianness;
 use object::elf::{self, SectionFlags, SectionType};
 use object::write::elf::{Encoder, FileHeader, FileHeaderLayout, Rel, SectionHeader, Sym};
 use std::collections::BTreeMap;
@@ -31,7 +31,7 @@ impl Strings {
 }
 
 struct File {
-    encoder: Encoder<LittleEndian>,
+    encoder: Encoder<Endianness>,
     bytes: SparseBytes,
     /// Without the null one.
     headers: Vec<SectionHeader>,
@@ -110,12 +110,17 @@ struct SymbolTable {
     indices: Vec<u32>,
 }
 
+pub(crate) fn endianness(subtarget: &crate::Subtarget) -> Endianness {
+    if subtarget.is_big_endian { Endianness::Big } else { Endianness::Little }
+}
+
 pub fn write(mut image: Image<'_>) -> Result<SparseBytes, Error> {
     let (outline, format) =
         (image.outline, image.format.expect("only the simulator's images have none"));
     let is_64 = outline.pointer_bytes() == 8;
     let machine = elf::Machine(format.machine);
-    let encoder = Encoder::new(LittleEndian, is_64, machine);
+    let encoder = Encoder::new(endianness(outline.subtarget()), is_64, machine);
+    let word = |number: u32| outline.subtarget().in_order(number.to_le_bytes());
     let length = encoder.file_header_size();
     let mut file = File {
         encoder,
@@ -136,7 +141,7 @@ pub fn write(mut image: Image<'_>) -> Result<SparseBytes, Error> {
             ..encoder.comdat_section_header()
         };
         let words = [elf::GRP_COMDAT.0].into_iter().chain(members.iter().copied());
-        file.section(&[b".group"], header, words.flat_map(u32::to_le_bytes).collect::<Vec<_>>());
+        file.section(&[b".group"], header, words.flat_map(word).collect::<Vec<_>>());
     }
     add_image(&mut file, &mut image, format, &numbering, &symbols.indices);
 
@@ -149,11 +154,16 @@ pub fn write(mut image: Image<'_>) -> Result<SparseBytes, Error> {
     // Its place is kept here, and filled once every name is in it.
     file.section(&[b".strtab"], encoder.strtab_section_header(), Vec::new());
     if symbols.extended.iter().any(|&index| index != 0) {
-        let bytes: Vec<u8> = symbols.extended.into_iter().flat_map(u32::to_le_bytes).collect();
+        let bytes: Vec<u8> = symbols.extended.into_iter().flat_map(word).collect();
         file.section(&[b".symtab_shndx"], encoder.symtab_shndx_section_header(sh_link), bytes);
     }
-    file.plain_section(".note.GNU-stack", elf::SHT_PROGBITS, (0, 1), &[]);
-    for extra in outline.described_sections() {
+    // Assembly may have written these itself.
+    let lacks =
+        |name: &str| numbering.used.iter().all(|&id| image.section(id).name != name.as_bytes());
+    if lacks(".note.GNU-stack") {
+        file.plain_section(".note.GNU-stack", elf::SHT_PROGBITS, (0, 1), &[]);
+    }
+    for extra in outline.described_sections().filter(|extra| lacks(extra.name)) {
         file.plain_section(
             extra.name,
             SectionType(extra.elf_type),
@@ -184,7 +194,9 @@ pub fn write(mut image: Image<'_>) -> Result<SparseBytes, Error> {
     let mut header =
         FileHeader { e_type: elf::ET_REL, e_machine: machine, e_flags, ..FileHeader::default() };
     // Linkers heed the flag only in an object that says it has GNU's extensions.
-    if outline.sections.iter().any(|section| section.flags & section::RETAIN != 0) {
+    if outline.sections.iter().any(|section| section.flags & section::RETAIN != 0)
+        || image.symbols.iter().any(|symbol| symbol.ty == SymbolType::IndirectFunction)
+    {
         header.os_abi = elf::ELFOSABI_GNU;
     }
     let mut start = Vec::new();
@@ -253,6 +265,7 @@ fn symbol_table(image: &Image<'_>, numbering: &Numbering, file: &mut File) -> Sy
             }
             let (section, st_shndx, st_value) = match symbol.place {
                 Place::Undefined => (None, elf::SHN_UNDEF, 0),
+                Place::Absolute(value) => (None, elf::SHN_ABS, value),
                 Place::Common { align } => (None, elf::SHN_COMMON, align),
                 Place::At(section, offset) => {
                     (Some(numbering.sections[section.index()]), elf::SHN_UNDEF, offset)
@@ -306,7 +319,7 @@ fn add_image(
             sh_type: SectionType(if id == SectionId::UNWIND {
                 format.unwind_section_type
             } else {
-                section.kind as u32
+                section.kind.number()
             }),
             sh_flags: SectionFlags(u64::from(section.flags) | grouped(section.group)),
             sh_size: contents.size,

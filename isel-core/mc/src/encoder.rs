@@ -21,6 +21,49 @@ pub trait Encoder: Send {
         code: &mut Vec<u8>,
         fields: &mut Vec<AddressField>,
     ) -> Result<(), String>;
+
+    /// Appends an instruction that the description lacks, from its line in a variant of the assembly
+    /// language. A field's `operand` is the number of a [`Term::Address`] that `evaluate` gave.
+    /// `None` if this encoder reads no text.
+    fn assemble(
+        &mut self,
+        _variant: usize,
+        _line: &str,
+        _evaluate: Evaluate<'_>,
+        _code: &mut Vec<u8>,
+        _fields: &mut Vec<AddressField>,
+    ) -> Option<Result<(), Misreading>> {
+        None
+    }
+
+    /// The instruction that `code` starts with.
+    fn disassemble(&mut self, _variant: usize, _code: &[u8]) -> Option<Disassembled> {
+        None
+    }
+}
+
+/// Works out an expression.
+pub type Evaluate<'a> = &'a mut dyn FnMut(&str) -> Result<Term, String>;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Term {
+    Number(i64),
+    Address(u8),
+}
+
+#[derive(Debug)]
+pub struct Misreading {
+    /// In the line.
+    pub offset: usize,
+    pub message: String,
+}
+
+pub struct Disassembled {
+    pub bytes: usize,
+    /// That of a branch lacks its target, which comes last.
+    pub text: String,
+    /// From the end of a branch to its target.
+    pub distance: Option<i64>,
 }
 
 /// Bytes of an instruction that an address will overwrite.

@@ -26,6 +26,7 @@ pub(super) enum Place {
     Undefined,
     Common { align: u64 },
     At(SectionId, u64),
+    Absolute(u64),
 }
 
 /// Numbered as in ELF.
@@ -36,6 +37,7 @@ pub(super) enum SymbolType {
     Function = 2,
     Section = 3,
     ThreadLocal = 6,
+    IndirectFunction = 10,
 }
 
 #[derive(Clone, Debug)]
@@ -185,7 +187,7 @@ impl<'a> Image<'a> {
         self.symbols.len() as u32 - 1
     }
 
-    fn section_symbol(&mut self, section: SectionId) -> u32 {
+    pub(crate) fn section_symbol(&mut self, section: SectionId) -> u32 {
         if let Some(known) = self.contents[section.index()].own_symbol {
             return known;
         }
@@ -290,10 +292,7 @@ impl<'a> Image<'a> {
 
     fn write(&mut self, (section, offset): (SectionId, u64), bytes: usize, value: i64) {
         let place = &mut self.contents[section.index()].bytes.stored_from(offset)[..bytes];
-        place.copy_from_slice(&value.to_le_bytes()[..bytes]);
-        if self.outline.is_big_endian {
-            place.reverse();
-        }
+        self.outline.subtarget().put(place, value as u128);
     }
 
     fn add_function(&mut self, function: Encoded) -> Result<(), String> {
@@ -359,7 +358,7 @@ impl<'a> Image<'a> {
         let offset = self.append(SECTION, entry, 1)?;
         let back = offset + unwind::COMMON_ENTRY_DISTANCE;
         let place = self.contents[SECTION.index()].bytes.stored_from(back);
-        Slot::Bytes(ByteField::Data32).fill(self.outline.tables, place, back as i64)?;
+        Slot::Bytes(ByteField::Data32).fill(self.outline.subtarget(), place, back as i64)?;
         let place = (SECTION, offset + unwind::FUNCTION_ADDRESS);
         self.relocate(place, (ByteField::PcRel32, None), (code, None), start as i64)
     }

@@ -4,7 +4,7 @@
 //! reach of the others. What lies outside is reached through a table of addresses, or a stub.
 
 use crate::Error;
-use crate::image::{Image, Place, SymbolType};
+use crate::image::{Image, Place};
 use crate::link::{Access, Allotment, Placement};
 use crate::relocation::Relocation;
 use crate::section::{Kind, SectionId};
@@ -186,6 +186,7 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
     for (index, symbol) in image.symbols.iter().enumerate() {
         let address = match placement.offset_of(index) {
             Some(offset) => base.wrapping_add(offset as usize),
+            None if let Place::Absolute(address) = symbol.place => address as usize,
             None if !symbol.is_needed => 0,
             None => outside(&symbol.name)
                 .or((symbol.binding == Binding::Weak).then_some(0))
@@ -197,7 +198,7 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
         memory[entry(index) + POINTER - stub.len()..][..stub.len()].copy_from_slice(&stub);
         addresses.push(address);
     }
-    placement.load(memory, base as u64, &|target, relocation: &Relocation<u32>| {
+    placement.load(memory, base as u64, |target, relocation: &Relocation<u32>| {
         let modifiers = image.outline.tables.output.modifiers;
         let is_outside = image.symbols[target].place == Place::Undefined;
         let address = if relocation.modifier.is_some_and(|id| modifiers[id.index()].is_got_entry) {
@@ -220,11 +221,11 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
     protect(code, libc::PROT_READ | libc::PROT_EXEC)
         .and(protect(read_only, libc::PROT_READ))
         .map_err(system)?;
-    let symbols = image.symbols.iter().zip(addresses).filter(|(symbol, _)| {
-        !symbol.binding.is_local()
-            && symbol.place != Place::Undefined
-            && symbol.ty != SymbolType::None
-    });
+    let symbols = image
+        .symbols
+        .iter()
+        .zip(addresses)
+        .filter(|(symbol, _)| !symbol.binding.is_local() && symbol.place != Place::Undefined);
     let symbols = symbols.map(|(symbol, address)| (symbol.name.to_vec(), address)).collect();
     Ok(Executable {
         _memory: mapping,

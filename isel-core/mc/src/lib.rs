@@ -1,11 +1,14 @@
 //! Real instructions, with no IR. Internal to `isel-core`.
 //!
-//! The [`stream`] is the only way in. Its three consumers make assembly text, an [`Image`] and a
-//! program for the simulator. An image becomes an ELF object, or is linked in memory.
+//! The compiler's way in is the [`stream`]. Its three consumers make assembly text, an [`Image`] and a
+//! program for the simulator. An image becomes an ELF object, or is linked in memory. The
+//! assembler and the disassembler run the same tables backwards.
 #![doc(hidden)]
 
 mod binary;
 pub mod code;
+mod decode;
+pub mod disassemble;
 pub mod elf;
 mod encode;
 pub mod encoder;
@@ -13,7 +16,10 @@ mod error;
 mod image;
 #[cfg(unix)]
 pub mod jit;
+pub mod ld;
 mod link;
+mod operands;
+pub mod parse;
 mod print;
 mod relax;
 mod relocation;
@@ -27,6 +33,6 @@ mod unwind;
 pub use binary::Binary;
 pub use error::{Error, Location};
 pub use image::Image;
-pub use print::Assembly;
+pub use print::{Assembly, Text};
 pub use sparse::SparseBytes;
 pub use subtarget::Subtarget;

@@ -3,7 +3,7 @@
 
 use crate::Error;
 use crate::image::{Image, Place};
-use crate::relocation::{self, Relocation, Slot};
+use crate::relocation::{Patch, Relocation, Slot};
 use crate::section::{EXECUTE, SectionId, WRITE};
 use rustc_hash::FxHashMap;
 
@@ -74,6 +74,7 @@ impl<'a> Placement<'a> {
         match self.image.symbols[symbol].place {
             Place::At(section, offset) => Some(self.sections[section.index()].wrapping_add(offset)),
             Place::Common { .. } => Some(self.commons[&symbol]),
+            Place::Absolute(_) => None,
             Place::Undefined => self.bound(&self.image.symbols[symbol].name),
         }
     }
@@ -97,10 +98,9 @@ impl<'a> Placement<'a> {
         &self,
         memory: &mut [u8],
         base: u64,
-        address_of: &dyn Fn(usize, &Relocation<u32>) -> Result<u64, Error>,
+        address_of: impl Fn(usize, &Relocation<u32>) -> Result<u64, Error>,
     ) -> Result<(), Error> {
         let (image, outline) = (self.image, self.image.outline);
-        let unused_bits = 64 - 8 * u32::from(outline.pointer_bytes());
         for (contents, &start) in image.contents.iter().zip(&self.sections) {
             for (offset, run) in contents.bytes.runs() {
                 memory[(start + offset) as usize..][..run.len()].copy_from_slice(run);
@@ -111,26 +111,28 @@ impl<'a> Placement<'a> {
                 let unfit = || image.fault(target, "is in a field that only a linker can fill");
                 let field = relocation.field.ok_or_else(unfit)?;
                 let origin = match relocation.minus {
-                    Some(minus) => address_of(minus as usize, relocation)?,
-                    None if outline.tables.output.fixups[field as usize].pc_relative => base + at,
-                    None => 0,
+                    Some(minus) => Some(address_of(minus as usize, relocation)?),
+                    None => outline.tables.output.fixups[field as usize]
+                        .pc_relative
+                        .then_some(base + at),
                 };
                 let sum = address_of(target, relocation)?.wrapping_add_signed(relocation.addend);
-                let mut value = (sum.wrapping_sub(origin) << unused_bits) as i64 >> unused_bits;
-                if image.format.is_none() {
+                let patch = Patch {
+                    slot: Slot::Bytes(field),
+                    modifier: relocation.modifier,
+                    target: sum,
+                    origin,
+                };
+                let (subtarget, place) =
+                    (outline.subtarget(), &mut memory[at as usize..][..field.bytes()]);
+                let applied = match image.format {
+                    Some(_) => patch.apply(subtarget, place),
                     // The IR's meaning is to truncate. A real linker refuses to.
-                    let spare = 64 - 8 * field.bytes();
-                    value = (sum.wrapping_sub(origin) << spare) as i64 >> spare;
-                }
-                let place = &mut memory[at as usize..][..field.bytes()];
-                relocation::modified(outline.tables, relocation.modifier, value)
-                    .and_then(|value| Slot::Bytes(field).fill(outline.tables, place, value))
-                    .map_err(|why| {
-                        image.fault(target, &format!("cannot be reached from memory: {why}"))
-                    })?;
-                if outline.is_big_endian {
-                    place.reverse();
-                }
+                    None => patch.value(subtarget).map(|value| subtarget.put(place, value as u128)),
+                };
+                applied.map_err(|why| {
+                    image.fault(target, &format!("cannot be reached from memory: {why}"))
+                })?;
             }
         }
         Ok(())

@@ -17,6 +17,13 @@ pub(crate) struct Position {
     gaps: u32,
 }
 
+impl Position {
+    /// The distance to another place, if no gap lies between them.
+    pub fn fixed_distance(self, to: Self) -> Option<i64> {
+        (self.gaps == to.gaps).then_some(i64::from(to.fixed) - i64::from(self.fixed))
+    }
+}
+
 /// One form of a branch.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Form {
@@ -37,9 +44,12 @@ impl Form {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Filling {
+    /// If it would take more than `most` bytes, it takes none.
     Padding {
         align: u32,
+        most: u32,
     },
+    Bytes(u32),
     /// `item` indexes `Code::items`.
     Branch {
         item: u32,
@@ -56,6 +66,8 @@ pub(crate) struct Gap {
     pub fixed: u32,
     pub filling: Filling,
 }
+
+type Longer<'a> = &'a mut dyn FnMut(InstId, u32) -> Result<Option<(InstId, Form)>, String>;
 
 #[derive(Debug, Default)]
 pub struct Relaxation {
@@ -128,6 +140,16 @@ impl Relaxation {
         self.labels[label.0 as usize] = self.position(fixed);
     }
 
+    /// Puts a label anywhere, whether or not [`Self::start`] has made room for it.
+    pub(crate) fn aim(&mut self, label: Label, position: Position) {
+        self.labels.resize(self.labels.len().max(label.0 as usize + 1), Position::default());
+        self.labels[label.0 as usize] = position;
+    }
+
+    pub(crate) fn gap_size(&self, index: usize) -> u32 {
+        self.totals[index + 1] - self.totals[index]
+    }
+
     pub(crate) fn add_gap(&mut self, fixed: usize, filling: Filling) {
         self.gaps.push(Gap { fixed: fixed as u32, filling });
     }
@@ -147,20 +169,21 @@ impl Relaxation {
         for gap in &self.gaps {
             self.totals.push(total);
             total += match gap.filling {
-                Filling::Padding { align } => (gap.fixed + total).wrapping_neg() & (align - 1),
+                Filling::Padding { align, most } => {
+                    Some((gap.fixed + total).wrapping_neg() & (align - 1))
+                        .filter(|&bytes| bytes <= most)
+                        .unwrap_or(0)
+                }
+                Filling::Bytes(bytes) => bytes,
                 Filling::Branch { form, .. } => form.bytes.into(),
             };
         }
         self.totals.push(total);
     }
 
-    /// Lengthens branches until each reaches its block or has no longer form.
-    pub(crate) fn settle(
-        &mut self,
-        output: &Output,
-        code: &Code,
-        mut form_of: impl FnMut(InstId, &[Operand]) -> Result<Form, String>,
-    ) -> Result<(), String> {
+    /// Lengthens branches until each reaches its block or has no longer form. `longer` gives that
+    /// form, for an opcode and its `item`.
+    pub(crate) fn settle(&mut self, output: &Output, longer: Longer<'_>) -> Result<(), String> {
         for round in 0..MAX_ROUNDS + output.relaxations.len() {
             self.measure();
             let mut has_changed = false;
@@ -171,8 +194,7 @@ impl Relaxation {
                     i64::from(self.label_offset(target)) - i64::from(fixed + self.totals[index]);
                 let reaches =
                     round < MAX_ROUNDS && (form.reach.0..=form.reach.1).contains(&distance);
-                if !reaches && let Some(opcode) = longer_form(output, opcode) {
-                    let form = form_of(opcode, operands_of(code, item))?;
+                if !reaches && let Some((opcode, form)) = longer(opcode, item)? {
                     self.gaps[index].filling =
                         Filling::Branch { item, opcode, target, form, has_grown: true };
                     has_changed = true;
@@ -218,14 +240,17 @@ impl Relaxation {
                     }
                 }
                 Item::Label(label) => self.define(label, fixed),
-                Item::Align(align) => self.add_gap(fixed, Filling::Padding { align }),
-                Item::Cfi(_) => {}
+                Item::Align(align) => self.add_gap(fixed, Filling::Padding { align, most: align }),
+                // Its size is not known. The assembler lengthens a branch over it, or refuses.
+                Item::Asm { .. } | Item::Cfi(_) => {}
             }
         }
         // A longer form with no encoding is as long as any can be, and is trusted to reach.
         let unknown = Form { bytes: size_of::<u128>() as u8, reach: (i64::MIN, i64::MAX) };
-        self.settle(output, code, |opcode, operands| {
-            Ok(form_from_bits(output, opcode, operands).unwrap_or(unknown))
+        self.settle(output, &mut |opcode, item| {
+            let form =
+                |longer| form_from_bits(output, longer, operands_of(code, item)).unwrap_or(unknown);
+            Ok(longer_form(output, opcode).map(|longer| (longer, form(longer))))
         })
     }
 

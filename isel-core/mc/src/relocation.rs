@@ -2,7 +2,7 @@
 
 use crate::Subtarget;
 use isel_tables::output::{Field, Fixup};
-use isel_tables::{ByteField, Fact, ModifierId, Tables, evaluate};
+use isel_tables::{ByteField, Fact, ModifierId, Tables, TemplateOperand, TemplateStep, evaluate};
 
 /// Where in an instruction or in data a value goes.
 #[derive(Clone, Copy, Debug)]
@@ -39,16 +39,17 @@ impl Slot {
     }
 
     /// Puts an address, a distance or an addend in the slot, which starts `place`.
-    pub fn fill(self, tables: &Tables, place: &mut [u8], value: i64) -> Result<(), String> {
+    pub fn fill(self, subtarget: &Subtarget, place: &mut [u8], value: i64) -> Result<(), String> {
+        let tables = subtarget.tables;
         let fixup = self.fixup_id().map(|id| &tables.output.fixups[usize::from(id)]);
         let &Fixup { signed, shift, .. } = fixup.unwrap_or(&tables.output.fixups[0]);
         match self {
             Self::Bytes(field) => {
                 let excess = value >> (field.bytes() * 8 - 1);
                 if !matches!(excess, 0 | -1) && (signed || excess != 1) {
-                    return Err(format!("{value} does not fit in {} bytes", field.bytes()));
+                    return Err(format!("{value} does not fit in {} bits", 8 * field.bytes()));
                 }
-                place[..field.bytes()].copy_from_slice(&value.to_le_bytes()[..field.bytes()]);
+                subtarget.put(&mut place[..field.bytes()], value as u128);
             }
             Self::Bits(field, bytes) => {
                 let shifted = value >> shift;
@@ -56,12 +57,93 @@ impl Slot {
                 if !fits || shifted << shift != value {
                     return Err(format!("{value} is beyond the reach of its field"));
                 }
-                let bits = field.scatter(encoded(tables, field, shifted)).to_le_bytes();
-                place[..bytes.into()].iter_mut().zip(bits).for_each(|(byte, bits)| *byte |= bits);
+                let place = &mut place[..bytes.into()];
+                let rest = subtarget.number(place) & !field.scatter(-1);
+                subtarget.put(place, rest | field.scatter(encoded(tables, field, shifted)));
             }
         }
         Ok(())
     }
+}
+
+/// A relocation at its last step. Linking to a file, to memory and for the simulator all end here.
+pub(crate) struct Patch {
+    pub slot: Slot,
+    pub modifier: Option<ModifierId>,
+    /// With its addend.
+    pub target: u64,
+    /// What a distance is measured from.
+    pub origin: Option<u64>,
+}
+
+impl Patch {
+    /// What the slot gets. Addresses wrap around as the machine's do.
+    pub fn value(&self, subtarget: &Subtarget) -> Result<i64, String> {
+        let (tables, pointer) = (subtarget.tables, subtarget.pointer());
+        let is_signed =
+            self.slot.fixup_id().is_some_and(|id| tables.output.fixups[usize::from(id)].signed);
+        let address = self.target.wrapping_sub(self.origin.unwrap_or(0)) & pointer.mask();
+        let is_signed = is_signed || self.origin.is_some();
+        modified(
+            tables,
+            self.modifier,
+            if is_signed { pointer.sign_extend(address as i64) } else { address as i64 },
+        )
+    }
+
+    pub fn apply(&self, subtarget: &Subtarget, place: &mut [u8]) -> Result<(), String> {
+        self.slot.fill(subtarget, place, self.value(subtarget)?)
+    }
+}
+
+/// How the description's own sequences use a modifier.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct ModifierUse {
+    /// A label is subtracted under it, so its relocation is PC-relative.
+    pub is_relative: bool,
+    /// The only symbol that it is for.
+    pub symbol: Option<&'static str>,
+}
+
+/// Indexed by [`ModifierId`].
+pub(crate) fn modifier_uses(tables: &Tables) -> Vec<ModifierUse> {
+    let mut uses = vec![ModifierUse::default(); tables.output.modifiers.len()];
+    let templates = tables.frame.pseudos.iter().flat_map(|pseudo| pseudo.templates);
+    for step in templates.flat_map(|each| each.steps) {
+        let TemplateStep::Inst(_, operands) = step else { continue };
+        for operand in *operands {
+            if let TemplateOperand::Modified(id, inner) = operand {
+                uses[id.index()].note(inner, false);
+            }
+        }
+    }
+    uses
+}
+
+impl ModifierUse {
+    fn note(&mut self, operand: &TemplateOperand, is_subtracted: bool) {
+        match *operand {
+            TemplateOperand::Label(_) => self.is_relative |= is_subtracted,
+            TemplateOperand::Symbol(name) => self.symbol = Some(name),
+            TemplateOperand::Add(a, b) | TemplateOperand::Subtract(a, b) => {
+                self.note(a, is_subtracted);
+                self.note(b, is_subtracted != matches!(operand, TemplateOperand::Subtract(..)));
+            }
+            _ => {}
+        }
+    }
+}
+
+/// Whether the modifier's value depends on where its field is.
+pub(crate) fn needs_place(tables: &Tables, modifier: Option<ModifierId>) -> bool {
+    let modifier = modifier.map(|id| &tables.output.modifiers[id.index()]);
+    modifier.is_some_and(|each| each.is_pc_relative || each.is_paired)
+}
+
+/// Whether a number in this field is an address or a distance, which a fixup says how to hold.
+pub(crate) fn holds_address(tables: &Tables, field: &Field) -> bool {
+    let fixup = field.fixup.map(|id| &tables.output.fixups[usize::from(id)]);
+    fixup.is_some_and(|fixup| fixup.pc_relative || fixup.shift > 0)
 }
 
 /// What a field holds for this value of its operand.
@@ -80,10 +162,16 @@ pub(crate) fn modified(
     let Some(modifier) = modifier.map(|id| &tables.output.modifiers[id.index()]) else {
         return Ok(address);
     };
-    let expr = modifier
-        .value
-        .ok_or_else(|| format!("only a linker can work out the modifier `{}`", modifier.name))?;
-    Ok(evaluate(tables.exprs, expr, &|fact| address * i64::from(fact == Fact::Imm)))
+    let expr =
+        modifier.value.ok_or_else(|| format!("the modifier `{}` has no `Value`", modifier.name))?;
+    let of = |expr| evaluate(tables.exprs, expr, &|fact| address * i64::from(fact == Fact::Imm));
+    if modifier.reach.is_some_and(|reach| of(reach) == 0) {
+        return Err(format!(
+            "{address:#x} is beyond the reach of the modifier `{}`",
+            modifier.name
+        ));
+    }
+    Ok(of(expr))
 }
 
 /// The relocation for the first of `fixups` that has one.

@@ -9,16 +9,42 @@ pub const MERGE: u32 = 0x10;
 pub const STRINGS: u32 = 0x20;
 pub const TLS: u32 = 0x400;
 pub const RETAIN: u32 = 0x20_0000;
+pub const EXCLUDE: u32 = 0x8000_0000;
 
-/// A section's type, numbered as in ELF.
+/// A section's type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
-    Bytes = 1,
-    Note = 7,
-    Zeros = 8,
-    Constructors = 14,
-    Destructors = 15,
-    EarlyConstructors = 16,
+    Bytes,
+    Note,
+    Zeros,
+    Constructors,
+    Destructors,
+    EarlyConstructors,
+    Other(u32),
+}
+
+impl Kind {
+    /// Each with its name in assembly, and its number in ELF.
+    pub(crate) const NAMED: [(Self, &str, u32); 6] = [
+        (Self::Bytes, "progbits", 1),
+        (Self::Note, "note", 7),
+        (Self::Zeros, "nobits", 8),
+        (Self::Constructors, "init_array", 14),
+        (Self::Destructors, "fini_array", 15),
+        (Self::EarlyConstructors, "preinit_array", 16),
+    ];
+
+    pub(crate) fn numbered(number: u32) -> Self {
+        Self::NAMED
+            .into_iter()
+            .find(|each| each.2 == number)
+            .map_or(Self::Other(number), |each| each.0)
+    }
+
+    pub(crate) fn number(self) -> u32 {
+        let named = Self::NAMED.into_iter().find(|each| each.0 == self);
+        if let Self::Other(number) = self { number } else { named.map_or(0, |each| each.2) }
+    }
 }
 
 /// What assemblers and linkers assume of a section whose name is one of these, or goes on after a
@@ -80,11 +106,21 @@ pub struct Section {
 impl Section {
     /// With the type and the flags that its name implies.
     pub fn named(name: &[u8], group: Option<GroupId>, location: Location) -> Self {
-        let is_named = |special: &&(&str, Kind, u32)| {
-            let rest = name.strip_prefix(special.0.as_bytes());
-            matches!(rest, Some([] | [b'.', ..])) || rest.is_some() && special.1 == Kind::Note
-        };
-        let &(_, kind, flags) = SPECIAL.iter().find(is_named).unwrap_or(&("", Kind::Bytes, ALLOC));
+        let (kind, flags) = special(name).unwrap_or((Kind::Bytes, ALLOC));
         Self { name: name.to_owned(), kind, flags, entry_size: 0, group, location }
     }
+
+    /// Whether its name implies that it is loaded.
+    pub(crate) fn is_special(&self) -> bool {
+        special(&self.name).is_some_and(|(kind, _)| kind != Kind::Note)
+            || matches!(&self.name[..], b".eh_frame" | b".init" | b".fini")
+    }
+}
+
+fn special(name: &[u8]) -> Option<(Kind, u32)> {
+    let is_named = |special: &&(&str, Kind, u32)| {
+        let rest = name.strip_prefix(special.0.as_bytes());
+        matches!(rest, Some([] | [b'.', ..])) || rest.is_some() && special.1 == Kind::Note
+    };
+    SPECIAL.iter().find(is_named).map(|&(_, kind, flags)| (kind, flags))
 }

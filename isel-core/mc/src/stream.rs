@@ -48,7 +48,8 @@ pub struct Outline<'a> {
     pub encoder: Option<NewEncoder>,
     /// Those of all the functions. The first is the data's too.
     pub subtargets: &'a [Subtarget],
-    pub is_big_endian: bool,
+    /// Top-level assembly, and where the input has it.
+    pub assembly: &'a [(Location, Cow<'a, [u8]>)],
     pub source_name: Option<&'a [u8]>,
     pub sections: Vec<Section>,
     /// The name of each group of sections.

@@ -23,6 +23,7 @@ pub struct Subtarget {
     pub tables: &'static Tables,
     pub architecture: &'static Architecture,
     pub pic: bool,
+    pub is_big_endian: bool,
     /// In bytes, at a call.
     pub stack_align: u32,
     /// How many words of a library call's arguments are `inreg`.
@@ -106,6 +107,7 @@ impl Subtarget {
             tables,
             architecture,
             pic,
+            is_big_endian: architecture.is_big_endian(),
             stack_align: architecture.stack_align,
             register_parameters: 0,
             library_avoids_plt: false,
@@ -131,6 +133,35 @@ impl Subtarget {
 
     pub fn holds(&self, condition: ConditionId) -> bool {
         self.legality.holds(condition)
+    }
+
+    /// Turns a number's bytes, the lowest first, into the machine's order or back.
+    #[inline]
+    pub(crate) fn in_order<B: AsMut<[u8]>>(&self, mut bytes: B) -> B {
+        if self.is_big_endian {
+            bytes.as_mut().reverse();
+        }
+        bytes
+    }
+
+    /// The number that up to sixteen bytes hold.
+    pub(crate) fn number(&self, bytes: &[u8]) -> u128 {
+        let mut word = [0; size_of::<u128>()];
+        word[..bytes.len()].copy_from_slice(bytes);
+        self.in_order(&mut word[..bytes.len()]);
+        u128::from_le_bytes(word)
+    }
+
+    /// Fills up to sixteen bytes with a number.
+    #[inline]
+    pub(crate) fn put(&self, place: &mut [u8], number: u128) {
+        place.copy_from_slice(&number.to_le_bytes()[..place.len()]);
+        self.in_order(place);
+    }
+
+    pub(crate) fn output(&self) -> &'static isel_tables::output::ArchitectureOutput {
+        let index = self.tables.architectures.element_offset(self.architecture);
+        &self.tables.output.architectures[index.expect("it is one of them")]
     }
 
     pub fn far_sections(&self) -> Option<&'static isel_tables::options::FarSections> {

@@ -6,7 +6,7 @@ use gimli::write::{
     Address, CallFrameInstruction, CommonInformationEntry, EhFrame, EndianVec,
     FrameDescriptionEntry, FrameTable,
 };
-use gimli::{Encoding, Format, LittleEndian, Register};
+use gimli::{Encoding, Format, Register, RunTimeEndian};
 use isel_tables::RegId;
 use isel_tables::output::Elf;
 
@@ -24,18 +24,36 @@ pub(crate) fn dwarf_number(subtarget: &Subtarget, register: RegId) -> Option<u16
     views.find_map(|view| u16::try_from(*view.dwarf.get(flavour)?).ok())
 }
 
-/// The state on entry to a function, if the description numbers the registers that it needs.
+/// The state on entry to a function, in DWARF's numbers.
+pub(crate) struct Entry {
+    pub return_address: u16,
+    pub stack_pointer: u16,
+    /// The bytes of the return address that the call has pushed.
+    pub pushed: u32,
+}
+
+impl Entry {
+    /// `None` unless the description numbers the registers that it needs.
+    pub fn of(subtarget: &Subtarget, format: &Elf) -> Option<Self> {
+        let lowerings = subtarget.tables.frame.lowerings;
+        let frame = lowerings.iter().find(|lowering| subtarget.holds(lowering.condition))?;
+        let link = || dwarf_number(subtarget, frame.link_register?);
+        Some(Self {
+            return_address: format.return_address_column.or_else(link)?,
+            stack_pointer: dwarf_number(subtarget, subtarget.architecture.stack_pointer?)?,
+            pushed: frame.return_address_bytes,
+        })
+    }
+}
+
 fn on_entry(subtarget: &Subtarget, format: &Elf) -> Option<CommonInformationEntry> {
-    let lowerings = subtarget.tables.frame.lowerings;
-    let frame = lowerings.iter().find(|lowering| subtarget.holds(lowering.condition))?;
-    let link = || dwarf_number(subtarget, frame.link_register?);
-    let return_address = Register(format.return_address_column.or_else(link)?);
-    let stack_pointer = Register(dwarf_number(subtarget, subtarget.architecture.stack_pointer?)?);
+    let state = Entry::of(subtarget, format)?;
+    let [return_address, stack_pointer] = [state.return_address, state.stack_pointer].map(Register);
     let address_size = (subtarget.pointer().bits() / 8) as u8;
     let encoding = Encoding { address_size, format: Format::Dwarf32, version: 1 };
     let mut entry = CommonInformationEntry::new(encoding, 1, -1, return_address);
     entry.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
-    let pushed = frame.return_address_bytes as i32;
+    let pushed = state.pushed as i32;
     entry.add_instruction(CallFrameInstruction::Cfa(stack_pointer, pushed));
     if pushed > 0 {
         entry.add_instruction(CallFrameInstruction::Offset(return_address, -pushed));
@@ -45,18 +63,23 @@ fn on_entry(subtarget: &Subtarget, format: &Elf) -> Option<CommonInformationEntr
 
 /// The bytes of the common entry, and those of the function's.
 fn encode(
+    subtarget: &Subtarget,
     common: CommonInformationEntry,
     function: FrameDescriptionEntry,
 ) -> Result<[Vec<u8>; 2], String> {
     let mut table = FrameTable::default();
     let id = table.add_cie(common);
     table.add_fde(id, function);
-    let mut section = EhFrame(EndianVec::new(LittleEndian));
+    let mut section = EhFrame(EndianVec::new(if subtarget.is_big_endian {
+        RunTimeEndian::Big
+    } else {
+        RunTimeEndian::Little
+    }));
     table
         .write_eh_frame(&mut section)
         .map_err(|error| format!("cannot write .eh_frame: {error}"))?;
     let mut bytes = section.0.into_vec();
-    let length = bytes.first_chunk().map_or(0, |&length| u32::from_le_bytes(length) as usize + 4);
+    let length = bytes.get(..4).map_or(0, |length| subtarget.number(length) as usize + 4);
     let function = bytes.split_off(length);
     Ok([bytes, function])
 }
@@ -64,7 +87,8 @@ fn encode(
 /// The entry that opens `.eh_frame`, and that all functions share.
 pub(crate) fn common_entry(subtarget: &Subtarget, format: &Elf) -> Result<Vec<u8>, String> {
     let common = on_entry(subtarget, format).ok_or("only some functions can be unwound")?;
-    let [bytes, _] = encode(common, FrameDescriptionEntry::new(Address::Constant(0), 0))?;
+    let [bytes, _] =
+        encode(subtarget, common, FrameDescriptionEntry::new(Address::Constant(0), 0))?;
     Ok(bytes)
 }
 
@@ -95,6 +119,6 @@ pub(crate) fn function_entry(
             entry.add_instruction(offset, instruction);
         }
     }
-    let [_, bytes] = encode(common, entry)?;
+    let [_, bytes] = encode(subtarget, common, entry)?;
     Ok(Some(bytes))
 }

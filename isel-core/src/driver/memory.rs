@@ -3,7 +3,6 @@
 use super::{Inspection, Report, Unit};
 use crate::error::Error;
 use crate::options::{HOST, Options, Triple, find_architecture, triple_error};
-use isel_mc::Binary;
 use isel_mc::jit::{self, Executable};
 
 /// What a linker takes from the C library's start-up files and from its static part. Each registers
@@ -44,18 +43,18 @@ pub fn load(
         return Err(triple_error(options.triple.is_none(), text, message));
     }
 
-    let located = |error| Error::of_output(error, text);
-    let unit = Unit::read(&options, text, &adapt, report)?;
-    let emitter = unit.emitter(report)?;
-    let binary = Binary::new(&emitter.outline).map_err(located)?;
-    let image = unit.emit(&emitter, &binary, inspection, report)?;
-    report.timed("link in memory", || {
-        let (plain, quiet) = (Options::new(&options.target), &mut Report::default());
-        let load_runtime =
-            || load(&plain, STATIC_RUNTIME.as_bytes(), &Inspection::default(), quiet);
-        let runtime = jit::needs_static_runtime(&image).then(load_runtime).transpose()?;
-        jit::link(&image, runtime).map_err(located)
-    })
+    Unit::read(&options, text, &adapt, report)?.image(
+        inspection,
+        report,
+        "link in memory",
+        |image| {
+            let (plain, quiet) = (Options::new(&options.target), &mut Report::default());
+            let load_runtime =
+                || load(&plain, STATIC_RUNTIME.as_bytes(), &Inspection::default(), quiet);
+            let runtime = jit::needs_static_runtime(&image).then(load_runtime).transpose();
+            jit::link(&image, runtime.map_err(|error| error.message().to_owned())?)
+        },
+    )
 }
 
 fn adapt(symbol: &mut isel_ir::Symbol<'_>) -> Result<(), isel_ir::Error> {

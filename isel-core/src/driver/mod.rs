@@ -1,8 +1,12 @@
 //! Compiles a module: reads its outline, runs the passes over each function, and gathers the output.
 
+mod assembler;
 mod functions;
+pub mod link;
+pub mod machine;
 #[cfg(unix)]
 pub mod memory;
+mod runtime;
 pub mod simulate;
 mod stubs;
 mod unit;
@@ -10,8 +14,7 @@ mod unit;
 use crate::error::{Error, Warning};
 use crate::options::{Options, Problem};
 use crate::select::{Observations, Watch};
-use isel_mc::Binary;
-use isel_mc::{Assembly, SparseBytes, elf};
+use isel_mc::{SparseBytes, elf};
 use std::sync::Mutex;
 use std::time::{Duration, Instant};
 use unit::Unit;
@@ -88,21 +91,18 @@ pub fn compile(
     report: &mut Report,
 ) -> Result<SparseBytes, Error> {
     let unit = Unit::read(options, text, &|_| Ok(()), report)?;
-    let emitter = unit.emitter(report)?;
     if inspection.stop_after.is_some() {
-        return unit.machine_text(&emitter, inspection, report).map(SparseBytes::from_iter);
+        return unit
+            .machine_text(&unit.emitter(report)?, inspection, report)
+            .map(SparseBytes::from_iter);
     }
-    let located = |error| Error::of_output(error, text);
     match format {
-        Format::Assembly => {
-            let assembly = Assembly::new(&emitter.outline, variant(options)?).map_err(located)?;
-            unit.emit(&emitter, &assembly, inspection, report).map(SparseBytes::from_iter)
-        }
-        Format::Object => {
-            let binary = Binary::new(&emitter.outline).map_err(located)?;
-            let image = unit.emit(&emitter, &binary, inspection, report)?;
-            report.timed("make the object", || elf::write(image)).map_err(located)
-        }
+        Format::Assembly => Ok(unit
+            .assembly(&unit.emitter(report)?, inspection, report)?
+            .pieces
+            .into_iter()
+            .collect()),
+        Format::Object => unit.image(inspection, report, "make the object", elf::write),
     }
 }
 

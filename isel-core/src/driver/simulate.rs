@@ -29,16 +29,7 @@ pub fn run(
 ) -> Result<(i64, u64), Error> {
     let options = Options { pic: Some(false), ..options.clone() };
     let unit = Unit::read(&options, text, &adapt, report)?;
-    let (tables, name) = (unit.tables, unit.tables.name);
-    if tables.frame.lowerings.iter().any(|frame| frame.virtual_registers) {
-        return Err(Error::new(format!("{name} has virtual registers, and cannot be simulated")));
-    }
-    let meanings = tables.meanings.iter().find(|each| each.pointer == unit.subtarget().pointer());
-    let meanings = meanings.ok_or_else(|| {
-        Error::new(format!(
-            "{name} was built without its simulator; name its description with --td"
-        ))
-    })?;
+    let run = call.on(unit.subtarget())?;
     let entry = unit.functions.iter().find(|&&id| *unit.module[id].name == *call.entry.as_bytes());
     let &entry =
         entry.ok_or_else(|| Error::new(format!("there is no function `{}` to run", call.entry)))?;
@@ -61,10 +52,44 @@ pub fn run(
         .emit(&library_emitter, &consumer, &Inspection::default(), quiet)
         .map_err(in_stubs)?;
 
-    let Call { step_limit, trace, .. } = *call;
-    let run =
-        Run { meanings, stubs: &stubs.all, entry: unit.module[entry].location, step_limit, trace };
-    simulate::run([&program, &library], &run, output).map_err(|error| Error::of_output(error, text))
+    let ended =
+        simulate::run([&program, &library], &stubs.all, unit.module[entry].location, &run, output);
+    ended.map_err(|error| Error::of_output(error, text))
+}
+
+/// The same for an ELF file that `isel ld` has made. It starts at its own entry.
+pub fn run_executable(
+    options: &Options,
+    file: &[u8],
+    call: &Call<'_>,
+    output: &mut dyn Write,
+    report: &mut Report,
+) -> Result<(i64, u64), Error> {
+    let subtarget = super::machine::choose(options, report)?.subtarget;
+    simulate::run_executable(&subtarget, file, &call.on(&subtarget)?, output)
+        .map_err(|error| Error::new(error.message))
+}
+
+impl Call<'_> {
+    fn on(&self, subtarget: &isel_mc::Subtarget) -> Result<Run, Error> {
+        let (tables, name) = (subtarget.tables, subtarget.tables.name);
+        if tables.frame.lowerings.iter().any(|frame| frame.virtual_registers) {
+            return Err(Error::new(format!(
+                "{name} has virtual registers, and cannot be simulated"
+            )));
+        }
+        let meanings = tables.meanings.iter().find(|each| each.pointer == subtarget.pointer());
+        let missing = || {
+            Error::new(format!(
+                "{name} was built without its simulator; name its description with --td"
+            ))
+        };
+        Ok(Run {
+            meanings: meanings.ok_or_else(missing)?,
+            step_limit: self.step_limit,
+            trace: self.trace,
+        })
+    }
 }
 
 /// Everything is in one memory, and there is one thread. Only code goes where code does.

@@ -152,7 +152,7 @@ fn c_function(
 }
 
 /// A function that a `LibCall` record names.
-fn library_function(unit: &Unit<'_>, name: &[u8]) -> Option<Stub> {
+pub(super) fn library_function(unit: &Unit<'_>, name: &[u8]) -> Option<Stub> {
     let long_double = unit.subtarget().architecture.long_double;
     let is_named = |call: &&LibCall| match call.symbol.strip_suffix("f128") {
         Some(stem) if long_double == Ty::F128 => name == format!("{stem}l").as_bytes(),
@@ -184,7 +184,7 @@ fn slot(index: u64) -> String {
     format!("getelementptr (i8, ptr @{MAILBOX}, i32 {})", index * SLOT_BYTES)
 }
 
-fn spelled(ty: Ty) -> String {
+pub(super) fn spelled(ty: Ty) -> String {
     match ty {
         Ty::BF16 => "bfloat".into(),
         Ty::F16 => "half".into(),

@@ -43,7 +43,7 @@ impl<'a> ModuleEmitter<'a> {
             output,
             encoder: asked.target.encoder,
             subtargets: &subtargets.all,
-            is_big_endian: module.layout.big_endian,
+            assembly: &module.assembly,
             source_name: module.source_filename.as_deref(),
             sections: std::mem::take(&mut sections.all),
             groups: module.comdats.iter().map(|comdat| &*comdat.name).collect(),

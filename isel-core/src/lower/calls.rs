@@ -2,13 +2,12 @@
 
 use super::Lowering;
 use crate::abi::{Argument, Calls, Signature, append_leaves, declared_signature};
-use crate::dag::{Builder, Node, NodeId, Nodes};
+use crate::dag::{Builder, NodeId, Nodes};
 use crate::options::vocabulary::ATTRIBUTES_FOR_CALLERS;
 use isel_ir::{
-    Call, Callee, FnFlags, InlineAsm, Inst, Op as IrOp, ParamAttrs, ParamFlags, Tail, Type, Types,
-    Value,
+    Call, Callee, FnFlags, Inst, Op as IrOp, ParamAttrs, ParamFlags, Tail, Type, Types, Value,
 };
-use isel_tables::{Op, Ty};
+use isel_tables::Ty;
 use smallvec::{Array, SmallVec};
 
 /// Appends the leaves of an argument or a result.
@@ -70,6 +69,10 @@ impl<'a> Lowering<'a> {
             Callee::Asm(asm) => {
                 let result = self.inline_asm(inst, call, &body[asm]);
                 self.define(inst, result);
+                return false;
+            }
+            Callee::AsmExit => {
+                self.define(inst, self.scratch.asm_exit);
                 return false;
             }
             Callee::Direct(symbol) => match self.job.symbols.intrinsic(symbol) {
@@ -237,37 +240,6 @@ impl<'a> Lowering<'a> {
             _ => false,
         };
         insts.iter().map(|inst| inst.op).find(|op| !is_hint(op)).unwrap_or(IrOp::Unreachable)
-    }
-
-    /// Empty assembly is a barrier. Each output must be tied to an input, which it then equals.
-    fn inline_asm(&mut self, inst: &Inst, call: &Call, asm: &InlineAsm) -> NodeId {
-        let constraints: Vec<&str> =
-            asm.constraints.split(',').filter(|c| !c.is_empty() && !c.starts_with('~')).collect();
-        let is_result =
-            |constraint: &&str| constraint.starts_with('=') && !constraint.contains('*');
-        let arguments = constraints
-            .iter()
-            .filter(|constraint| !is_result(constraint))
-            .zip(&self.body[call.args]);
-        let tied = |(output, _): (usize, _)| {
-            let found = arguments.clone().find(|(constraint, _)| constraint.parse() == Ok(output));
-            found.map(|(_, argument)| argument.value)
-        };
-        let sources: Option<Vec<Value>> =
-            constraints.iter().enumerate().filter(|(_, c)| is_result(c)).map(tied).collect();
-        let mut leaves = Nodes::new();
-        sources.iter().flatten().for_each(|&source| self.flatten(source, &mut leaves));
-        let mut wanted = Vec::new();
-        self.types.for_each_leaf(inst.ty, 0, &mut |leaf, _| wanted.push(self.ty(leaf)));
-        if !asm.text.trim_ascii().is_empty()
-            || !leaves.iter().map(|&leaf| self.b.ty(leaf)).eq(wanted)
-        {
-            return self
-                .b
-                .refuse(Ty::VOID, "inline assembly is not supported, except for an empty barrier");
-        }
-        self.b.make(Node::leaf(Op::BARRIER, Ty::VOID, 0));
-        self.gather(inst.ty, &mut leaves.into_iter())
     }
 
     pub(super) fn va_arg(&mut self, ty: Type, list: Value) -> NodeId {

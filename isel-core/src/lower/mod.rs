@@ -7,6 +7,7 @@ mod address_spaces;
 mod atomics;
 mod calls;
 mod control;
+mod inline_asm;
 mod instructions;
 mod intrinsics;
 mod math;
@@ -84,6 +85,8 @@ impl Lowerer {
 #[derive(Default)]
 struct Scratch {
     warnings: Vec<Problem>,
+    /// How the last inline assembly with labels has left.
+    asm_exit: NodeId,
     /// The node of each argument and instruction.
     values: Vec<NodeId>,
     /// Whether a phi takes the value, and so keeps it in a register of its own.
@@ -136,6 +139,7 @@ fn function<'a>(
     frame.distrusts_caller = attrs.get("stackrealign").is_some() || attrs.stack_align.is_some();
     frame.least_align = attrs.stack_align.map_or(0, |align| align.bytes() as u32);
     frame.is_untracked = attrs.flags.contains(FnFlags::NOCF_CHECK);
+    frame.is_naked = attrs.flags.contains(FnFlags::NAKED);
     if attrs.get("probe-stack").is_some() {
         let align = b.target.stack_align;
         frame.probe_bytes =
@@ -190,7 +194,9 @@ fn function<'a>(
     for (index, parameter) in header.signature.params.iter().enumerate() {
         this.scratch.values[index] = this.gather(parameter.ty, &mut arguments);
     }
-    this.protect_stack(attrs.flags);
+    if !attrs.flags.contains(FnFlags::NAKED) {
+        this.protect_stack(attrs.flags);
+    }
     for &block in body.cfg.reverse_post_order() {
         this.lower_block(block)?;
     }

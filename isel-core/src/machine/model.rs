@@ -410,6 +410,7 @@ impl Model {
         let (generic_operands, outputs) = match opcode {
             InstId::COPY => (2, 1),
             InstId::IMPLICIT_DEF => (1, 1),
+            InstId::INLINE_ASM => (1, 0),
             _ => (0, inst.outputs),
         };
         self.operands.resize(first_operand + generic_operands + inst.operands.len(), UNCONSTRAINED);

@@ -8,12 +8,14 @@ use crate::mir;
 use isel_mc::Subtarget;
 use isel_mc::code::{Code, Operand};
 
+type Inspection<T> = fn(&Job<'_>, &Results) -> T;
+
 pub struct Pass {
     pub name: &'static str,
     pub(super) run: fn(&mut Job<'_>, &mut Results) -> Result<(), Stop>,
-    pub(super) verify: Option<fn(&Job<'_>, &Results) -> Result<(), String>>,
+    pub(super) verify: Option<Inspection<Result<(), String>>>,
     /// The function as the pass leaves it, if that can be told from how it found it.
-    pub(super) print: Option<fn(&Job<'_>, &Results) -> String>,
+    pub(super) print: Option<Inspection<String>>,
 }
 
 pub const PASSES: [Pass; 6] = [

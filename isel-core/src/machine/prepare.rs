@@ -48,6 +48,11 @@ pub(super) fn prepare(
         if let Some(pseudo) = rule.pseudo {
             requirements.scratch_bytes = requirements.scratch_bytes.max(pseudo.scratch_bytes);
         }
+        if let (InstId::INLINE_ASM, &[Operand::Immediate(index), ..]) =
+            (inst.opcode, function.operands(inst))
+        {
+            requirements.has_calls |= function.asms[index as usize].may_call;
+        }
         if inst.operand_count <= rule.operand_count.into() {
             continue;
         }
@@ -62,6 +67,9 @@ pub(super) fn prepare(
                     } else if leaves && !rule.flags.any(InstFlags::CALL) {
                         requirements.results |= model.mask(register);
                     }
+                }
+                Operand::Clobber(register) => {
+                    requirements.clobbered |= model.unit_mask(subtarget.unit(register))
                 }
                 Operand::Call { abi, returns_twice, .. } if !leaves => {
                     requirements.has_calls = true;
@@ -78,7 +86,12 @@ pub(super) fn prepare(
         requirements.scratch_bytes = needs.fold(requirements.scratch_bytes, u32::max);
     }
     if !model.has_virtual_registers() {
-        choose_pointers(subtarget, model, function, fixed, &mut requirements)?;
+        if !function.frame.is_naked {
+            choose_pointers(subtarget, model, function, fixed, &mut requirements)?;
+        }
+        if !function.asms.is_empty() {
+            refuse_frame_registers(subtarget, model, function, &requirements)?;
+        }
     } else if function.frame.is_dynamic {
         return Err("the target has no stack for a dynamic `alloca`".into());
     }
@@ -94,6 +107,34 @@ pub(super) fn refuse_forbidden(subtarget: &Subtarget, register: RegId) -> Result
     }
     let name = subtarget.tables.registers[register.index()].asm_name;
     Err(format!("this needs the register {name}, which a feature reserves"))
+}
+
+/// Inline assembly cannot have a register that this function's frame depends on.
+fn refuse_frame_registers(
+    subtarget: &Subtarget,
+    model: &Model,
+    function: &Function,
+    requirements: &Requirements,
+) -> Result<(), String> {
+    let asms = function.insts.iter().filter(|inst| inst.opcode == InstId::INLINE_ASM);
+    for &operand in asms.flat_map(|&inst| function.operands(inst)) {
+        let (register, kept) = match operand {
+            Operand::FixedUse(_, register) | Operand::FixedDef(_, register) => {
+                (register, model.all & !requirements.allocatable)
+            }
+            Operand::Clobber(register) => {
+                (register, requirements.frame_pointer.map_or(0, |own| model.mask(own)))
+            }
+            _ => continue,
+        };
+        if model.unit_mask(subtarget.unit(register)) & kept != 0 {
+            let name = subtarget.tables.registers[register.index()].asm_name;
+            return Err(format!(
+                "inline assembly cannot have {name} here, because the frame needs it"
+            ));
+        }
+    }
+    Ok(())
 }
 
 fn choose_pointers(

@@ -108,6 +108,7 @@ impl MirPrinter<'_> {
                 }
                 Operand::Register(register) => self.register(register),
                 Operand::NoRegister => "$noreg".into(),
+                Operand::Clobber(register) => format!("~{}", self.register(register)),
                 Operand::Immediate(number) => number.to_string(),
                 Operand::Symbol { symbol, offset, modifier } => {
                     self.address(self.symbol(symbol, &self.function.externals), offset, modifier)
@@ -159,6 +160,7 @@ impl MirPrinter<'_> {
                     code.operands(first_operand, operand_count).split_at(info.outputs.into());
                 line(list(results.iter().map(spell)), info.name, list(inputs.iter().map(spell)))
             }
+            Item::Asm { index, .. } => format!("  INLINE_ASM {index}\n"),
             Item::Label(label) => format!("L{}:\n", label.0),
             Item::Align(bytes) => format!("  ALIGN {bytes}\n"),
             Item::Cfi(cfi) => line(

@@ -58,6 +58,8 @@ impl Options {
 /// The flags of the command line that the library does not offer.
 #[derive(Clone, Debug, Default)]
 pub struct Flags {
+    /// Inline assembly goes into assembly unchecked.
+    pub no_integrated_as: bool,
     pub function_sections: bool,
     pub data_sections: bool,
     pub code_model: Option<String>,
@@ -97,8 +99,7 @@ fn answer(tables: &Tables, kind: SettingKind, key: &str, value: &str) -> Answer 
 
 /// The features that a definition's attributes turn on, or the attribute that it cannot have.
 fn attribute_features(tables: &Tables, attrs: &FnAttrs<'_>) -> Result<Vec<FeatureId>, String> {
-    let unsupported = FnFlags::NAKED
-        | FnFlags::SAFESTACK
+    let unsupported = FnFlags::SAFESTACK
         | FnFlags::SHADOWCALLSTACK
         | FnFlags::SPECULATIVE_LOAD_HARDENING
         | FnFlags::FN_RET_THUNK_EXTERN;

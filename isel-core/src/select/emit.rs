@@ -130,6 +130,8 @@ impl<'a> InstEmitter<'a> {
             if state.chosen == UNMATCHED {
                 if op.is_register_copy() && !dag.info(id).is_replaced {
                     self.copy(id)?;
+                } else if op == Op::BARRIER && dag[id].imm != 0 {
+                    self.inline_asm(id);
                 }
             } else if !self.target.op_flags[op.index()].any(OpFlags::LEAF) {
                 self.select(id, self.cover.matches[state.chosen as usize])?;
@@ -263,6 +265,41 @@ impl<'a> InstEmitter<'a> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// A barrier with a number, after the copies of its inputs and before those of its outputs.
+    fn inline_asm(&mut self, barrier: NodeId) {
+        let (dag, target, index) = (self.dag, self.target, self.dag[barrier].imm - 1);
+        let mut operands = vec![Operand::Immediate(index)];
+        operands.append(&mut self.scratch.waiting);
+        let following = (barrier.0 + 1..dag.nodes.len() as u32).map(NodeId);
+        for id in following.take_while(|&id| dag[id].op == Op::CALL_RESULT) {
+            let register = RegId(dag[id].detail as u16);
+            let vreg = self.fixed_vreg(register, dag[id].ty);
+            self.scratch.values[id.index()] = (vreg, ALWAYS);
+            operands.push(Operand::FixedDef(vreg, register));
+        }
+        if target
+            .tables
+            .frame
+            .lowerings
+            .iter()
+            .any(|each| each.virtual_registers && target.holds(each.condition))
+        {
+            for operand in &mut operands {
+                *operand = match *operand {
+                    Operand::FixedUse(value, _) => Operand::Use(value),
+                    Operand::FixedDef(value, _) => Operand::Def(value),
+                    other => other,
+                };
+            }
+        }
+        let mut clobbers = self.out.asms[index as usize].clobbers.clone();
+        clobbers.sort_unstable_by_key(|register| register.0);
+        clobbers.dedup();
+        operands.extend(clobbers.into_iter().map(Operand::Clobber));
+        self.push(InstId::INLINE_ASM, &operands);
+        (self.flags_writer, self.flags_node) = (None, NodeId::NONE);
     }
 
     fn fixed_use(&mut self, id: NodeId, register: RegId) -> Result<Operand, Error> {

@@ -11,10 +11,13 @@ impl InstId {
     pub const IMPLICIT_DEF: Self = Self(2);
     /// Ends a block that control never leaves. It prints nothing.
     pub const UNREACHABLE: Self = Self(3);
+    /// Inline assembly. Operand 0 is its number in the function.
+    pub const INLINE_ASM: Self = Self(4);
 }
 
 /// The names of the instructions that open every table. They have no operand descriptions.
-pub const GENERIC_INSTRUCTIONS: [&str; 4] = ["ENTRY", "COPY", "IMPLICIT_DEF", "UNREACHABLE"];
+pub const GENERIC_INSTRUCTIONS: [&str; 5] =
+    ["ENTRY", "COPY", "IMPLICIT_DEF", "UNREACHABLE", "INLINE_ASM"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InstFlags(pub u32);
@@ -38,6 +41,10 @@ impl InstFlags {
     pub const EXTENDING_MOVE: Self = Self(1 << 11);
     /// It has no inputs, and runs once, on entry to a function that needs its result.
     pub const FUNCTION_CONSTANT: Self = Self(1 << 12);
+    /// Any other instruction that has its text or its bits comes first.
+    pub const FALLBACK: Self = Self(1 << 13);
+    /// The disassembler never gives it.
+    pub const PARSER_ONLY: Self = Self(1 << 14);
 
     pub const fn any(self, other: Self) -> bool {
         self.0 & other.0 != 0
@@ -71,6 +78,8 @@ pub struct OperandInfo {
     /// `dst`, or `src.base` for a part of a compound operand.
     pub name: &'static str,
     pub kind: OperandKind,
+    /// The width of an immediate's type; 0 for a pointer's.
+    pub bits: u8,
 }
 
 /// What an instruction leaves in its first output's unit, above the result's low bits.

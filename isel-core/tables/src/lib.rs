@@ -7,6 +7,7 @@
 //! Only generated code and our own crates use this crate. It changes with any release.
 #![doc(hidden)]
 
+pub mod assembly;
 pub mod calls;
 pub mod eval;
 pub mod expr;

@@ -21,6 +21,9 @@ pub enum Piece {
     Name(u8, u16),
     /// Each of its bits that is set chooses one of them.
     BitNames(u8, u16),
+    /// So many [`Piece::Case`]s follow. If none is for the operand, it is a bare number.
+    NameOrNumber(u8, u16),
+    Case(u16, Text),
     /// Another template, whose operand 0 is this operand.
     Format(u8, Template),
     /// Skips so many pieces unless one of the operands in the bit set passes the test.
@@ -65,6 +68,11 @@ pub struct Variant {
     pub instructions: &'static [Template],
     /// Indexed by [`ModifierId`].
     pub modifiers: &'static [Template],
+    /// The `ImmediateFormat`, and an operand with no format.
+    pub immediate: Template,
+    pub bare: Template,
+    /// The lines that switch to it.
+    pub switches: &'static [&'static str],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -79,6 +87,12 @@ pub struct Modifier {
     pub value: Option<ExprId>,
     pub is_got_entry: bool,
     pub is_plt_entry: bool,
+    pub is_thread_local: bool,
+    pub is_pc_relative: bool,
+    pub is_paired: bool,
+    /// Whether `value` is right for an address.
+    pub reach: Option<ExprId>,
+    pub is_code_gen_only: bool,
 }
 
 /// The fixups that open [`Output::fixups`]: fields of whole bytes.
@@ -101,6 +115,19 @@ impl ByteField {
     pub const NAMES: [&str; 10] = [
         "data8", "data16", "data32", "data64", "signed32", "pcrel8", "pcrel16", "pcrel32",
         "pcrel64", "branch32",
+    ];
+
+    pub const ALL: [Self; 10] = [
+        Self::Data8,
+        Self::Data16,
+        Self::Data32,
+        Self::Data64,
+        Self::Signed32,
+        Self::PcRel8,
+        Self::PcRel16,
+        Self::PcRel32,
+        Self::PcRel64,
+        Self::Branch32,
     ];
 
     pub const fn bytes(self) -> usize {
@@ -148,6 +175,8 @@ pub struct Field {
     /// An index into [`Output::fixups`].
     pub fixup: Option<u16>,
     pub runs: &'static [BitRun],
+    /// A pattern can give it a negative number.
+    pub is_signed: bool,
 }
 
 impl Field {
@@ -201,6 +230,7 @@ pub enum Encoding {
 pub struct Elf {
     pub machine: u16,
     pub flags: u32,
+    pub optional_flags: u32,
     pub has_addends: bool,
     /// The longest first.
     pub nops: &'static [&'static [u8]],
@@ -238,6 +268,9 @@ pub struct Output {
     pub type_prefix: &'static str,
     /// For 1, 2, 4 and 8 bytes.
     pub data_directives: &'static [&'static str],
+    pub word_bytes: u8,
+    pub aligns_in_bytes: bool,
+    pub ignored_directives: &'static [&'static str],
     pub has_call_frame_info: bool,
     pub module: Option<crate::module_syntax::ModuleSyntax>,
 
@@ -256,6 +289,7 @@ pub struct Output {
     pub sections: &'static [ElfSection],
     /// More bits for the object's header. The last whose condition ever holds is taken.
     pub elf_flags: &'static [(u32, ConditionId)],
+    pub assembly: crate::assembly::Assembly,
 }
 
 impl Output {

@@ -13,6 +13,7 @@ pub type Units = u128;
 pub struct Register {
     pub name: &'static str,
     pub asm_name: &'static str,
+    pub alt_names: &'static [&'static str],
     pub encoding: u16,
     pub unit: u8,
     /// Where in its unit the register starts. Only views from bit 0 are allocated.

@@ -196,12 +196,16 @@ struct Added {
 impl Added {
     fn finish(self, mut tables: Tables) -> &'static Tables {
         let added = || self.instructions.iter();
-        let output = &mut tables.output;
+        // The aliases follow the instructions, and give way to the new ones.
+        let (output, own) = (&mut tables.output, tables.instructions.len());
+        output.assembly.aliases = &[];
         tables.instructions =
             leak(tables.instructions.iter().copied().chain(added().map(|it| it.0)));
         output.encodings = leak(output.encodings.iter().copied().chain(added().map(|it| it.1)));
         output.variants = leak(output.variants.iter().map(|variant| Variant {
-            instructions: leak(variant.instructions.iter().copied().chain(added().map(|it| it.2))),
+            instructions: leak(
+                variant.instructions.iter().copied().take(own).chain(added().map(|it| it.2)),
+            ),
             ..*variant
         }));
         tables.frame.pseudos = [tables.frame.pseudos, &self.pseudos].concat().leak();

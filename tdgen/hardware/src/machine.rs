@@ -4,7 +4,7 @@ use crate::{Options, Tested, leak, setup_error};
 use isel_core::mc::Subtarget;
 use isel_core::options::{HOST, find_architecture};
 use isel_core::{Compiler, Target};
-use isel_tables::meaning::{Meaning, Meanings};
+use isel_tables::meaning::{Action, Meaning, Meanings};
 use isel_tables::output::{Directive, Encoding, NO_TEMPLATE, Variant};
 use isel_tables::*;
 use std::sync::{Arc, Mutex};
@@ -107,11 +107,17 @@ impl<'r> Machine<'r> {
         &self.tables.instructions[id.index()]
     }
 
-    /// Those that the subtarget has, and that have a text or an expansion.
+    /// Those that the subtarget has, and that have a text or an expansion. Forms that only our
+    /// assembler uses are left out, since another need not know them.
     pub fn instructions(&self) -> impl Iterator<Item = InstId> {
         let texts = self.tables.output.variants[0].instructions;
-        let all = (GENERIC_INSTRUCTIONS.len()..texts.len()).map(|id| InstId(id as u16));
+        let count = texts.len().min(self.tables.instructions.len());
+        let all = (GENERIC_INSTRUCTIONS.len()..count).map(|id| InstId(id as u16));
         all.filter(|&id| self.subtarget.holds(self.instruction(id).condition))
+            .filter(|&id| {
+                let is_for_assembly = InstFlags(InstFlags::PARSER_ONLY.0 | InstFlags::FALLBACK.0);
+                !self.instruction(id).flags.any(is_for_assembly) || self.meaning(id).is_some()
+            })
             .filter(|&id| texts[id.index()] != NO_TEMPLATE || self.is_pseudo(id))
     }
 
@@ -129,7 +135,11 @@ impl<'r> Machine<'r> {
             self.tables.output.relaxations.iter().find(|pair| pair.1 == *id).map(|pair| pair.0)
         };
         let mut forms = std::iter::successors(Some(id), shorter).take(16);
-        forms.find_map(|id| self.meanings()?.instructions[id.index()].as_ref())
+        // A probe does not know where it lies.
+        let counter = self.meanings()?.counter.map(|(register, _)| Action::Register(register));
+        forms
+            .find_map(|id| self.meanings()?.instructions[id.index()].as_ref())
+            .filter(|meaning| meaning.steps.iter().all(|step| Some(step.action) != counter))
     }
 
     pub fn units(&self, registers: &[RegId]) -> Units {

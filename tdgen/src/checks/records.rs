@@ -5,7 +5,9 @@ use rustc_hash::FxHashMap;
 use tdgen_lang::{Dag, Def, Diagnostic, Value};
 
 /// The warnings that a record's `AllowedWarnings` can name.
-const WARNINGS: [&str; 8] = [
+const WARNINGS: [&str; 10] = [
+    "ambiguous-length",
+    "ambiguous-text",
     "duplicate-text",
     "hidden-predicate",
     "hole",

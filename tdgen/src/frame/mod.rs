@@ -212,6 +212,27 @@ fn lowering<'r>(model: &Model<'r>, def: Def<'r>) -> Result<FrameLowering> {
     Ok(lowering)
 }
 
+/// The steps that an alias stands for.
+pub(crate) fn expansion<'r>(
+    model: &Model<'r>,
+    alias: &crate::model::Instruction<'r>,
+) -> Result<Template> {
+    let scope = Scope::of_instruction(model, alias);
+    let template = Reader::new(model, &scope).template(alias.def, "Steps", ConditionId::ALWAYS)?;
+    for step in template.steps {
+        if let TemplateStep::Inst(id, _) = *step
+            && model.instruction(id).flags.any(InstFlags::PSEUDO)
+        {
+            let message = format!(
+                "`{}` is a pseudo-instruction, which an alias cannot use",
+                model.instruction(id).def
+            );
+            return Err(mistake(message, field_span(alias.def, "Steps")));
+        }
+    }
+    Ok(template)
+}
+
 fn pseudo<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Option<Pseudo>> {
     let Some(instruction) = model.instruction_of(def) else {
         let is_reported = def.is_subclass_of("Instruction");

@@ -75,12 +75,15 @@ pub(crate) fn table(library: &Library<'_, '_>) -> Meanings {
         (function.steps.iter().all(|step| is_known(step.action)))
             .then(|| Meaning { steps: leak(function.steps.iter().copied()), sets: leak(sets) })
     });
-    let constants = (0..).zip(&model.registers).filter_map(|(id, (def, _))| {
-        Some((RegId(id), def.get::<Option<i64>>("ConstantValue").ok()??))
-    });
+    let registers_with = |field: &'static str| {
+        (0..).zip(&model.registers).filter_map(move |(id, (def, _))| {
+            Some((RegId(id), def.get::<Option<i64>>(field).ok()??))
+        })
+    };
     Meanings {
         pointer: library.pointer,
         instructions: leak(GENERIC_INSTRUCTIONS.iter().map(|_| None).chain(meanings)),
-        constants: leak(constants),
+        constants: leak(registers_with("ConstantValue")),
+        counter: registers_with("ProgramCounterOffset").next(),
     }
 }

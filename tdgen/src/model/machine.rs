@@ -48,6 +48,7 @@ impl Architecture<'_> {
 pub struct Register<'r> {
     pub name: &'r str,
     pub asm_name: &'r str,
+    pub alt_names: Vec<&'r str>,
     pub encoding: u16,
     pub unit: u8,
     pub bit_offset: u16,

@@ -97,6 +97,7 @@ fn format(def: Def<'_>) -> Result<Elf> {
     Ok(Elf {
         machine: def.get("Machine")?,
         flags: def.get("Flags")?,
+        optional_flags: def.get("OptionalFlags")?,
         has_addends: def.bit("HasAddends")?,
         nops: leak(nops.into_iter().map(leak)),
         code_symbol: leak_str(def.string("CodeSymbol")?),

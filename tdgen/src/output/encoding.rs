@@ -200,12 +200,24 @@ impl<'r> Reader<'_, 'r> {
     }
 
     fn field(&self, index: usize, operand: &Operand<'r>, runs: Vec<BitRun>) -> Result<Field> {
-        let mut field = Field { operand: index as u8, value: None, fixup: None, runs: leak(runs) };
+        let mut field = Field {
+            operand: index as u8,
+            value: None,
+            fixup: None,
+            runs: leak(runs),
+            is_signed: false,
+        };
         if let OperandKind::Register { class, .. } = operand.kind {
-            self.check_distinct(class)?;
+            if operand.def.is_subclass_of("RegisterClass") {
+                field.value = self.model.expression(operand.def, "EncodedValue")?;
+            }
+            let encoded = |number: u16| {
+                field.value.map_or(number.into(), |expr| self.model.evaluate(expr, number.into()))
+            };
+            self.check_distinct(class, &encoded)?;
             let mut registers =
                 members(self.model, class).into_iter().map(|id| self.model.register(id));
-            return match registers.find(|each| !field.holds(each.encoding.into(), false)) {
+            return match registers.find(|each| !field.holds(encoded(each.encoding), false)) {
                 Some(lost) => {
                     let value = format!("`{}`, whose encoding is {}", lost.name, lost.encoding);
                     Err(self.too_narrow(operand, &field, &value))
@@ -217,22 +229,27 @@ impl<'r> Reader<'_, 'r> {
         let named = |def| self.fixups.named_by(def, "Fixup");
         field.fixup = named(self.def).or(named(operand.def));
         match operand.kind {
-            OperandKind::Immediate { range } => self.check_range(operand, &field, range)?,
+            OperandKind::Immediate { range } => {
+                field.is_signed = self.check_range(operand, &field, range)?
+            }
             _ => field.fixup = field.fixup.or(Some(ByteField::PcRel32 as u16)),
         }
         Ok(field)
     }
 
-    fn check_distinct(&self, class: ClassId) -> Result<()> {
+    fn check_distinct(&self, class: ClassId, encoded: &dyn Fn(u16) -> i64) -> Result<()> {
         let class = self.model.class(class);
         let all = class.members.iter().map(|id| &self.model.registers[id.index()]);
         for (index, (def, register)) in all.clone().enumerate() {
             let mut earlier = all.clone().take(index);
-            if let Some((other, _)) = earlier.find(|(_, it)| it.encoding == register.encoding) {
+            if let Some((other, _)) =
+                earlier.find(|(_, it)| encoded(it.encoding) == encoded(register.encoding))
+            {
                 let (first, second) = (*def.min(other), *def.max(other));
                 let message = format!(
                     "`{second}` and `{first}` are both in `{}`, and both are encoded as {}",
-                    class.name, register.encoding
+                    class.name,
+                    encoded(register.encoding)
                 );
                 return Err(second.explain(
                     Diagnostic::error("duplicate-encoding", message)
@@ -244,13 +261,14 @@ impl<'r> Reader<'_, 'r> {
         Ok(())
     }
 
-    /// Every constant that can reach the operand must fit, all as signed or all as unsigned.
+    /// Every constant that can reach the operand must fit, all as signed or all as unsigned. Says
+    /// whether some are negative.
     fn check_range(
         &self,
         operand: &Operand<'r>,
         field: &Field,
         range: Option<ExprId>,
-    ) -> Result<()> {
+    ) -> Result<bool> {
         let names: Vec<&str> = operand.def.list("PrintNames")?;
         let range = match (range, self.pattern_leaf(&operand.name)) {
             (Some(range), _) => Some(range),
@@ -261,7 +279,7 @@ impl<'r> Reader<'_, 'r> {
             (None, Some(leaf)) if leaf == operand.def || ["imm", "timm"].contains(&leaf.name()) => {
                 None
             }
-            (None, _) => return Ok(()),
+            (None, _) => return Ok(false),
         };
         let bits = self.model.value_type(operand.def.def("Type")?)?.bits();
         let accepts = |&value: &i64| match range {
@@ -281,7 +299,7 @@ impl<'r> Reader<'_, 'r> {
                 let help = "give the operand an ImmLeaf whose range the field can hold";
                 Err(self.too_narrow(operand, field, &values[a.max(b)].to_string()).with_help(help))
             }
-            _ => Ok(()),
+            (_, as_unsigned) => Ok(as_unsigned.is_some()),
         }
     }
 

@@ -1,6 +1,7 @@
 //! Reads and checks the records of `Assembly.td`: how instructions are printed and encoded.
 
 mod ambiguity;
+mod assembly;
 mod elf;
 mod encoding;
 mod module_syntax;
@@ -33,11 +34,18 @@ fn read<'r>(model: &Model<'r>, syntax: Def<'r>) -> Result<Output> {
     if data_directives.len() != 4 {
         return invalid("DataDirectives", "there must be directives for 1, 2, 4 and 8 bytes");
     }
+    let word_bytes: u8 = syntax.get("WordBytes")?;
+    if ![1, 2, 4, 8].contains(&word_bytes) {
+        return invalid("WordBytes", "a word has 1, 2, 4 or 8 bytes");
+    }
+
     let mut pool = text::Pool::new();
+    let (alias_forms, aliases) = assembly::aliases(model);
     let variants = (0..variant_defs.len())
-        .map(|index| text::variant(model, &mut pool, &variant_defs, index))
+        .map(|index| text::variant(model, &mut pool, &variant_defs, index, &alias_forms))
         .collect::<Result<Vec<_>>>()?;
 
+    let assembly = assembly::read(model, &mut pool, &variant_defs, aliases);
     let module = module_syntax::read(model, &mut pool, syntax)?;
 
     let fixups = elf::Fixups::read(model);
@@ -60,6 +68,12 @@ fn read<'r>(model: &Model<'r>, syntax: Def<'r>) -> Result<Output> {
         comment: leak_str(syntax.string("Comment")?),
         type_prefix: leak_str(syntax.string("TypePrefix")?),
         data_directives: leak(data_directives.into_iter().map(leak_str)),
+        word_bytes,
+        aligns_in_bytes: syntax.bit("AlignsInBytes")?,
+        ignored_directives: leak(
+            syntax.list::<&str>("IgnoredDirectives")?.into_iter().map(leak_str),
+        ),
+        assembly,
         has_call_frame_info: syntax.bit("HasCallFrameInfo")?,
         module,
         modifiers: leak(model.modifiers.iter().filter_map(modifier)),
@@ -82,6 +96,11 @@ fn modifier<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Modifier> {
         value: model.expression(def, "Value")?,
         is_plt_entry: def.bit("isPltEntry")?,
         is_got_entry: def.bit("isGotEntry")?,
+        is_thread_local: def.bit("isThreadLocal")?,
+        is_pc_relative: def.bit("isPCRelative")?,
+        is_paired: def.bit("isPaired")?,
+        reach: model.expression(def, "Reach")?,
+        is_code_gen_only: def.bit("isCodeGenOnly")?,
     })
 }
 

@@ -84,11 +84,12 @@ pub(super) fn variant<'r>(
     pool: &mut Pool,
     variants: &[Def<'r>],
     index: usize,
+    aliases: &[Instruction<'r>],
 ) -> Result<Variant> {
     let def = variants[index];
     let mut compiler = Compiler { model, pool, variants, index, formats: FxHashMap::default() };
     let mut instructions = vec![NO_TEMPLATE; GENERIC_INSTRUCTIONS.len()];
-    for instruction in &model.instructions {
+    for instruction in model.instructions.iter().chain(aliases) {
         let template = model.check(instruction.def, compiler.instruction(instruction));
         instructions.push(template.unwrap_or(NO_TEMPLATE));
     }
@@ -96,6 +97,7 @@ pub(super) fn variant<'r>(
     let modifiers = leak(model.modifiers.iter().map(modifier));
     let directives = model.read_all("AsmDirective", |def| compiler.directive(def));
 
+    let immediate = compiler.over_value(def, "ImmediateFormat")?;
     let mut words: Vec<&str> = def.list("ReservedWords")?;
     if def.bit("ReservesRegisterNames")? {
         words.extend(model.registers.iter().map(|(_, register)| register.asm_name));
@@ -110,7 +112,26 @@ pub(super) fn variant<'r>(
         directives: leak(directives.into_iter().filter(|each| !each.text.is_empty())),
         instructions: leak(instructions),
         modifiers,
+        immediate,
+        bare: pool.template(Compiled::bare().pieces),
+        switches: leak(def.list::<&str>("Switches")?.into_iter().map(leak_str)),
     })
+}
+
+/// For each variant, a template over `$value`; none if the field is unset.
+pub(super) fn value_formats<'r>(
+    model: &Model<'r>,
+    pool: &mut Pool,
+    variants: &[Def<'r>],
+    def: Def<'r>,
+    field: &str,
+) -> Result<&'static [Template]> {
+    let count = if def.get::<Option<&str>>(field)?.is_some() { variants.len() } else { 0 };
+    let compile = |index| {
+        Compiler { model, pool, variants, index, formats: FxHashMap::default() }
+            .over_value(def, field)
+    };
+    Ok(leak((0..count).map(compile).collect::<Result<Vec<_>>>()?))
 }
 
 /// A template whose operands, `names`, are all text.
@@ -223,6 +244,27 @@ impl<'r> Compiler<'_, 'r> {
         Ok(out)
     }
 
+    fn over_value(&mut self, def: Def<'r>, field: &str) -> Result<Template> {
+        let value = Binding { name: "value".into(), operand: 0, plain: Compiled::bare(), parts: 1 };
+        let pieces = self.compile(def, field, &[value])?.pieces;
+        Ok(self.pool.template(pieces))
+    }
+
+    fn named_values(&mut self, def: Def<'r>) -> Result<Vec<Piece>> {
+        let case = |arg: tdgen_lang::DagArg<'r>| {
+            let value = arg.value.as_int().and_then(|value| value.try_into().ok());
+            let (value, name) = value.zip(arg.name).ok_or_else(|| {
+                Diagnostic::error(
+                    "bad-value",
+                    "expected a number up to 65535 and its name, as in `3:$three`",
+                )
+                .at(arg.span)
+            })?;
+            Ok(Piece::Case(value, self.pool.text(name)))
+        };
+        def.dag("ValueNames")?.args().map(case).collect()
+    }
+
     fn append(&mut self, out: &mut Compiled, binding: &Binding) {
         let operand = binding.operand as u8;
         out.mentions |= binding.plain.mentions << operand;
@@ -241,8 +283,10 @@ impl<'r> Compiler<'_, 'r> {
             return Ok(known.clone());
         }
         let names: Vec<&str> = def.list("PrintNames")?;
-        let mut plain = Compiled::bare();
-        if !names.is_empty() {
+        let (mut plain, cases) = (Compiled::bare(), self.named_values(def)?);
+        if !cases.is_empty() {
+            plain.pieces = [vec![Piece::NameOrNumber(0, cases.len() as u16)], cases].concat();
+        } else if !names.is_empty() {
             let piece = if def.bit("PrintsEachBit")? { Piece::BitNames } else { Piece::Name };
             plain.pieces = vec![piece(0, names.len() as u16)];
             plain.pieces.extend(names.iter().map(|name| Piece::Text(self.pool.text(name))));
@@ -250,7 +294,7 @@ impl<'r> Compiler<'_, 'r> {
         let value = [Binding { name: "value".into(), operand: 0, plain, parts: 1 }];
         let format = if def.get::<Option<&str>>("PrintFormat")?.is_some() {
             self.compile(def, "PrintFormat", &value)?
-        } else if is_whole_immediate && names.is_empty() {
+        } else if is_whole_immediate && value[0].plain.pieces.len() == 1 {
             self.compile(self.variants[self.index], "ImmediateFormat", &value)?
         } else {
             value[0].plain.clone()
@@ -326,7 +370,11 @@ impl<'r> Compiler<'_, 'r> {
         }
         let bindings = self.bindings(instruction)?;
         let compiled = self.compile(def, "AsmString", &bindings)?;
-        let accounted = needless_operands(self.model, instruction, compiled.mentions.into())?;
+        let accounted = match def.is_subclass_of("AsmSequence") {
+            true => compiled.mentions.into(),
+            false => needless_operands(self.model, instruction, compiled.mentions.into())?,
+        };
+        super::ambiguity::check_operands_apart(self.model, instruction, &compiled.pieces);
         let omitted = (0..instruction.operands.len()).find(|index| accounted >> index & 1 == 0);
         if let Some(index) = omitted.filter(|_| !is_pseudo(instruction)) {
             let operand = &instruction.operands[index];

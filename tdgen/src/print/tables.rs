@@ -93,10 +93,10 @@ printable! {
         stack_pointer, frame_pointer, reserved, stack_align, long_double, jump_table_entry,
         sign_extended_types
     };
-    struct Register { name, asm_name, encoding, unit, bit_offset, dwarf, condition };
+    struct Register { name, asm_name, alt_names, encoding, unit, bit_offset, dwarf, condition };
     struct RegisterClass { name, types, members, bank, condition, by_pointer_type };
     struct Instruction { name, place, flags, condition, operands, outputs, uses, defs, upper_bits };
-    struct OperandInfo { name, kind };
+    struct OperandInfo { name, kind, bits };
     enum OperandKind [
         Register { class, tied_to, early_clobber, frame_offset }, Immediate { range }, Block
     ];
@@ -179,14 +179,15 @@ printable! {
 // Assembly and objects.
 printable! {
     struct Output {
-        text, pieces, variants, variant_flag, comment, type_prefix, data_directives,
-        has_call_frame_info, module, modifiers, fixups, relocations, encoder, encodings, relaxations,
-        architectures, sections, elf_flags
+        text, pieces, variants, variant_flag, comment, type_prefix, data_directives, word_bytes, aligns_in_bytes,
+        ignored_directives, has_call_frame_info, module, modifiers, fixups, relocations, encoder, encodings, relaxations,
+        architectures, sections, elf_flags, assembly
     };
     struct output::Text(start, length);
     enum output::Piece [
         End, Text(text), Operand(a, b), Name(a, b), Format(a, b), Unless(a, b, c), Skip(count),
-        Symbol { with_offset, with_label }, Offset, Label, BitNames(a, b)
+        Symbol { with_offset, with_label }, Offset, Label, BitNames(a, b),
+        NameOrNumber(a, b), Case(a, b)
     ];
     enum output::Style [Bare, Addend, Magnitude, Unsigned(bits), Hex(bits), Call(text)];
     enum module_syntax::CallText [Variables, Arguments, Parameters, Result];
@@ -198,20 +199,32 @@ printable! {
     struct module_syntax::DeclaredAbi { address_space, is_entry, annotation };
     enum output::Test [Present, IsSymbol, IsNegative];
     struct output::Variant {
-        name, register_prefix, reserved_words, directives, instructions, modifiers
+        name, register_prefix, reserved_words, directives, instructions, modifiers, immediate, bare,
+        switches
     };
     struct output::Directive { text, condition };
-    struct output::Modifier { name, value, is_got_entry, is_plt_entry };
+    struct output::Modifier {
+        name, value, is_got_entry, is_plt_entry, is_thread_local, is_pc_relative, is_paired, reach,
+        is_code_gen_only
+    };
     struct output::Fixup { name, pc_relative, signed, offset, pc_bias, shift };
     struct output::Relocation { fixup, modifier, elf_type, condition };
     struct output::BitRun { from, to, width };
-    struct output::Field { operand, value, fixup, runs };
+    struct output::Field { operand, value, fixup, runs, is_signed };
     enum output::Encoding [None, Bits { bytes, fixed, fields }, External { form, fixup }];
     struct output::Elf {
-        machine, flags, has_addends, nops, code_symbol, unwind_section_type, return_address_column, far_jump
+        machine, flags, optional_flags, has_addends, nops, code_symbol, unwind_section_type, return_address_column, far_jump
     };
     struct output::ElfSection { name, elf_type, contents, flags, align, is_in_assembly, condition };
     struct output::ArchitectureOutput { function_align, elf };
+    struct assembly::Assembly { aliases, options, constraints, modifiers, clobbers };
+    struct assembly::Alias { form, expansion, is_printed };
+    struct assembly::AsmOption { text, enables, disables, pic, is_push, is_pop };
+    struct assembly::Constraint { name, kind, classes, condition };
+    enum assembly::ConstraintKind [Register(only), Group(all), Memory(a), Immediate(a), Flag(a)];
+    struct assembly::OperandModifier {
+        name, views, register_names, value, register, immediate, memory
+    };
 }
 
 // Frames.
@@ -244,7 +257,7 @@ printable! {
 
 // Meanings.
 printable! {
-    struct meaning::Meanings { pointer, instructions, constants };
+    struct meaning::Meanings { pointer, instructions, constants, counter };
     struct meaning::Meaning { steps, sets };
     struct meaning::Step { action, ty, operands };
     enum meaning::Action [

@@ -114,7 +114,7 @@ fn duplicate(kind: &str, name: &str, def: Def<'_>, earlier: Def<'_>) -> Diagnost
 }
 
 /// The features in a list field, with those that they imply.
-pub(super) fn feature_list<'r>(
+pub(crate) fn feature_list<'r>(
     model: &Model<'r>,
     def: Def<'r>,
     field: &str,
@@ -217,19 +217,10 @@ fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Architecture<'r>>
     };
     let layout = def.string("DataLayout")?;
     let mut parts = layout.split('-');
-    if parts.clone().any(|part| part == "E") {
-        if def.get::<Option<Def<'r>>>("Elf")?.is_some() {
-            return invalid(
-                "Elf",
-                "big-endian objects are not supported; leave `Elf` unset".into(),
-            );
-        }
-        if model.classes.iter().any(|(_, class)| class.types.iter().any(|ty| ty.is_vector())) {
-            return invalid(
-                "DataLayout",
-                "a big-endian machine cannot have vector registers".into(),
-            );
-        }
+    let has_vectors =
+        model.classes.iter().any(|(_, class)| class.types.iter().any(|ty| ty.is_vector()));
+    if has_vectors && parts.clone().any(|part| part == "E") {
+        return invalid("DataLayout", "a big-endian machine cannot have vector registers".into());
     }
     let pointer = parts.find_map(|part| part.strip_prefix("p:").or(part.strip_prefix("p0:")));
     let pointer = match pointer.map(|sizes| sizes.split(':').next().unwrap_or("").parse()) {

@@ -13,7 +13,9 @@ use tdgen_lang::{DagArg, Def, Diagnostic, Span};
 /// Templates test operands through a 32-bit set.
 const MAX_OPERANDS: usize = 32;
 
-const FLAGS: [(&str, InstFlags); 13] = [
+const FLAGS: [(&str, InstFlags); 15] = [
+    ("isFallback", InstFlags::FALLBACK),
+    ("isAsmParserOnly", InstFlags::FALLBACK.with(InstFlags::PARSER_ONLY)),
     ("mayLoad", InstFlags::MAY_LOAD),
     ("mayStore", InstFlags::MAY_STORE),
     ("hasSideEffects", InstFlags::SIDE_EFFECTS),
@@ -100,6 +102,34 @@ fn instruction<'r>(model: &Model<'r>, def: Def<'r>, id: InstId) -> Result<Instru
     read_constraints(model, &mut instruction)?;
     read_frame_address(&mut instruction, def, "")?;
     Ok(instruction)
+}
+
+/// An `AsmSequence`, as an instruction that has only inputs.
+pub(crate) fn alias<'r>(model: &Model<'r>, def: Def<'r>, id: InstId) -> Result<Instruction<'r>> {
+    let (written, operands, uses, defs) = Default::default();
+    let (flags, condition) = (InstFlags::FALLBACK, model.predicates(def)?);
+    let upper_bits = UpperBits::Undefined;
+    let mut alias = Instruction {
+        def,
+        id,
+        flags,
+        condition,
+        written,
+        operands,
+        outputs: 0,
+        uses,
+        defs,
+        upper_bits,
+    };
+    let is_single = def.is_subclass_of("InstAlias");
+    let list = if is_single { def.list("Steps")? } else { vec![def.dag("InOperandList")?] };
+    for arg in list.into_iter().flat_map(|list| list.args()) {
+        let is_known = |name| alias.written.iter().any(|operand| operand.name == name);
+        if !is_single || arg.name.is_some_and(|name| !is_known(name)) {
+            add_operand(model, &mut alias, arg, false)?;
+        }
+    }
+    Ok(alias)
 }
 
 fn add_operand<'r>(
@@ -263,7 +293,7 @@ fn read_frame_address(instruction: &mut Instruction<'_>, def: Def<'_>, prefix: &
     Err(Diagnostic::error("bad-constraint", message).at(span))
 }
 
-pub(crate) fn table(model: &Model<'_>) -> &'static [tables::Instruction] {
+pub(crate) fn table<'r>(model: &Model<'r>) -> &'static [tables::Instruction] {
     let generic = (0..).zip(GENERIC_INSTRUCTIONS).map(|(id, name)| tables::Instruction {
         name,
         place: Place { file: model.place(model.target).file, line: 0 },
@@ -271,6 +301,10 @@ pub(crate) fn table(model: &Model<'_>) -> &'static [tables::Instruction] {
             InstId::UNREACHABLE => {
                 InstFlags::PSEUDO.with(InstFlags::TERMINATOR).with(InstFlags::BARRIER)
             }
+            InstId::INLINE_ASM => InstFlags::PSEUDO
+                .with(InstFlags::SIDE_EFFECTS)
+                .with(InstFlags::MAY_LOAD)
+                .with(InstFlags::MAY_STORE),
             _ => InstFlags::PSEUDO,
         },
         condition: ConditionId::ALWAYS,
@@ -280,9 +314,16 @@ pub(crate) fn table(model: &Model<'_>) -> &'static [tables::Instruction] {
         defs: &[],
         upper_bits: UpperBits::Undefined,
     });
-    let info =
-        |operand: &Operand<'_>| OperandInfo { name: leak_str(&*operand.name), kind: operand.kind };
-    let described = model.instructions.iter().map(|instruction| tables::Instruction {
+    leak(generic.chain(model.instructions.iter().map(|instruction| entry(model, instruction))))
+}
+
+pub(crate) fn entry<'r>(model: &Model<'r>, instruction: &Instruction<'r>) -> tables::Instruction {
+    let info = |operand: &Operand<'r>| {
+        let ty = operand.def.def("Type").and_then(|ty| model.value_type(ty));
+        let bits = ty.map_or(0, |ty| ty.bits().min(64) as u8);
+        OperandInfo { name: leak_str(&*operand.name), kind: operand.kind, bits }
+    };
+    tables::Instruction {
         name: leak_str(instruction.def.name()),
         place: model.place(instruction.def),
         flags: instruction.flags,
@@ -292,6 +333,5 @@ pub(crate) fn table(model: &Model<'_>) -> &'static [tables::Instruction] {
         uses: leak(instruction.uses.iter().copied()),
         defs: leak(instruction.defs.iter().copied()),
         upper_bits: instruction.upper_bits,
-    });
-    leak(generic.chain(described))
+    }
 }

@@ -2,7 +2,7 @@
 
 pub(crate) mod calls;
 mod effects;
-mod features;
+pub(crate) mod features;
 pub(crate) mod instructions;
 pub(crate) mod options;
 mod registers;

@@ -46,6 +46,7 @@ pub(super) fn read<'r>(model: &mut Model<'r>) {
         let blank = Register {
             name: def.name(),
             asm_name: "",
+            alt_names: Vec::new(),
             encoding: 0,
             unit: units.iter().position(|&unit| unit == whole).unwrap_or(0) as u8,
             bit_offset,
@@ -68,6 +69,7 @@ fn register<'r>(model: &Model<'r>, def: Def<'r>, blank: Register<'r>) -> Result<
     let numbers = def.list::<i64>("DwarfNumbers")?.into_iter();
     Ok(Register {
         asm_name: def.string("AsmName")?,
+        alt_names: def.list("AltNames")?,
         encoding: def.get("HWEncoding")?,
         dwarf: Vec::from_iter(numbers.map(|number| number.try_into().unwrap_or(-1))),
         condition: model.predicates(def)?,

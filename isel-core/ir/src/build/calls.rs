@@ -126,6 +126,44 @@ impl Builder<'_, '_> {
         Ok(List::new(start..self.function.args.len()))
     }
 
+    /// Ends the block after the call of a `callbr`, with a switch on how its assembly has left.
+    pub fn leave_asm(&mut self, exits: &[Target], location: Location) -> Result<()> {
+        let is_asm = |call: &Call| match call.callee {
+            Callee::Asm(asm) => {
+                self.function[asm]
+                    .constraints
+                    .split(',')
+                    .filter(|each| each.starts_with('!'))
+                    .count()
+                    + 1
+                    == exits.len()
+            }
+            _ => false,
+        };
+        let Some(&call) = self.function.calls.last().filter(|call| is_asm(call)) else {
+            return fail(
+                location,
+                "`callbr` needs inline assembly, with a constraint `!i` for each label",
+            );
+        };
+        let (args, ty) = (List::new(0..0), Type::int(32));
+        self.function.calls.push(Call {
+            callee: Callee::AsmExit,
+            args,
+            own_attributes: (0, 0),
+            group: AttrsId::default(),
+            ..call
+        });
+        let op = Op::Call(CallId(self.function.calls.len() as u32 - 1));
+        let operand = |value| Operand { value, location, type_location: location };
+        let exit = operand(self.append(Operation { op, ty }, Flags::empty(), location, None)?);
+        let case =
+            |(number, &target)| Ok((operand(self.number((ty, location), &[number])?), target));
+        let cases = (0..).zip(exits).skip(1).map(case).collect::<Result<Vec<_>>>()?;
+        let switch = self.switch(exit, exits[0], &cases)?;
+        self.append(switch, Flags::empty(), location, None).map(drop)
+    }
+
     /// Adds `byval(ty)`.
     pub fn pass_by_value(&self, attrs: &mut ParamAttrs, at: TypeAt) -> Result<()> {
         let (ty, limit) = (self.sized_type(at)?, limits::MAX_DATA_BYTES);

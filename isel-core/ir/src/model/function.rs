@@ -630,6 +630,9 @@ pub enum Callee {
     Direct(SymbolId),
     Indirect(Value),
     Asm(AsmId),
+    /// An `i32` for the way in which the inline assembly just before has left: 0 at its end, and
+    /// else the number of the label, from 1.
+    AsmExit,
     /// An index into [`Function::undeclared`].
     Undeclared(u32),
 }
@@ -654,4 +657,5 @@ pub struct InlineAsm {
     pub constraints: String,
     pub side_effects: bool,
     pub align_stack: bool,
+    pub is_intel: bool,
 }

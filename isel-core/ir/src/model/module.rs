@@ -37,6 +37,8 @@ pub trait Bodies: Sync {
 pub struct Module<'a> {
     pub source_filename: Option<Cow<'a, [u8]>>,
     pub triple: Option<Cow<'a, str>>,
+    /// The lines of top-level assembly.
+    pub assembly: Vec<(Location, Cow<'a, [u8]>)>,
     /// The module's own layout, or else the default one.
     pub layout: DataLayout,
     /// Where the module states its layout, if it does.

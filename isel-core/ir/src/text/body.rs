@@ -21,6 +21,8 @@ pub(super) struct Locals<'a> {
     named: FxHashMap<Name<'a>, Meaning>,
     dense_numbers: u32,
     next_number: u64,
+    /// Those of the `callbr` that is being read.
+    pub asm_exits: Vec<Target>,
 }
 
 pub(super) fn read<'p>(source: &'p Source<'_>, b: Builder<'p, 'p>, symbol: SymbolId) -> Result<()> {
@@ -210,16 +212,26 @@ impl<'a> Parser<'_, 'a> {
                     }
                 };
                 *meaning = Meaning::Value(self.b.append(operation, flags, offset, promised)?);
-                Ok(false)
+                self.take_asm_exits(offset)
             }
             _ if name.is_some() => {
                 self.b.name_error(offset, "names an instruction that has no result")
             }
             Some(operation) => {
-                self.b.append(operation, flags, offset, None).map(|_| operation.is_terminator())
+                self.b.append(operation, flags, offset, None)?;
+                Ok(operation.is_terminator() || self.take_asm_exits(offset)?)
             }
             None => Ok(false),
         }
+    }
+
+    /// Ends the block after a `callbr`, and says whether there was one.
+    #[inline(always)]
+    fn take_asm_exits(&mut self, offset: u32) -> Result<bool> {
+        if self.locals.asm_exits.is_empty() {
+            return Ok(false);
+        }
+        self.b.leave_asm(&std::mem::take(&mut self.locals.asm_exits), offset).map(|()| true)
     }
 
     fn skip_use_list_orders(&mut self) -> Result<()> {

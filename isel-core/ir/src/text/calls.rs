@@ -60,6 +60,19 @@ impl<'p> Parser<'p, '_> {
         self.b.call(parts).map(Some)
     }
 
+    /// The call of a `callbr`. Its labels wait in `asm_exits` until that has been appended.
+    pub(super) fn call_with_exits(&mut self, flags: &mut Flags) -> Result<Option<Operation>> {
+        let call = self.call(Tail::None, flags)?;
+        self.cursor.expect_word("to")?;
+        let mut exits = vec![self.target()?];
+        self.cursor.expect(b'[')?;
+        while self.cursor.next_item(exits.len() - 1, b']')? {
+            exits.push(self.target()?);
+        }
+        self.locals.asm_exits = exits;
+        call.map_or_else(|| self.cursor.expected("inline assembly"), |call| Ok(Some(call)))
+    }
+
     /// If the call spells out its function type, reads the parameters and says whether it is variadic.
     fn parameter_types(&mut self, types: &mut SmallVec<[Type; 8]>) -> Result<Option<bool>> {
         if !self.cursor.eat(b'(') {
@@ -94,13 +107,14 @@ impl<'p> Parser<'p, '_> {
         let cursor = &mut self.cursor;
         let side_effects = cursor.eat_word("sideeffect");
         let align_stack = cursor.eat_word("alignstack");
-        if cursor.at_word("inteldialect") || cursor.at_word("unwind") {
-            return cursor.unsupported("this kind of inline assembly");
+        let is_intel = cursor.eat_word("inteldialect");
+        if cursor.at_word("unwind") {
+            return cursor.unsupported("inline assembly that unwinds");
         }
         let text = cursor.string()?.into_owned();
         cursor.expect(b',')?;
         let constraints = cursor.text_string()?.into_owned();
-        Ok(InlineAsm { text, constraints, side_effects, align_stack })
+        Ok(InlineAsm { text, constraints, side_effects, align_stack, is_intel })
     }
 
     /// `(arguments)`, which may end in `...` if the call `forwards` its caller's.

@@ -48,6 +48,7 @@ impl Parser<'_, '_> {
             b"tail" => return self.tail_call(Tail::Tail, flags),
             b"musttail" => return self.tail_call(Tail::MustTail, flags),
             b"notail" => return self.tail_call(Tail::NoTail, flags),
+            b"callbr" => return self.call_with_exits(flags),
             b"ret" => self.ret(),
             b"switch" => self.switch(),
             b"indirectbr" => self.indirect_branch(),
@@ -258,7 +259,6 @@ fn not_an_instruction<T>(at: Cursor<'_>) -> Result<T> {
     match at.peek_word() {
         b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret"
         | b"cleanuppad" | b"cleanupret" => at.unsupported("exception handling"),
-        b"callbr" => at.unsupported("`asm goto`"),
         _ => at.expected("an instruction"),
     }
 }

@@ -152,8 +152,9 @@ impl<'a> Reader<'_, 'a> {
             self.target()?;
         } else if cursor.eat_word("module") {
             cursor.expect_word("asm")?;
-            if !cursor.string()?.trim_ascii().is_empty() {
-                return fail(offset, "top-level assembly (`module asm`) is not supported");
+            let line = cursor.string()?;
+            if !line.trim_ascii().is_empty() {
+                self.module.assembly.push((offset, line));
             }
         } else if cursor.eat_word("uselistorder") || cursor.eat_word("uselistorder_bb") {
             cursor.skip_to_entity()?;

@@ -1,17 +1,17 @@
 //! Encodes one function. What it refers to outside itself is left as relocations.
 
+mod instruction;
 mod recent;
 
-use crate::code::{Cfi, Code, Item, Label, Operand, Symbol};
-use crate::encoder::{AddressField, Encoder};
-use crate::relax::{self, Filling, Form, Position, Relaxation};
+pub(crate) use instruction::{InstructionEncoder, Site};
+
+use crate::code::{Cfi, Code, Item, Label, Symbol};
+use crate::relax::{self, Filling, Position, Relaxation};
 use crate::relocation::{self, Relocation, Slot};
 use crate::section::SectionId;
 use crate::stream::{Data, Function, Outline};
-use crate::{Error, Location, unwind};
-use isel_tables::output::{Elf, Encoding};
-use isel_tables::{InstId, Tables};
-use recent::{Key, RecentEncodings};
+use crate::{Error, unwind};
+use isel_tables::output::Elf;
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Reference {
@@ -59,37 +59,10 @@ impl Encoded {
     }
 }
 
-/// An operand that cannot be encoded until the function is laid out.
-#[derive(Clone, Copy)]
-struct Site {
-    opcode: InstId,
-    location: Location,
-    operand: Operand,
-    slot: Slot,
-    /// The start of the instruction.
-    position: Position,
-    /// From there: where the slot starts, where its relocation applies, and what a distance is from.
-    slot_offset: u8,
-    relocation_offset: u8,
-    origin: i32,
-    preferred_fixup: Option<u16>,
-}
-
-/// Encodes single instructions.
-struct Instructions {
-    tables: &'static Tables,
-    external: Option<Box<dyn Encoder>>,
-    recent: RecentEncodings,
-    address_fields: Vec<AddressField>,
-    sites: Vec<Site>,
-    /// Indexed by [`InstId`]: what is known of the external encoder's branches.
-    forms: Vec<Option<Form>>,
-}
-
 pub struct FunctionEncoder<'a> {
     outline: &'a Outline<'a>,
     format: &'static Elf,
-    instructions: Instructions,
+    instructions: InstructionEncoder<'a>,
     relaxation: Relaxation,
     fixed: Vec<u8>,
     unwind_steps: Vec<(Position, Cfi)>,
@@ -97,16 +70,7 @@ pub struct FunctionEncoder<'a> {
 
 impl<'a> FunctionEncoder<'a> {
     pub(crate) fn new(outline: &'a Outline<'a>, format: &'static Elf) -> Self {
-        let tables = outline.tables;
-        let external = outline.encoder.map(|new| new(tables, outline.subtarget().architecture));
-        let instructions = Instructions {
-            tables,
-            external,
-            recent: RecentEncodings::default(),
-            address_fields: Vec::new(),
-            sites: Vec::new(),
-            forms: Vec::new(),
-        };
+        let instructions = InstructionEncoder::new(outline.subtarget(), outline.encoder);
         Self {
             outline,
             format,
@@ -142,8 +106,13 @@ impl<'a> FunctionEncoder<'a> {
                             .map_err(|message| Error::at(location, message))?;
                     }
                 }
+                Item::Asm { location, .. } => {
+                    return Err(Error::at(location, "this needs the assembler"));
+                }
                 Item::Label(label) => relaxation.define(label, fixed.len()),
-                Item::Align(align) => relaxation.add_gap(fixed.len(), Filling::Padding { align }),
+                Item::Align(align) => {
+                    relaxation.add_gap(fixed.len(), Filling::Padding { align, most: align })
+                }
                 Item::Cfi(step) => unwind_steps.push((relaxation.position(fixed.len()), step)),
             }
         }
@@ -160,7 +129,8 @@ impl<'a> FunctionEncoder<'a> {
             copied = gap.fixed as usize;
             let start = bytes.len();
             match gap.filling {
-                Filling::Padding { align } => {
+                Filling::Bytes(count) => bytes.resize(start + count as usize, 0),
+                Filling::Padding { align, .. } => {
                     pad_code(&mut bytes, start.next_multiple_of(align as usize), self.format.nops)
                 }
                 Filling::Branch { item, opcode, form, .. } => {
@@ -211,7 +181,7 @@ impl<'a> FunctionEncoder<'a> {
         let (target, addend) = match (expression.symbol, expression.plus.map(at), from) {
             (None, Some(to), Some(from)) if modifier.is_none() || expression.minus.is_some() => {
                 let value = relocation::modified(tables, modifier, to + addend - from)?;
-                return slot.fill(tables, place, value).map(|()| None);
+                return slot.fill(self.outline.subtarget(), place, value).map(|()| None);
             }
             (None, Some(to), None) => (Reference::Offset(to as u32), addend),
             (None, Some(to), Some(from)) => {
@@ -231,7 +201,11 @@ impl<'a> FunctionEncoder<'a> {
         };
         let fixups = [site.preferred_fixup, slot.fixup_id()];
         let elf_type = relocation::elf_type(self.outline.subtarget(), fixups, modifier)?;
-        slot.fill(tables, place, if self.format.has_addends { 0 } else { addend })?;
+        slot.fill(
+            self.outline.subtarget(),
+            place,
+            if self.format.has_addends { 0 } else { addend },
+        )?;
         let field = slot.bytes();
         Ok(Some(Relocation { offset, target, minus: None, addend, modifier, elf_type, field }))
     }
@@ -240,8 +214,12 @@ impl<'a> FunctionEncoder<'a> {
         let code = function.code;
         self.encode_fixed(code)?;
         let output = &self.outline.tables.output;
-        self.relaxation
-            .settle(output, code, |opcode, operands| self.instructions.form(opcode, operands))?;
+        self.relaxation.settle(output, &mut |opcode, item| {
+            let with_form = |longer| {
+                Ok((longer, self.instructions.form(longer, relax::operands_of(code, item))?))
+            };
+            relax::longer_form(output, opcode).map(with_form).transpose()
+        })?;
         let mut bytes = self.fill_gaps(code)?;
         let mut relocations = Vec::new();
         for site in &self.instructions.sites {
@@ -265,128 +243,11 @@ impl<'a> FunctionEncoder<'a> {
             false => None,
         };
         let padding = self.relaxation.gaps.iter().filter_map(|gap| match gap.filling {
-            Filling::Padding { align } => Some(u64::from(align)),
-            Filling::Branch { .. } => None,
+            Filling::Padding { align, .. } => Some(u64::from(align)),
+            _ => None,
         });
         let align = padding.fold(function.align, u64::max);
         Ok(Encoded { align, relocations, labels, unwind_entry, ..Encoded::new(function, bytes) })
-    }
-}
-
-impl Instructions {
-    #[cold]
-    fn fault(&self, opcode: InstId, problem: &str) -> String {
-        format!("cannot encode `{}`: {problem}", self.tables.instructions[opcode.index()].name)
-    }
-
-    /// Appends an instruction that will be at `position`, and notes its sites.
-    fn encode(
-        &mut self,
-        opcode: InstId,
-        operands: &[Operand],
-        (position, location): (Position, Location),
-        code: &mut Vec<u8>,
-    ) -> Result<(), String> {
-        let (tables, output) = (self.tables, &self.tables.output);
-        let site = |operand, slot| Site {
-            opcode,
-            location,
-            operand,
-            slot,
-            position,
-            slot_offset: 0,
-            relocation_offset: 0,
-            origin: 0,
-            preferred_fixup: None,
-        };
-        match output.encodings[opcode.index()] {
-            Encoding::None => {
-                return Err(self.fault(opcode, "it has neither `Inst` nor an EncoderForm"));
-            }
-            Encoding::Bits { bytes, mut fixed, fields } => {
-                for field in fields {
-                    let value = match operands[usize::from(field.operand)] {
-                        Operand::Register(register) => {
-                            tables.registers[register.index()].encoding.into()
-                        }
-                        Operand::NoRegister => 0,
-                        Operand::Immediate(value) => relocation::encoded(tables, field, value),
-                        Operand::Virtual { .. } => {
-                            return Err(self.fault(opcode, "its registers are virtual"));
-                        }
-                        address => {
-                            let fixup = &output.fixups[usize::from(field.fixup.unwrap_or(0))];
-                            let origin = i32::from(fixup.offset) + fixup.pc_bias;
-                            let slot = Slot::Bits(field, bytes);
-                            self.sites.push(Site {
-                                relocation_offset: fixup.offset,
-                                origin,
-                                ..site(address, slot)
-                            });
-                            continue;
-                        }
-                    };
-                    if !field.holds(value, value < 0) {
-                        return Err(
-                            self.fault(opcode, &format!("{value} does not fit in its field"))
-                        );
-                    }
-                    fixed |= field.scatter(value);
-                }
-                code.extend_from_slice(&fixed.to_le_bytes()[..bytes.into()]);
-            }
-            Encoding::External { form, fixup } => {
-                let Some(encoder) = &mut self.external else {
-                    return Err(self.fault(
-                        opcode,
-                        &format!("this program lacks the encoder `{}`", output.encoder),
-                    ));
-                };
-                let start = code.len();
-                self.address_fields.clear();
-                let key = Key::new(opcode, operands);
-                if !key.is_some_and(|key| self.recent.recall(key, code, &mut self.address_fields)) {
-                    let form = output.text(form);
-                    if let Err(problem) =
-                        encoder.encode(opcode, form, operands, code, &mut self.address_fields)
-                    {
-                        return Err(self.fault(opcode, &problem));
-                    }
-                    if let Some(key) = key {
-                        self.recent.remember(key, &code[start..], &self.address_fields);
-                    }
-                }
-                for open in &self.address_fields {
-                    self.sites.push(Site {
-                        slot_offset: open.offset,
-                        relocation_offset: open.offset,
-                        origin: (code.len() - start) as i32,
-                        preferred_fixup: fixup,
-                        ..site(operands[usize::from(open.operand)], Slot::Bytes(open.field))
-                    });
-                }
-            }
-        }
-        Ok(())
-    }
-
-    /// The size and the reach of a branch.
-    fn form(&mut self, opcode: InstId, operands: &[Operand]) -> Result<Form, String> {
-        if let Some(form) = relax::form_from_bits(&self.tables.output, opcode, operands) {
-            return Ok(form);
-        }
-        self.forms.resize(self.tables.instructions.len(), None);
-        if let Some(form) = self.forms[opcode.index()] {
-            return Ok(form);
-        }
-        let (known, mut trial) = (self.sites.len(), Vec::new());
-        self.encode(opcode, operands, Default::default(), &mut trial)?;
-        let field = self.sites.drain(known..).find_map(|site| site.slot.bytes());
-        let field = field.ok_or_else(|| self.fault(opcode, "it has no field for its block"))?;
-        let (bytes, half) = (trial.len() as i64, 1 << (field.bytes().min(6) * 8 - 1));
-        let form = Form { bytes: bytes as u8, reach: (bytes - half, bytes + half - 1) };
-        self.forms[opcode.index()] = Some(form);
-        Ok(form)
     }
 }
 

@@ -13,7 +13,7 @@ pub(super) fn print(
     function: &Function<'_>,
     relaxation: &mut Relaxation,
     out: &mut Vec<u8>,
-) -> Result<(), Error> {
+) -> Result<Vec<super::inline::Stretch>, Error> {
     let (code, id, names) = (function.code, function.symbol, &assembly.names);
     let printer = InstructionPrinter::new(assembly, function);
     let address = |address, out: &mut Vec<u8>| match address {
@@ -34,7 +34,7 @@ pub(super) fn print(
         put!(out, "\t.cfi_startproc\n");
     }
     relaxation.relax_for_assembly(&assembly.outline.tables.output, code)?;
-    let mut longer_forms = relaxation.longer_forms().peekable();
+    let (mut longer_forms, mut inline) = (relaxation.longer_forms().peekable(), Vec::new());
     for (index, item) in code.items.iter().enumerate() {
         match *item {
             Item::Inst { opcode, operand_count, first_operand, location } => {
@@ -44,6 +44,9 @@ pub(super) fn print(
                 printer
                     .instruction(opcode, operands, out)
                     .map_err(|why| Error::at(location, why))?;
+            }
+            Item::Asm { index, first_operand, location } => {
+                inline.push(printer.inline(index, first_operand, location, out)?)
             }
             Item::Label(label) => {
                 printer.label(label, out);
@@ -71,7 +74,7 @@ pub(super) fn print(
     }
     own_data(&function.jump_tables, out);
     put!(out, "\n");
-    Ok(())
+    Ok(inline)
 }
 
 fn unwind_step(function: &Function<'_>, step: Cfi, out: &mut Vec<u8>) {

@@ -4,17 +4,17 @@ use super::declared::Forms;
 use super::{Assembly, Offset, put};
 use crate::code::{CallSite, Code, Expression, Label, Operand, Symbol};
 use crate::stream::Function;
-use isel_tables::output::{NO_TEMPLATE, Piece, Style, Template, Test};
+use isel_tables::output::{NO_TEMPLATE, Piece, Style, Template, Test, Variant};
 use isel_tables::{InstId, Tables};
 use std::io::Write;
 
 /// Knows what one function's operands refer to.
 pub(super) struct InstructionPrinter<'a> {
-    assembly: &'a Assembly<'a>,
+    pub assembly: &'a Assembly<'a>,
     tables: &'static Tables,
-    code: &'a Code,
+    pub code: &'a Code,
     call_sites: &'a [CallSite],
-    function: u32,
+    pub function: u32,
     /// What each of the function's labels starts with.
     label_prefix: Vec<u8>,
 }
@@ -40,8 +40,31 @@ impl<'a> InstructionPrinter<'a> {
         operands: &[Operand],
         out: &mut Vec<u8>,
     ) -> Result<(), String> {
-        let template = self.assembly.variant.instructions[opcode.index()];
-        let name = || self.tables.instructions[opcode.index()].name;
+        let address = |operand, out: &mut Vec<u8>| self.address(operand, out);
+        let (tables, variant, call_sites) = (self.tables, self.assembly.variant, self.call_sites);
+        TemplatePrinter { tables, variant, call_sites, address: &address }
+            .instruction(opcode, operands, out)
+    }
+}
+
+/// Runs templates.
+pub(crate) struct TemplatePrinter<'a> {
+    pub tables: &'static Tables,
+    pub variant: &'static Variant,
+    pub call_sites: &'a [CallSite],
+    /// Prints an operand that is an address.
+    pub address: &'a dyn Fn(Operand, &mut Vec<u8>),
+}
+
+impl TemplatePrinter<'_> {
+    pub fn instruction(
+        &self,
+        opcode: InstId,
+        operands: &[Operand],
+        out: &mut Vec<u8>,
+    ) -> Result<(), String> {
+        let template = self.variant.instructions[opcode.index()];
+        let name = || self.tables.form(opcode).name;
         if template == NO_TEMPLATE {
             return Err(format!(
                 "the pseudo-instruction `{}` has no expansion and no text",
@@ -59,7 +82,7 @@ impl<'a> InstructionPrinter<'a> {
         Ok(())
     }
 
-    fn run(&self, template: Template, operands: &[Operand], out: &mut Vec<u8>) -> Option<()> {
+    pub fn run(&self, template: Template, operands: &[Operand], out: &mut Vec<u8>) -> Option<()> {
         let output = &self.tables.output;
         let mut at = template as usize;
         loop {
@@ -109,14 +132,35 @@ impl<'a> InstructionPrinter<'a> {
                         at += usize::from(count);
                     }
                 }
+                Piece::NameOrNumber(index, count) => {
+                    let operand = operands[usize::from(index)];
+                    let name =
+                        output.pieces[at..][..count.into()].iter().find_map(|case| match *case {
+                            Piece::Case(value, name)
+                                if operand == Operand::Immediate(value.into()) =>
+                            {
+                                Some(name)
+                            }
+                            _ => None,
+                        });
+                    match name {
+                        Some(name) => put!(out, output.text(name)),
+                        None => self.operand(operand, Style::Bare, out),
+                    }
+                    at += usize::from(count);
+                }
                 Piece::Skip(count) => at += usize::from(count),
-                Piece::End | Piece::Symbol { .. } | Piece::Offset | Piece::Label => return Some(()),
+                Piece::End
+                | Piece::Case(..)
+                | Piece::Symbol { .. }
+                | Piece::Offset
+                | Piece::Label => return Some(()),
             }
         }
     }
 
     fn operand(&self, operand: Operand, style: Style, out: &mut Vec<u8>) {
-        let prefix = self.assembly.variant.register_prefix;
+        let prefix = self.variant.register_prefix;
         if style == Style::Addend && !matches!(operand, Operand::Immediate(_) | Operand::NoRegister)
         {
             put!(out, " + ");
@@ -130,16 +174,18 @@ impl<'a> InstructionPrinter<'a> {
             }
             Operand::NoRegister => {}
             Operand::Immediate(value) => number(value, style, out),
+            Operand::Label(_) | Operand::Symbol { .. } | Operand::Expression(_) => {
+                (self.address)(operand, out)
+            }
+        }
+    }
+}
+
+impl InstructionPrinter<'_> {
+    pub fn address(&self, operand: Operand, out: &mut Vec<u8>) {
+        match operand {
             Operand::Label(label) => self.label(label, out),
-            Operand::Symbol { symbol, offset, modifier } => {
-                self.expression(
-                    &Expression { symbol: Some(symbol), offset, modifier, plus: None, minus: None },
-                    out,
-                );
-            }
-            Operand::Expression(index) => {
-                self.expression(&self.code.expressions[index as usize], out)
-            }
+            _ => self.expression(&self.code.expression(operand).unwrap_or_default(), out),
         }
     }
 

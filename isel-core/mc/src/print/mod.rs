@@ -3,8 +3,13 @@
 mod data;
 mod declared;
 mod function;
+mod inline;
 mod instruction;
 mod names;
+
+pub use inline::Text;
+pub(crate) use inline::expand_inline;
+pub(crate) use instruction::TemplatePrinter;
 
 use crate::Error;
 use crate::code::{Prototype, Symbol};
@@ -74,6 +79,8 @@ pub struct Assembly<'a> {
     outline: &'a Outline<'a>,
     variant: &'static Variant,
     names: Names,
+    /// That of `variant` among the description's.
+    variant_index: usize,
     /// Indexed by [`SectionId`]: the directive that switches to it.
     switches: Vec<Vec<u8>>,
     /// A `ModuleSyntax` takes the place of all the directives.
@@ -82,6 +89,7 @@ pub struct Assembly<'a> {
 
 pub struct FunctionText {
     text: Vec<u8>,
+    inline: Vec<inline::Stretch>,
     /// With a `ModuleSyntax`: the functions that it calls, which the module need not have declared.
     library: BTreeMap<String, Prototype>,
 }
@@ -90,7 +98,7 @@ impl<'a> Assembly<'a> {
     /// `variant` indexes the description's variants of the assembly language.
     pub fn new(outline: &'a Outline<'a>, variant: usize) -> Result<Self, Error> {
         let output = &outline.tables.output;
-        let variant = &output.variants[variant];
+        let (variant_index, variant) = (variant, &output.variants[variant]);
         let forms = output.module.as_ref().map(|syntax| Forms { output, syntax });
         let switch = |section: &Section| {
             switch(outline, section).map_err(|why| Error::at(section.location, why))
@@ -104,14 +112,14 @@ impl<'a> Assembly<'a> {
                 Names::new(outline, variant)?,
             ),
         };
-        Ok(Self { outline, variant, names, switches, forms })
+        Ok(Self { outline, variant, variant_index, names, switches, forms })
     }
 }
 
 impl Consumer for Assembly<'_> {
     type Scratch = (Vec<u8>, Relaxation);
     type Part = FunctionText;
-    type Output = Vec<Vec<u8>>;
+    type Output = Text;
     const PHASES: [&'static str; 2] = ["print instructions", "print data"];
 
     fn scratch(&self) -> Self::Scratch {
@@ -127,21 +135,24 @@ impl Consumer for Assembly<'_> {
             return declared::function(self, forms, &function);
         }
         text.clear();
-        function::print(self, &function, relaxation, text)?;
-        Ok(FunctionText { text: text.clone(), library: BTreeMap::new() })
+        let inline = function::print(self, &function, relaxation, text)?;
+        Ok(FunctionText { text: text.clone(), inline, library: BTreeMap::new() })
     }
 
     fn finish(
         &self,
         functions: Vec<FunctionText>,
         statements: &[Statement<'_>],
-    ) -> Result<Vec<Vec<u8>>, Error> {
-        let (head, tail) = match self.forms {
+    ) -> Result<Text, Error> {
+        let (mut head, tail) = match self.forms {
             Some(forms) => (declared::head(self, forms, &functions, statements)?, None),
             None => (self.preamble(), Some(data::statements(self, statements))),
         };
-        let functions = functions.into_iter().map(|function| function.text);
-        Ok([head].into_iter().chain(functions).chain(tail).collect())
+        let (mut text, inline) = (Text::default(), self.module_assembly(&mut head));
+        text.push(head, inline);
+        functions.into_iter().for_each(|function| text.push(function.text, function.inline));
+        tail.into_iter().for_each(|tail| text.push(tail, Vec::new()));
+        Ok(text)
     }
 }
 
@@ -169,14 +180,8 @@ fn switch(outline: &Outline<'_>, section: &Section) -> Result<Vec<u8>, String> {
     {
         put!(&mut out, far.letter);
     }
-    let kind = match section.kind {
-        Kind::Bytes => "progbits",
-        Kind::Note => "note",
-        Kind::Zeros => "nobits",
-        Kind::Constructors => "init_array",
-        Kind::Destructors => "fini_array",
-        Kind::EarlyConstructors => "preinit_array",
-    };
+    let named = Kind::NAMED.into_iter().find(|each| each.0 == section.kind);
+    let kind = &*named.map_or_else(|| section.kind.number().to_string(), |each| each.1.into());
     let grouped = if section.group.is_some() { "G" } else { "" };
     put!(&mut out, grouped, "\",", outline.tables.output.type_prefix, kind);
     if section.flags & section::MERGE != 0 {
@@ -230,11 +235,7 @@ impl Assembly<'_> {
 
     /// Up to eight bytes, in the machine's order.
     fn number(&self, bytes: &[u8]) -> u64 {
-        let append = |word: u64, &byte: &u8| word << 8 | u64::from(byte);
-        match self.outline.is_big_endian {
-            true => bytes.iter().fold(0, append),
-            false => bytes.iter().rfold(0, append),
-        }
+        self.outline.subtarget().number(bytes) as u64
     }
 
     /// States a symbol's binding and visibility.
@@ -281,6 +282,17 @@ impl Assembly<'_> {
         self.state_type(id, out);
         put!(out, self.names.own(id), ":\n");
         if let Some(alias) = self.local_alias(id) {
+            // An assembler leaves a branch to a function for the linker, as an object has it.
+            if self.outline.symbol(id).kind == SymbolKind::Function {
+                put!(
+                    out,
+                    "\t.type\t",
+                    alias,
+                    ",",
+                    self.outline.tables.output.type_prefix,
+                    "function\n"
+                );
+            }
             put!(out, alias, ":\n");
         }
     }
@@ -299,4 +311,10 @@ fn align(bytes: u64, out: &mut Vec<u8>) {
     if bytes > 1 {
         put!(out, "\t.p2align\t", bytes.trailing_zeros(), "\n");
     }
+}
+
+/// What follows an instruction to show its bytes.
+pub(crate) fn encoding_comment(tables: &isel_tables::Tables, bytes: &[u8]) -> String {
+    let bytes: Vec<_> = bytes.iter().map(|byte| format!("{byte:#04x}")).collect();
+    format!("\t{} encoding: [{}]", tables.output.comment, bytes.join(","))
 }

@@ -4,19 +4,22 @@
 //! so the simulator needs no knowledge of calling conventions. A stub leaves its arguments in the
 //! *mailbox* and writes to the *doorbell*, and the simulator then performs its [`Service`].
 
+mod executable;
+mod inline;
 mod memory;
 mod processor;
 mod program;
 mod services;
 
+pub use executable::{CONSOLE, EXIT_STATUS, run_executable};
 pub use program::{Simulated, SimulatedModule};
-pub use services::{C_LIBRARY, Service, node_type};
+pub use services::{C_LIBRARY, Service, node_type, verdict};
 
 use crate::{Error, Location};
 use isel_tables::Ty;
 use isel_tables::meaning::Meanings;
 use processor::Processor;
-use program::Program;
+use program::Listed;
 use std::io::Write;
 
 /// The stubs' variable through which arguments and results pass, one in each slot.
@@ -45,23 +48,27 @@ impl Stub {
 }
 
 /// How to run a program.
-pub struct Run<'a> {
+pub struct Run {
     pub meanings: &'static Meanings,
-    /// One for each function of the stubs' module.
-    pub stubs: &'a [Stub],
-    /// To blame for what goes wrong outside the program's own functions.
-    pub entry: Location,
     pub step_limit: u64,
     /// Receives a line for each instruction.
     pub trace: Option<fn(&str)>,
 }
 
-/// Links a program with its stubs and runs it. Gives the result and the number of steps.
+/// Links a program with its stubs, one for each function of their module, and runs it. Gives the
+/// result and the number of steps. What goes wrong outside the program is blamed on `entry`.
 pub fn run(
     modules: [&SimulatedModule<'_>; 2],
-    run: &Run<'_>,
+    stubs: &[Stub],
+    entry: Location,
+    run: &Run,
     output: &mut dyn Write,
 ) -> Result<(i64, u64), Error> {
-    let (program, memory) = Program::link(modules, run)?;
-    Processor::new(modules[0].subtarget(), &program, memory, run).run(output)
+    let (mut program, memory) = Listed::link(modules, stubs, entry)?;
+    let start = program.start;
+    Processor::new(modules[0].subtarget(), &mut program, memory, run).run(
+        start,
+        Some(entry),
+        output,
+    )
 }

@@ -1,9 +1,7 @@
 //! Runs instructions. What a description leaves undefined holds noise, the same in every run.
 
+use super::Run;
 use super::memory::Memory;
-use super::program::{Instruction, Operand, Program};
-use super::services::Answer;
-use super::{DOORBELL, Run, SLOT_BYTES};
 use crate::{Error, Location, Subtarget};
 use isel_tables::eval::{mask, signed};
 use isel_tables::meaning::{self, Destination, Machine, Meaning, Meanings, Stop, Value};
@@ -11,27 +9,66 @@ use isel_tables::{
     FrameLowering, InstId, Op, PushPop, RegId, Tables, Template, TemplateStep, Ty, Units, UpperBits,
 };
 use std::io::Write;
+use std::rc::Rc;
 
 /// Each reserved register starts as the address of this many bytes of its own.
 const RESERVED_BYTES: u64 = 256;
 /// Room above the first frame.
 const STACK_MARGIN: u64 = 256;
 
+#[derive(Clone, Copy)]
+pub(super) enum Operand {
+    Register(RegId),
+    Number(i64),
+}
+
+pub(super) struct Instruction {
+    pub opcode: InstId,
+    pub operands: Vec<Operand>,
+    /// How many addresses it takes.
+    pub size: u64,
+    /// In the IR, if it has a place there.
+    pub location: Option<Location>,
+}
+
+/// Where instructions come from, and what the program can ask of the simulator.
+pub(super) trait Program {
+    fn fetch(&mut self, memory: &Memory, address: u64) -> Option<Rc<Instruction>>;
+
+    /// An instruction's address, for people.
+    fn name(&self, address: u64) -> String;
+
+    /// A store to one of these addresses asks for something.
+    fn bells(&self) -> [Option<u64>; 2];
+
+    /// Answers the instruction at `address`. The result is the program's, if it has ended.
+    fn serve(
+        &self,
+        address: u64,
+        bell: u64,
+        memory: &mut Memory,
+        output: &mut dyn Write,
+    ) -> Result<Option<i64>, String>;
+}
+
 pub(super) struct Processor<'a> {
     subtarget: &'a Subtarget,
     meanings: &'static Meanings,
     frame: Option<&'static FrameLowering>,
-    program: &'a Program,
-    job: &'a Run<'a>,
+    program: &'a mut dyn Program,
+    job: &'a Run,
     memory: Memory,
     units: [u128; Units::BITS as usize],
     constant_units: Units,
     /// The bits of an address that must be clear in an access as wide as a pointer.
     misalignment: u64,
     random: u64,
-    operands: &'a [Operand],
+    current: Rc<Instruction>,
     transfer: Option<(Op, u64)>,
-    has_rung: bool,
+    bells: [Option<u64>; 2],
+    rung: Option<u64>,
+    /// Where a return ends the program, and the register that then has its result.
+    exit: Option<(u64, Option<RegId>)>,
     /// What the instruction has changed, if there is a trace.
     changes: String,
 }
@@ -39,9 +76,9 @@ pub(super) struct Processor<'a> {
 impl<'a> Processor<'a> {
     pub fn new(
         subtarget: &'a Subtarget,
-        program: &'a Program,
+        program: &'a mut dyn Program,
         memory: Memory,
-        job: &'a Run<'a>,
+        job: &'a Run,
     ) -> Self {
         let meanings = job.meanings;
         let (tables, architecture) = (subtarget.tables, subtarget.architecture);
@@ -50,6 +87,8 @@ impl<'a> Processor<'a> {
             subtarget,
             meanings,
             frame: tables.frame.lowerings.iter().find(|each| subtarget.holds(each.condition)),
+            bells: program.bells(),
+            exit: None,
             program,
             job,
             memory,
@@ -57,13 +96,19 @@ impl<'a> Processor<'a> {
             constant_units: 0,
             misalignment: if is_strict { u64::from(meanings.pointer.bytes()) - 1 } else { 0 },
             random: 0x9e37_79b9_7f4a_7c15,
-            operands: &[],
+            current: Rc::new(Instruction {
+                opcode: InstId::ENTRY,
+                operands: Vec::new(),
+                size: 0,
+                location: None,
+            }),
             transfer: None,
-            has_rung: false,
+            rung: None,
             changes: String::new(),
         };
         new.units = std::array::from_fn(|_| new.noise());
-        for &register in architecture.reserved {
+        let is_counter = |register| meanings.counter.is_some_and(|(own, _)| own == register);
+        for &register in architecture.reserved.iter().filter(|&&each| !is_counter(each)) {
             let address = new.memory.allocate(RESERVED_BYTES);
             new.set_address(register, address);
         }
@@ -79,26 +124,49 @@ impl<'a> Processor<'a> {
         new
     }
 
-    /// The result, and the number of steps.
-    pub fn run(mut self, output: &mut dyn Write) -> Result<(i64, u64), Error> {
-        let (program, mut values) = (self.program, Vec::new());
-        let (mut address, mut last_address) = (program.start, program.start);
-        let mut location = self.job.entry;
-        let mut steps = 0;
+    /// Has the first function return to `address`, which ends the program.
+    pub fn return_to(&mut self, address: u64, result: Option<RegId>) {
+        self.exit = Some((address, result));
+        match (self.frame, self.subtarget.architecture.stack_pointer) {
+            (Some(&FrameLowering { link_register: Some(link), .. }), _) => {
+                self.set_address(link, address)
+            }
+            (Some(frame), Some(pointer)) => {
+                let top = self.address_in(pointer);
+                self.memory.write(top, frame.return_address_bytes, address.into());
+            }
+            _ => {}
+        }
+    }
+
+    /// The result, and the number of steps. Errors are at `location` until an instruction has one.
+    pub fn run(
+        mut self,
+        start: u64,
+        mut location: Option<Location>,
+        output: &mut dyn Write,
+    ) -> Result<(i64, u64), Error> {
+        let (mut address, mut last_address, mut values, mut steps) = (start, start, Vec::new(), 0);
         loop {
-            let Some(instruction) = program.at(address) else {
+            if let Some((_, result)) = self.exit.filter(|exit| exit.0 == address) {
+                return Ok((result.map_or(0, |register| self.address_in(register) as i64), steps));
+            }
+            let Some(instruction) = self.program.fetch(&self.memory, address) else {
                 let message =
                     format!("control went to {address:#x}, where there is no instruction");
                 return Err(self.fault(location, last_address, &message));
             };
-            location = instruction.location.unwrap_or(location);
+            (location, self.current) = (instruction.location.or(location), instruction);
             if steps == self.job.step_limit {
-                let message = format!("the limit of {steps} steps is reached");
-                return Err(self.fault(location, address, &message));
+                return Err(self.fault(
+                    location,
+                    address,
+                    &format!("the limit of {steps} steps is reached"),
+                ));
             }
             steps += 1;
             self.changes.clear();
-            let next = self.step(instruction, address, &mut values);
+            let next = self.step(address, &mut values);
             if let Some(trace) = self.job.trace {
                 trace(&format!(
                     "{}\n",
@@ -106,10 +174,11 @@ impl<'a> Processor<'a> {
                 ));
             }
             let next = next.map_err(|message| self.fault(location, address, &message))?;
-            if std::mem::take(&mut self.has_rung)
+            if let Some(bell) = self.rung.take()
                 && let Some(result) = self
-                    .serve(instruction, output)
-                    .map_err(|message| Error::at(location, message))?
+                    .program
+                    .serve(address, bell, &mut self.memory, output)
+                    .map_err(|message| Error { location, message })?
             {
                 return Ok((result, steps));
             }
@@ -118,21 +187,20 @@ impl<'a> Processor<'a> {
     }
 
     /// The address of the next instruction.
-    fn step(
-        &mut self,
-        instruction: &'a Instruction,
-        address: u64,
-        values: &mut Vec<Value>,
-    ) -> Result<u64, String> {
-        self.operands = &instruction.operands;
-        let done = match &self.meanings.instructions[instruction.opcode.index()] {
-            Some(meaning) => self.apply(instruction.opcode, meaning, values),
-            None => match self.push_or_pop(instruction.opcode) {
+    fn step(&mut self, address: u64, values: &mut Vec<Value>) -> Result<u64, String> {
+        let Instruction { opcode, size, .. } = *self.current;
+        if let Some((counter, offset)) = self.meanings.counter {
+            let unit = usize::from(self.subtarget.unit(counter));
+            self.units[unit] = address.wrapping_add_signed(offset).into();
+        }
+        let done = match &self.meanings.instructions[opcode.index()] {
+            Some(meaning) => self.apply(opcode, meaning, values),
+            None => match self.push_or_pop(opcode) {
                 Some(done) => done,
                 None => return Err("it needs a `Pattern` or `Semantics` of known nodes".into()),
             },
         };
-        done.and_then(|()| self.follow(address + 1)).map_err(|stop| match stop {
+        done.and_then(|()| self.follow(address.wrapping_add(size))).map_err(|stop| match stop {
             Stop::Division => "a division by zero, or one that overflows".into(),
             Stop::Fault(address) if self.memory.slice_mut(address, 16).is_some() => {
                 format!("the address {address:#x} is not aligned")
@@ -167,7 +235,7 @@ impl<'a> Processor<'a> {
                 (meaning.steps[usize::from(step)].ty.bits(), values[usize::from(step)].bits);
             let register = match destination {
                 Destination::Register(register) => register,
-                Destination::Operand(index) => match self.operands[usize::from(index)] {
+                Destination::Operand(index) => match self.current.operands[usize::from(index)] {
                     Operand::Register(register) => register,
                     Operand::Number(_) => continue,
                 },
@@ -226,7 +294,7 @@ impl<'a> Processor<'a> {
             (has(&record.push) || has(&record.pop)).then(|| (record, has(&record.push)))
         })?;
         let PushPop { class, .. } = *record;
-        let mut registers = match *self.operands.first()? {
+        let mut registers = match *self.current.operands.first()? {
             Operand::Register(register) => vec![register],
             Operand::Number(set) => (tables.classes[class.index()].members.iter().copied())
                 .filter(|member| {
@@ -253,27 +321,6 @@ impl<'a> Processor<'a> {
         }))
     }
 
-    /// Does what a stub has asked for. The result is the program's, if it has ended.
-    fn serve(&mut self, bell: &Instruction, output: &mut dyn Write) -> Result<Option<i64>, String> {
-        let function = &self.program.functions[bell.function];
-        let Some(stub) = &function.stub else { return Ok(None) };
-        let slots = (self.program.mailbox..).step_by(SLOT_BYTES as usize);
-        let read = |(&ty, slot): (&Ty, u64)| {
-            (ty, self.memory.read(slot, ty.bytes()).unwrap_or(0) & mask(ty.bits()))
-        };
-        let arguments: Vec<_> = stub.parameters.iter().zip(slots.clone()).map(read).collect();
-        let answer = stub.service.perform(&arguments, &mut self.memory, output);
-        match answer.map_err(|message| format!("in a call to `{}`: {message}", function.name))? {
-            Answer::End(result) => return Ok(Some(result)),
-            Answer::Results(results) => {
-                for ((ty, slot), result) in stub.results.iter().zip(slots).zip(results) {
-                    self.memory.write(slot, ty.bytes(), result);
-                }
-            }
-        }
-        Ok(None)
-    }
-
     fn write_register(&mut self, register: RegId, bits: u32, value: u128) {
         let info = &self.subtarget.tables.registers[register.index()];
         if self.constant_units >> info.unit & 1 == 0 {
@@ -285,6 +332,9 @@ impl<'a> Processor<'a> {
 
     fn set(&mut self, register: RegId, bits: u32, value: u128) {
         self.write_register(register, bits, value);
+        if self.meanings.counter.is_some_and(|(counter, _)| counter == register) {
+            self.transfer = Some((Op::BR, value as u64 & self.meanings.pointer.mask()));
+        }
         if self.job.trace.is_some() {
             let name = self.subtarget.tables.registers[register.index()].name;
             self.changes += &format!("  {name} = {:#x}", value & mask(bits));
@@ -305,23 +355,36 @@ impl<'a> Processor<'a> {
         if address & low_bits == 0 { Ok(address) } else { Err(Stop::Fault(address)) }
     }
 
-    /// The instruction at this address, and where it is.
+    /// The instruction that was fetched last, which is at this address.
     fn describe(&self, address: u64) -> String {
-        let tables = self.subtarget.tables;
-        let instruction = self.program.at(address).expect("it has been fetched");
-        let function = &self.program.functions[instruction.function];
-        let operands = instruction.operands.iter().map(|operand| match *operand {
+        let (tables, Instruction { opcode, operands, .. }) =
+            (self.subtarget.tables, &*self.current);
+        let operands = operands.iter().map(|operand| match *operand {
             Operand::Register(register) => tables.registers[register.index()].name.into(),
             Operand::Number(number) => number.to_string(),
         });
-        let (name, step) = (&function.name, address - function.address);
-        let opcode = tables.instructions[instruction.opcode.index()].name;
-        format!("{name}+{step}: {opcode} {}", operands.collect::<Vec<_>>().join(", "))
+        let opcode = tables.instructions[opcode.index()].name;
+        format!(
+            "{}: {opcode} {}",
+            self.program.name(address),
+            operands.collect::<Vec<_>>().join(", ")
+        )
     }
 
-    fn fault(&self, location: Location, address: u64, message: &str) -> Error {
-        Error::at(location, format!("at `{}`: {message}", self.describe(address).trim_end()))
+    fn fault(&self, location: Option<Location>, address: u64, message: &str) -> Error {
+        Error {
+            location,
+            message: format!("at `{}`: {message}", self.describe(address).trim_end()),
+        }
     }
+}
+
+/// Whether the simulator can run an instruction.
+pub(super) fn has_meaning(subtarget: &Subtarget, meanings: &Meanings, opcode: InstId) -> bool {
+    let mut templates =
+        subtarget.tables.frame.pushes.iter().flat_map(|record| [&record.push, &record.pop]);
+    meanings.instructions[opcode.index()].is_some()
+        || templates.any(|template| writes(subtarget.tables, subtarget, template, opcode))
 }
 
 /// Whether a template can put this instruction in the code.
@@ -338,7 +401,7 @@ fn writes(tables: &Tables, subtarget: &Subtarget, template: &Template, opcode: I
 
 impl Machine for Processor<'_> {
     fn input(&mut self, index: u16) -> Value {
-        match self.operands[usize::from(index)] {
+        match self.current.operands[usize::from(index)] {
             Operand::Register(register) => self.register(register),
             Operand::Number(number) => Value::new(number as u128),
         }
@@ -356,7 +419,9 @@ impl Machine for Processor<'_> {
 
     fn store(&mut self, address: Value, ty: Ty, value: Value) -> Result<(), Stop> {
         let address = self.aligned(address, ty)?;
-        self.has_rung |= address == self.program.mailbox + DOORBELL * SLOT_BYTES;
+        if self.bells.contains(&Some(address)) {
+            self.rung = Some(address);
+        }
         if self.job.trace.is_some() {
             self.changes += &format!("  [{address:#x}] = {:#x}", value.bits & mask(ty.bits()));
         }

@@ -1,17 +1,24 @@
 //! Links a program with its stubs, and turns every operand into a number.
 
 use super::memory::Memory;
-use super::{MAILBOX, PROGRAM_PREFIX, Run, STACK_GUARD, Stub};
+use super::processor::{Instruction, Operand, Program};
+use super::services::Answer;
+use super::{DOORBELL, SLOT_BYTES};
+use super::{MAILBOX, PROGRAM_PREFIX, STACK_GUARD, Stub};
 use crate::code::{self, Code, Expression, Item, Label, Symbol};
 use crate::encode::Encoded;
 use crate::image::Image;
 use crate::link::{Access, Allotment, Placement};
 use crate::relocation::modified;
+use crate::relocation::needs_place;
 use crate::section::SectionId;
 use crate::stream::{self, Binding, Consumer, Outline, Statement};
 use crate::{Error, Location, Subtarget};
-use isel_tables::{InstId, RegId};
+use isel_tables::Ty;
+use isel_tables::eval::mask;
 use rustc_hash::FxHashMap;
+use std::io::Write;
+use std::rc::Rc;
 
 /// Nothing lies this near to a null pointer.
 const FIRST_ADDRESS: u64 = 0x400;
@@ -36,17 +43,19 @@ impl<'a> Consumer for Simulated<'a> {
     fn scratch(&self) {}
 
     fn function(&self, (): &mut (), function: stream::Function<'_>) -> Result<Self::Part, Error> {
-        let (code, align) = (function.code, self.0.symbol(function.symbol).align);
+        let code =
+            &super::inline::without_assembly(function.subtarget, self.0.encoder, function.code)?;
+        let align = self.0.symbol(function.symbol).align;
         let (mut labels, mut count) = (vec![0; code.label_count as usize], 0);
         for item in &code.items {
             match item {
                 Item::Label(label) => labels[label.0 as usize] = count,
                 Item::Inst { .. } => count += 1,
-                Item::Align(_) | Item::Cfi(_) => {}
+                Item::Asm { .. } | Item::Align(_) | Item::Cfi(_) => {}
             }
         }
         let encoded = Encoded::new(function, vec![0; count as usize + 1]);
-        Ok((Encoded { align, labels, ..encoded }, code.clone()))
+        Ok((Encoded { align, labels, ..encoded }, code.clone().into_owned()))
     }
 
     fn finish(
@@ -54,6 +63,12 @@ impl<'a> Consumer for Simulated<'a> {
         functions: Vec<Self::Part>,
         statements: &[Statement<'_>],
     ) -> Result<Self::Output, Error> {
+        if let Some(&(location, _)) = self.0.assembly.first() {
+            return Err(Error::at(
+                location,
+                "to simulate top-level assembly, link the object with `isel ld`",
+            ));
+        }
         let split =
             |(encoded, code): Self::Part| ((encoded.symbol, encoded.section, code), encoded);
         let (functions, encoded) = functions.into_iter().map(split).unzip();
@@ -72,34 +87,20 @@ impl SimulatedModule<'_> {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) enum Operand {
-    Register(RegId),
-    Number(i64),
-}
-
-pub(super) struct Instruction {
-    pub opcode: InstId,
-    pub operands: Vec<Operand>,
-    /// An index into [`Program::functions`].
-    pub function: usize,
-    /// A stub's instructions are nowhere.
-    pub location: Option<Location>,
-}
-
-pub(super) struct Function {
+struct Function {
     pub name: String,
     pub address: u64,
     pub stub: Option<Stub>,
 }
 
 #[derive(Default)]
-pub(super) struct Program {
+pub(super) struct Listed {
     /// Indexed by address, from the first.
-    instructions: Vec<Option<Instruction>>,
-    pub functions: Vec<Function>,
+    instructions: Vec<Option<Rc<Instruction>>>,
+    /// In the order of their addresses.
+    functions: Vec<Function>,
     pub start: u64,
-    pub mailbox: u64,
+    mailbox: u64,
 }
 
 /// What a call can name.
@@ -113,11 +114,12 @@ struct Placed<'a> {
     addresses: Vec<Option<u64>>,
 }
 
-impl Program {
+impl Listed {
     /// Links the program, then its stubs.
     pub fn link(
         modules: [&SimulatedModule<'_>; 2],
-        run: &Run<'_>,
+        all_stubs: &[Stub],
+        entry: Location,
     ) -> Result<(Self, Memory), Error> {
         let mut placed = modules.map(|module| Placed {
             module,
@@ -133,30 +135,73 @@ impl Program {
         let outline = modules[0].image.outline;
         let memory = Memory::new(
             data..allotment.end,
+            writable,
             outline.subtarget().pointer().bits(),
-            outline.is_big_endian,
+            outline.subtarget().is_big_endian,
         );
         let mut memory = memory.ok_or_else(|| {
-            Error::at(run.entry, "the program is too large for the simulator's memory")
+            Error::at(entry, "the program is too large for the simulator's memory")
         })?;
-        memory.writable_from = writable;
 
-        let names = resolve(&mut placed, run.stubs);
+        let names = resolve(&mut placed, all_stubs);
         let [program, stubs] = &placed;
         let start = stubs.address(stubs.module.functions[0].0 as usize)?;
         let mut this = Self { start, mailbox: stubs.named(MAILBOX), ..Self::default() };
         program.add_code(&mut this, &names, None)?;
-        let in_stub = |error: Error| Error::at(run.entry, error.message);
-        stubs.add_code(&mut this, &names, Some(run.stubs)).map_err(in_stub)?;
+        let in_stub = |error: Error| Error::at(entry, error.message);
+        stubs.add_code(&mut this, &names, Some(all_stubs)).map_err(in_stub)?;
         for each in &placed {
-            each.placement.load(memory.whole(), 0, &|symbol, _| each.address(symbol))?;
+            each.placement.load(memory.whole(), 0, |symbol, _| each.address(symbol))?;
         }
+        this.functions.sort_by_key(|function| function.address);
         Ok((this, memory))
     }
 
-    pub fn at(&self, address: u64) -> Option<&Instruction> {
+    fn function_at(&self, address: u64) -> &Function {
+        &self.functions[self.functions.partition_point(|function| function.address <= address) - 1]
+    }
+}
+
+impl Program for Listed {
+    fn fetch(&mut self, _: &Memory, address: u64) -> Option<Rc<Instruction>> {
         let index = address.checked_sub(FIRST_ADDRESS)?;
-        self.instructions.get(usize::try_from(index).ok()?)?.as_ref()
+        self.instructions.get(usize::try_from(index).ok()?)?.clone()
+    }
+
+    fn name(&self, address: u64) -> String {
+        let function = self.function_at(address);
+        format!("{}+{}", function.name, address - function.address)
+    }
+
+    fn bells(&self) -> [Option<u64>; 2] {
+        [Some(self.mailbox + DOORBELL * SLOT_BYTES), None]
+    }
+
+    /// Does what a stub has asked for.
+    fn serve(
+        &self,
+        address: u64,
+        _: u64,
+        memory: &mut Memory,
+        output: &mut dyn Write,
+    ) -> Result<Option<i64>, String> {
+        let function = self.function_at(address);
+        let Some(stub) = &function.stub else { return Ok(None) };
+        let slots = (self.mailbox..).step_by(SLOT_BYTES as usize);
+        let read = |(&ty, slot): (&Ty, u64)| {
+            (ty, memory.read(slot, ty.bytes()).unwrap_or(0) & mask(ty.bits()))
+        };
+        let arguments: Vec<_> = stub.parameters.iter().zip(slots.clone()).map(read).collect();
+        let answer = stub.service.perform(&arguments, memory, output);
+        match answer.map_err(|message| format!("in a call to `{}`: {message}", function.name))? {
+            Answer::End(result) => return Ok(Some(result)),
+            Answer::Results(results) => {
+                for ((ty, slot), result) in stub.results.iter().zip(slots).zip(results) {
+                    memory.write(slot, ty.bytes(), result);
+                }
+            }
+        }
+        Ok(None)
     }
 }
 
@@ -205,7 +250,7 @@ impl Placed<'_> {
 
     fn add_code(
         &self,
-        program: &mut Program,
+        program: &mut Listed,
         names: &Names,
         stubs: Option<&[Stub]>,
     ) -> Result<(), Error> {
@@ -220,14 +265,13 @@ impl Placed<'_> {
                 let operands = code.operands(first_operand, operand_count).iter();
                 let operands =
                     operands.map(|&operand| self.operand(index, operand, names, location));
-                let (operands, function) =
-                    (operands.collect::<Result<_, _>>()?, program.functions.len());
+                let operands = operands.collect::<Result<_, _>>()?;
                 let location = stub.is_none().then_some(location);
                 if program.instructions.len() <= next {
                     program.instructions.resize_with(next + 1, || None);
                 }
                 program.instructions[next] =
-                    Some(Instruction { opcode, operands, function, location });
+                    Some(Rc::new(Instruction { opcode, operands, size: 1, location }));
                 next += 1;
             }
             let own_name = &*self.module.image.outline.symbol(symbol).name;
@@ -265,9 +309,14 @@ impl Placed<'_> {
         let start = self.placement.sections[section.index()];
         let label = |label: Option<Label>| label.map_or(0, |label| start + locals.offset_of(label));
         let address = (base + label(plus)).wrapping_sub(label(minus)) as i64 + i64::from(offset);
-        let value = modified(image.outline.tables, modifier, address);
-        value
+        if needs_place(image.outline.tables, modifier) {
+            return Err(Error::at(
+                location,
+                "to simulate a PC-relative modifier, link the object with `isel ld`",
+            ));
+        }
+        modified(image.outline.tables, modifier, address)
             .map(Operand::Number)
-            .map_err(|why| Error::at(location, format!("{why}: give it a `Value`")))
+            .map_err(|why| Error::at(location, why))
     }
 }

@@ -147,7 +147,7 @@ fn scaled((ty, value): (Ty, u128), (int, power): (Ty, u128)) -> u128 {
 }
 
 /// A number that compares with zero as the operands do with each other.
-fn verdict(cond: Cond, holds: bool) -> u128 {
+pub fn verdict(cond: Cond, holds: bool) -> u128 {
     let tested = cond.of_library_result();
     let says = |&number: &u128| compare(tested, number, 0, 32) == holds;
     [0, 1].into_iter().find(says).unwrap_or(u32::MAX.into())

@@ -51,6 +51,9 @@ impl Walk<'_> {
                     self.locate(current, index, Location::reg(reg));
                 }
                 Operand::FixedDef(_, register) => results |= model.mask(register),
+                Operand::Clobber(register) => {
+                    clobbered |= model.unit_mask(self.context.subtarget.unit(register))
+                }
                 Operand::Call { abi, returns_twice, .. } => {
                     is_call = true;
                     clobbered |=

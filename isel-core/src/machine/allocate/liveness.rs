@@ -273,6 +273,7 @@ impl Liveness {
                         registers |= model.mask(register);
                         define(&mut values[value.index()], value);
                     }
+                    Operand::Clobber(register) => registers |= model.mask(register),
                     Operand::FixedUse(value, register) => {
                         let mask = model.mask(register);
                         registers |= mask;

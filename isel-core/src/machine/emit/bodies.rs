@@ -165,7 +165,7 @@ impl Writer<'_> {
     fn plain(&mut self, inst: Inst) -> bool {
         let Context { subtarget, model, function, .. } = self.context;
         let rule = model.inst(inst.opcode);
-        if rule.pseudo.is_some() || inst.opcode <= InstId::UNREACHABLE || model.reg_count == 0 {
+        if rule.pseudo.is_some() || inst.opcode <= InstId::INLINE_ASM || model.reg_count == 0 {
             return false;
         }
         let first_operand = self.code.operands.len();
@@ -254,6 +254,9 @@ impl Writer<'_> {
         {
             return Ok(());
         }
+        if inst.opcode == InstId::INLINE_ASM {
+            return self.inline_asm(inst);
+        }
         let node = |target| self.edge_to(rank, target).map_or(0, |edge| graph.edge_nodes[edge]);
         let mut values = self.values(inst, node)?;
         if inst.opcode == InstId::COPY {
@@ -321,7 +324,11 @@ impl Writer<'_> {
     }
 
     /// A copy of which either side may be a reserved register, or in another bank.
-    fn generic_copy(&mut self, operands: &[Operand], values: &[Value]) -> Result<(), String> {
+    pub(super) fn generic_copy(
+        &mut self,
+        operands: &[Operand],
+        values: &[Value],
+    ) -> Result<(), String> {
         let Context { subtarget, model, function, .. } = self.context;
         let info = |operand: &Operand| match *operand {
             Operand::Def(value) | Operand::Use(value) => {

@@ -5,6 +5,7 @@
 
 mod assemble;
 mod bodies;
+mod inline_asm;
 pub(super) mod placement;
 mod prologue;
 mod writer;
@@ -37,6 +38,7 @@ impl Emitter {
         code.items.clear();
         code.operands.clear();
         code.expressions.clear();
+        code.asms.clear();
         code.externals.clone_from(&function.externals);
         code.label_count = (context.flow.nodes.len() + function.edges.len()) as u32;
         (code.frame_bytes, code.frame_align) = (layout.depth as u64, layout.align);
@@ -44,7 +46,8 @@ impl Emitter {
         writer.bodies(&mut self.graph)?;
         writer.location = function.location;
         self.graph.prologue = writer.piece(Writer::prologue)?;
-        self.graph.epilogue = writer.piece(Writer::epilogue)?;
+        self.graph.epilogue =
+            if function.frame.is_naked { 0..0 } else { writer.piece(Writer::epilogue)? };
         self.used_scratch = writer.used_scratch;
         std::mem::swap(&mut self.pieces, &mut code.items);
         code.items.clear();

@@ -342,5 +342,8 @@ impl Graph {
 }
 
 fn count(pieces: &[Item], range: &Range<u32>) -> usize {
-    pieces[indices(range)].iter().filter(|item| matches!(item, Item::Inst { .. })).count()
+    pieces[indices(range)]
+        .iter()
+        .filter(|item| matches!(item, Item::Inst { .. } | Item::Asm { .. }))
+        .count()
 }

@@ -4,14 +4,26 @@ use super::writer::{Value, Writer};
 use crate::machine::Context;
 use crate::machine::frame::{Method, Saved, round_up};
 use crate::machine::model::first;
+use crate::mir;
 use isel_mc::code::{Cfi, Item, Label, Operand};
 use isel_tables::{RegId, Template};
 
 impl<'a> Writer<'a> {
+    fn check_naked(&self) -> Result<(), String> {
+        let function = self.context.function;
+        let is_in_frame = |operand: &mir::Operand| matches!(operand, mir::Operand::Frame(object) if function.frame.objects[object.index()] != mir::FrameObject::Outgoing);
+        match self.allocation.slots.is_empty() && !function.operands.iter().any(is_in_frame) {
+            true => Ok(()),
+            false => Err("this function needs a frame, but it is `naked`".into()),
+        }
+    }
     pub(super) fn prologue(&mut self) -> Result<(), String> {
         let (Context { requirements, model, .. }, layout) = (self.context, self.layout);
         if !self.context.function.frame.is_untracked {
             self.landing_pad()?;
+        }
+        if self.context.function.frame.is_naked {
+            return self.check_naked();
         }
         if layout.depth == layout.entry_depth {
             return Ok(());

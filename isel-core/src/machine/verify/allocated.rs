@@ -263,7 +263,9 @@ impl Checker<'_> {
         let mut clobbered: Vec<_> =
             info.defs.iter().filter_map(|&register| self.place_of(register)).collect();
         for operand in &operands {
-            if let Operand::Call { abi, returns_twice, .. } = *operand {
+            if let Operand::Clobber(register) = *operand {
+                clobbered.extend(self.place_of(register));
+            } else if let Operand::Call { abi, returns_twice, .. } = *operand {
                 let link = model.lowering.and_then(|lowering| lowering.link_register);
                 let saved = subtarget.tables.abis[usize::from(abi)]
                     .callee_saved

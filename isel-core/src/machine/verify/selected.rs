@@ -243,6 +243,7 @@ impl Checker<'_> {
                 [Operand::Def(_) | Operand::Register(_), Operand::Use(_) | Operand::Register(_)],
             ) => 2,
             (InstId::IMPLICIT_DEF, [Operand::Def(_)]) => 1,
+            (InstId::INLINE_ASM, [Operand::Immediate(_), ..]) => operands.len(),
             (InstId::COPY | InstId::IMPLICIT_DEF, _) => {
                 return Err("the operands are malformed".into());
             }
@@ -287,7 +288,7 @@ impl Checker<'_> {
                 format!("{name} is not set in this block, or a call has changed it")
             })?;
         }
-        if is_call {
+        if is_call || inst.opcode == InstId::INLINE_ASM {
             *flags = 0;
         }
         *flags =

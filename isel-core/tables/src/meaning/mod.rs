@@ -81,6 +81,8 @@ pub struct Meanings {
     pub instructions: &'static [Option<Meaning>],
     /// The registers that always read the same.
     pub constants: &'static [(RegId, i64)],
+    /// The program counter, and how far beyond an instruction's address it reads.
+    pub counter: Option<(RegId, i64)>,
 }
 
 /// Why a program did not reach its end.

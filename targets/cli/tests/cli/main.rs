@@ -1,11 +1,14 @@
 //! Runs the commands as a user does, and runs the code that they make.
 
+mod assembler;
 mod command;
 mod diagnostics;
 mod hardware;
+mod inline_assembly;
 mod inspection;
 mod language;
 mod library;
+mod linker;
 mod linking;
 mod mistakes;
 mod proofs;

@@ -1,4 +1,4 @@
-//! Runs the steps of docs/writing-a-target.md, and holds the other pages to the prelude.
+//! Runs the steps of the tutorials, and holds the other pages to the prelude.
 
 use crate::support::{Folder, repository};
 use regex_lite::Regex;
@@ -17,8 +17,14 @@ fn run_transcript(folder: &Folder, inside: &mut String, transcript: &str) -> usi
             *inside = name.to_owned();
             continue;
         }
-        let output = folder.command(line).current_dir(folder.path(inside)).output().unwrap();
+        let (line, echoed) = line.split_once("; ").unwrap_or((line, ""));
+        let line = line.replace("clang ", "clang-22 ");
+        let output = folder.command(&line).current_dir(folder.path(inside)).output().unwrap();
         let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        if echoed == "echo $?" {
+            assert_eq!(output.status.code(), shown.trim().parse().ok(), "`{line}`:\n{printed}");
+            continue;
+        }
         assert_eq!(output.status.success(), !shown.contains("error["), "`{line}`:\n{printed}");
         assert!(!printed.contains("warning"), "`{line}`:\n{printed}");
         let mut lines = printed.lines().map(|line| line.replace('\t', " "));
@@ -32,11 +38,11 @@ fn run_transcript(folder: &Folder, inside: &mut String, transcript: &str) -> usi
     steps.len()
 }
 
-#[test]
-fn the_steps_work() {
-    let (folder, text) = (Folder::with(&[]), page("writing-a-target.md"));
+/// Gives the number of commands.
+fn follow(name: &str) -> usize {
+    let (folder, text) = (Folder::with(&[]), page(name));
     let file_name = Regex::new(r"(?:Put|Add) [a-z ]+ (?:in|to) `([\w.]+)`").unwrap();
-    let (mut inside, mut commands) = (String::new(), 0);
+    let (mut inside, mut commands) = (".".to_owned(), 0);
     for pair in text.split("```").collect::<Vec<_>>().chunks_exact(2) {
         match pair[1].split_once('\n').unwrap() {
             ("sh", transcript) => commands += run_transcript(&folder, &mut inside, transcript),
@@ -49,7 +55,18 @@ fn the_steps_work() {
             }
         }
     }
-    assert!(commands > 12);
+    commands
+}
+
+#[test]
+fn the_steps_of_writing_a_target_work() {
+    assert!(follow("writing-a-target.md") > 18);
+}
+
+#[test]
+#[ignore = "needs clang"]
+fn the_steps_of_extending_risc_v_work() {
+    assert!(follow("extending-risc-v.md") > 4);
 }
 
 #[test]

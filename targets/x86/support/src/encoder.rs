@@ -3,7 +3,7 @@
 use crate::form::{Form, Part, Value, fits, immediate_kind, register_named};
 use iced_x86::{Code, Instruction, OpKind, Register};
 use isel_mc::code::Operand;
-use isel_mc::encoder::{AddressField, Encoder};
+use isel_mc::encoder::{AddressField, Disassembled, Encoder, Evaluate, Misreading};
 use isel_tables::{Architecture, ByteField, InstId, Tables};
 use std::mem;
 
@@ -37,6 +37,27 @@ struct Plan {
     short: Option<(Code, OpKind)>,
     /// For a first operand that is this register.
     accumulator: Option<(Code, Register)>,
+}
+
+/// In 32-bit code, a move between the accumulator and a whole address has a shorter form.
+fn shorten_move(instruction: &mut Instruction) {
+    let (code, slot) = match instruction.code() {
+        Code::Mov_r8_rm8 => (Code::Mov_AL_moffs8, 0),
+        Code::Mov_r16_rm16 => (Code::Mov_AX_moffs16, 0),
+        Code::Mov_r32_rm32 => (Code::Mov_EAX_moffs32, 0),
+        Code::Mov_rm8_r8 => (Code::Mov_moffs8_AL, 1),
+        Code::Mov_rm16_r16 => (Code::Mov_moffs16_AX, 1),
+        Code::Mov_rm32_r32 => (Code::Mov_moffs32_EAX, 1),
+        _ => return,
+    };
+    if instruction.op_kind(1 - slot) == OpKind::Memory
+        && [instruction.memory_base(), instruction.memory_index()] == [Register::None; 2]
+        && [Register::AL, Register::AX, Register::EAX].contains(&instruction.op_register(slot))
+    {
+        instruction.set_code(code);
+        instruction.set_memory_displacement32(instruction.memory_displacement32());
+        instruction.set_memory_displ_size(4);
+    }
 }
 
 impl Plan {
@@ -99,7 +120,11 @@ impl Encoder for IcedEncoder {
         if let Some(&Part::Immediate(at)) = plan.form.parts.last() {
             plan.shorten(&mut instruction, value(at));
         }
+        if bitness == 32 {
+            shorten_move(&mut instruction);
+        }
 
+        let start = code.len();
         self.iced.set_buffer(mem::take(code));
         let encoded = self.iced.encode(&instruction, 0);
         *code = self.iced.take_buffer();
@@ -111,30 +136,83 @@ impl Encoder for IcedEncoder {
                 Part::Immediate(at) | Part::Branch(at) => at,
                 Part::Fixed | Part::Register(_) => continue,
             };
-            if value(at) != Value::Address {
-                continue;
-            }
-            let offsets = self.iced.get_constant_offsets();
-            let field = match (part, instruction.op_kind(slot), offsets.immediate_size()) {
-                (Part::Memory(_), ..) if instruction.is_ip_rel_memory_operand() => {
-                    ByteField::PcRel32
+            match value(at) {
+                Value::Address => {
+                    fields.push(address_field(&self.iced, &instruction, slot, at as u8))
                 }
-                (Part::Memory(_), ..) if bitness == 64 => ByteField::Signed32,
-                (Part::Memory(_), ..) => ByteField::Data32,
-                (Part::Branch(_), _, 1) => ByteField::PcRel8,
-                (Part::Branch(_), ..) => ByteField::Branch32,
-                (_, OpKind::Immediate32to64, _) => ByteField::Signed32,
-                (.., 1) => ByteField::Data8,
-                (.., 2) => ByteField::Data16,
-                (.., 4) => ByteField::Data32,
-                _ => ByteField::Data64,
-            };
-            let offset = match part {
-                Part::Memory(_) => offsets.displacement_offset(),
-                _ => offsets.immediate_offset(),
-            };
-            fields.push(AddressField { operand: at as u8, offset: offset as u8, field });
+                Value::Number(_) if matches!(part, Part::Branch(_)) => {
+                    return Err("a branch needs a symbol".into());
+                }
+                Value::Number(number) if matches!(part, Part::Memory(_)) => {
+                    set_distance(&self.iced, &instruction, &mut code[start..], number)
+                }
+                _ => {}
+            }
         }
         Ok(())
+    }
+
+    fn assemble(
+        &mut self,
+        variant: usize,
+        line: &str,
+        evaluate: Evaluate<'_>,
+        code: &mut Vec<u8>,
+        fields: &mut Vec<AddressField>,
+    ) -> Option<Result<(), Misreading>> {
+        let is_intel = self.is_intel(variant);
+        Some(crate::assemble::assemble(&mut self.iced, is_intel, line, evaluate, code, fields))
+    }
+
+    fn disassemble(&mut self, variant: usize, code: &[u8]) -> Option<Disassembled> {
+        crate::disassemble::disassemble(self.iced.bitness(), self.is_intel(variant), code)
+    }
+}
+
+impl IcedEncoder {
+    fn is_intel(&self, variant: usize) -> bool {
+        self.tables.output.variants[variant].name == "intel"
+    }
+}
+
+/// Where the instruction that `iced` has just encoded holds its operand `slot`.
+pub(crate) fn address_field(
+    iced: &iced_x86::Encoder,
+    instruction: &Instruction,
+    slot: u32,
+    operand: u8,
+) -> AddressField {
+    let (offsets, kind) = (iced.get_constant_offsets(), instruction.op_kind(slot));
+    let (offset, bytes) = match kind {
+        OpKind::Memory => (offsets.displacement_offset(), offsets.displacement_size()),
+        OpKind::Immediate8_2nd => (offsets.immediate_offset2(), 1),
+        _ => (offsets.immediate_offset(), offsets.immediate_size()),
+    };
+    let has_long_address = iced.bitness() == 64
+        && !(Register::EAX..=Register::R15D).contains(&instruction.memory_base());
+    let field = match (kind, bytes) {
+        (OpKind::Memory, _) if instruction.is_ip_rel_memory_operand() => ByteField::PcRel32,
+        (OpKind::Memory, 4) if has_long_address => ByteField::Signed32,
+        (OpKind::NearBranch32 | OpKind::NearBranch64, 1) => ByteField::PcRel8,
+        (OpKind::NearBranch32 | OpKind::NearBranch64, _) => ByteField::Branch32,
+        (OpKind::Immediate32to64, _) => ByteField::Signed32,
+        (_, 1) => ByteField::Data8,
+        (_, 2) => ByteField::Data16,
+        (_, 4) => ByteField::Data32,
+        _ => ByteField::Data64,
+    };
+    AddressField { operand, offset: offset as u8, field }
+}
+
+/// iced-x86 takes the number in `8(%rip)` for an address, where it is a distance.
+pub(crate) fn set_distance(
+    iced: &iced_x86::Encoder,
+    instruction: &Instruction,
+    bytes: &mut [u8],
+    distance: i64,
+) {
+    if instruction.is_ip_rel_memory_operand() {
+        bytes[iced.get_constant_offsets().displacement_offset()..][..4]
+            .copy_from_slice(&(distance as i32).to_le_bytes());
     }
 }

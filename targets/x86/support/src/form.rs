@@ -184,7 +184,11 @@ impl Form {
                     instruction.set_memory_base(base);
                     instruction.set_memory_index_scale(scale as u32);
                     instruction.set_memory_index(register(at + 2));
-                    instruction.set_memory_displacement64(offset as u64);
+                    instruction.set_memory_displacement64(if base == Register::RIP {
+                        0
+                    } else {
+                        offset as u64
+                    });
                     // A size of 1 asks for the shortest that will do.
                     let size = if is_long { self.bitness / 8 } else { (offset != 0).into() };
                     instruction.set_memory_displ_size(size);

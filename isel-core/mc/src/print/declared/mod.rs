@@ -101,6 +101,9 @@ pub(super) fn function(
                     .instruction(opcode, operands, &mut text)
                     .map_err(|why| Error::at(location, why))?;
             }
+            Item::Asm { index, first_operand, location } => {
+                _ = printer.inline(index, first_operand, location, &mut text)?
+            }
             Item::Label(label) => {
                 printer.label(label, &mut text);
                 put!(&mut text, ":\n");
@@ -115,5 +118,5 @@ pub(super) fn function(
         }
         _ => None,
     });
-    Ok(FunctionText { text, library: library.collect() })
+    Ok(FunctionText { text, inline: Vec::new(), library: library.collect() })
 }
