@@ -2,6 +2,7 @@
 
 use crate::driver::{self, Format, Inspection, Report, simulate};
 use crate::error::{Error, Warning};
+use crate::ir::{Input, Source};
 use crate::options::Options;
 use crate::target::Target;
 use std::sync::Arc;
@@ -27,7 +28,7 @@ impl std::fmt::Debug for Listener {
     }
 }
 
-/// Compiles textual LLVM IR for a [`Target`]. One compiler serves any number of modules.
+/// Compiles LLVM IR for a [`Target`]. One compiler serves any number of modules.
 #[derive(Clone, Debug)]
 pub struct Compiler {
     options: Options,
@@ -91,13 +92,17 @@ impl Compiler {
         self
     }
 
-    fn reporting<T>(&self, work: impl FnOnce(&Inspection, &mut Report) -> T) -> T {
+    fn reporting<T>(
+        &self,
+        source: Source<'_>,
+        work: impl FnOnce(&Inspection, &mut Report) -> Result<T, Error>,
+    ) -> Result<T, Error> {
         let mut report = Report::default();
         let result = work(&Inspection::default(), &mut report);
         if let Some(Listener(listen)) = &self.listener {
-            report.warnings.iter().for_each(&**listen);
+            report.warnings.into_iter().for_each(|warning| listen(&warning.in_source(source)));
         }
-        result
+        result.map_err(|error| error.in_source(source))
     }
 
     /// Whether to check the machine code after each pass.
@@ -116,21 +121,21 @@ impl Compiler {
     }
 
     /// The module as assembly text. That is UTF-8 unless a symbol's name is not.
-    pub fn assembly(&self, ir: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
-        self.bytes(ir.as_ref(), Format::Assembly)
+    pub fn assembly(&self, ir: impl Input) -> Result<Vec<u8>, Error> {
+        self.bytes(ir.source(), Format::Assembly)
     }
 
     /// The module as a relocatable ELF object.
-    pub fn object(&self, ir: impl AsRef<[u8]>) -> Result<Vec<u8>, Error> {
-        self.bytes(ir.as_ref(), Format::Object)
+    pub fn object(&self, ir: impl Input) -> Result<Vec<u8>, Error> {
+        self.bytes(ir.source(), Format::Object)
     }
 
     /// The module in this process's memory, linked against the C library and whatever else the
-    /// process exports. The code must be for the host, and use no thread-local variable.
+    /// process exports. The code must be for the host.
     #[cfg(unix)]
-    pub fn load(&self, ir: impl AsRef<[u8]>) -> Result<isel_mc::jit::Executable, Error> {
-        self.reporting(|inspection, report| {
-            driver::memory::load(&self.options, ir.as_ref(), inspection, report)
+    pub fn load(&self, ir: impl Input) -> Result<isel_mc::jit::Executable, Error> {
+        self.reporting(ir.source(), |inspection, report| {
+            driver::memory::load(&self.options, ir.source(), inspection, report)
         })
     }
 
@@ -138,7 +143,7 @@ impl Compiler {
     /// in its description. The function takes and returns integers, and has 100 million steps.
     pub fn simulate(
         &self,
-        ir: impl AsRef<[u8]>,
+        ir: impl Input,
         function: &str,
         arguments: &[i64],
     ) -> Result<Simulation, Error> {
@@ -149,14 +154,14 @@ impl Compiler {
             trace: None,
         };
         let mut output = Vec::new();
-        let (result, steps) = self.reporting(|inspection, report| {
-            simulate::run(&self.options, ir.as_ref(), &call, &mut output, inspection, report)
+        let (result, steps) = self.reporting(ir.source(), |inspection, report| {
+            simulate::run(&self.options, ir.source(), &call, &mut output, inspection, report)
         })?;
         Ok(Simulation { result, output, steps })
     }
 
-    fn bytes(&self, ir: &[u8], format: Format) -> Result<Vec<u8>, Error> {
-        let file = self.reporting(|inspection, report| {
+    fn bytes(&self, ir: Source<'_>, format: Format) -> Result<Vec<u8>, Error> {
+        let file = self.reporting(ir, |inspection, report| {
             driver::compile(&self.options, ir, format, inspection, report)
         })?;
         let mut bytes = Vec::with_capacity(file.len() as usize);

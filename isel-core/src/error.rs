@@ -32,8 +32,23 @@ impl Error {
     }
 
     pub(crate) fn located(error: isel_ir::Error, text: &[u8]) -> Self {
+        if isel_ir::bitcode::has_magic(text) {
+            let offset = Some(isel_ir::bitcode::byte_offset(error.location));
+            return Self { offset, ..Self::new(&error.message) };
+        }
         let line_column = Some(isel_ir::text::line_column(text, error.location));
         Self { message: error.message.clone(), offset: Some(error.location as usize), line_column }
+    }
+
+    /// For a module that was built: names the call in the place of a line of IR.
+    pub(crate) fn in_source(self, source: crate::ir::Source<'_>) -> Self {
+        match (source.built, self.offset) {
+            (Some(module), Some(location)) => Self::new(match module.site(location) {
+                Some(site) => format!("{site}: {}", self.message),
+                None => self.message,
+            }),
+            _ => self,
+        }
     }
 
     /// What is wrong.
@@ -46,7 +61,7 @@ impl Error {
         self.offset
     }
 
-    /// Where in the IR, as a line and a column in bytes. Both count from 1.
+    /// Where in the IR, as a line and a column in bytes. Both count from 1. Bitcode has neither.
     pub fn line_column(&self) -> Option<(usize, usize)> {
         self.line_column
     }

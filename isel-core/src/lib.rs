@@ -3,10 +3,13 @@
 mod abi;
 mod compiler;
 mod dag;
+#[expect(non_upper_case_globals, reason = "gimli spells its constants as DWARF does")]
+mod debug;
 #[doc(hidden)]
 pub mod driver;
 mod emit;
 mod error;
+pub mod ir;
 mod lower;
 #[doc(hidden)]
 pub mod machine;

@@ -5,6 +5,8 @@
 //! - A block has all its branches at its end and never falls through. With two successors it ends
 //!   in a conditional branch to the first and a jump to the second. An indirect branch may have any
 //!   number. Successors are distinct.
+//! - An `invoke` is a block whose last call may unwind to its second successor. It ends in a jump to
+//!   the first.
 //! - Only a block with one successor passes arguments. Other edges may be critical, except those of
 //!   an indirect branch: each of its successors has no other predecessor.
 //! - Flags live within a block, and only between instructions that leave them alone.
@@ -177,6 +179,39 @@ pub struct Constant {
 }
 
 #[derive(Clone, Debug, Default)]
+pub struct Exceptions {
+    /// Two words, which have the unwinder's registers when a landing pad starts.
+    pub slot: Option<FrameId>,
+    /// In order, each with an index into the handlers' pads.
+    pub invokes: Vec<(BlockId, u32)>,
+    pub handlers: isel_mc::unwind::handlers::Handlers,
+}
+
+/// What a piece of a source variable is, from the block's first instruction at or after `location`.
+#[derive(Clone, Copy, Debug)]
+pub struct Binding {
+    /// That of the IR's binding.
+    pub index: u32,
+    pub piece: u32,
+    pub block: BlockId,
+    pub location: Location,
+    pub source: Source,
+    /// The source is where an assignment has stored the value.
+    pub is_address: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Source {
+    Unknown,
+    Value(VReg),
+    /// The address of an object, plus an offset.
+    Frame(FrameId, i64),
+    Number(i64),
+    /// A constant of the IR.
+    Constant,
+}
+
+#[derive(Clone, Debug, Default)]
 pub struct Function {
     /// That of the instructions which come from no one place, such as the prologue's.
     pub location: Location,
@@ -200,6 +235,11 @@ pub struct Function {
     /// The block that each `blockaddress` of this function names. The label of one that is missing
     /// here, since nothing can jump to it, may go anywhere in the function.
     pub block_addresses: Vec<(u32, BlockId)>,
+    pub exceptions: Exceptions,
+    /// In order of their blocks.
+    pub bindings: Vec<Binding>,
+    /// These hold throughout.
+    pub fixed_bindings: Vec<Binding>,
 }
 
 impl Function {
@@ -218,6 +258,26 @@ impl Function {
         self.call_sites.clear();
         self.jump_tables.clear();
         self.block_addresses.clear();
+        self.exceptions = Exceptions::default();
+        self.bindings.clear();
+        self.fixed_bindings.clear();
+    }
+
+    pub fn is_call(&self, inst: Inst) -> bool {
+        matches!(self.operands(inst).last(), Some(Operand::Call { .. }))
+    }
+
+    pub fn last_call(&self, block: BlockId) -> Option<u32> {
+        self.blocks[block.index()]
+            .insts
+            .clone()
+            .rfind(|&index| self.is_call(self.insts[index as usize]))
+    }
+
+    /// An index into the [`Exceptions::invokes`].
+    pub fn invoke_of(&self, block: BlockId) -> Option<u32> {
+        let found = self.exceptions.invokes.binary_search_by_key(&block, |each| each.0);
+        found.ok().map(|index| index as u32)
     }
 
     pub fn operands(&self, inst: Inst) -> &[Operand] {

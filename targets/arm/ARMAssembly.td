@@ -46,7 +46,24 @@ defm : AttributesWith<2, HasVFP>;
 defm : AttributesWith<4, HasVFP3>;
 defm : AttributesWith<6, HasVFP4>;
 
+def target2 : SymbolModifier<"$sym(TARGET2)">;  // The system decides how this reaches the symbol.
+def R_ARM_TARGET2 : Relocation<data32, target2, 41>;
+def R_ARM_TLS_LDO32 : Relocation<data32, tlsldo, 106>;
+
+def ARMIndex : UnwindIndex {
+  let Section = ".ARM.exidx";
+  let SectionType = 0x70000001;
+  let TableSection = ".ARM.extab";
+  let DistanceRelocation = 42;  // R_ARM_PREL31
+  let TypeModifier = target2;
+  let ShortRoutine = "__aeabi_unwind_cpp_pr0";
+  let LongRoutine = "__aeabi_unwind_cpp_pr1";
+}
+
 def ARMElf : ElfFormat<40> {
+  let ExceptionRegisters = [R0, R1];
+  let Index = ARMIndex;
+  let ThreadOffset = tlsldo;
   let Flags = 0x05000000;  // Version 5 of the ABI.
   let HasAddends = false;
   let Nops = [[0x00, 0xf0, 0x20, 0xe3]];

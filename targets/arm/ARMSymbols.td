@@ -13,6 +13,7 @@ let Value = "Imm", isPCRelative = true in {
 let isThreadLocal = true in {
   def gottpoff : SymbolModifier<"$sym(GOTTPOFF)$offset">;
   def tlsgd : SymbolModifier<"$sym(TLSGD)$offset">;
+  def tlsldo : SymbolModifier<"$sym(TLSLDO)$offset">;
   def tpoff : SymbolModifier<"$sym(TPOFF)$offset">;  // The distance from the thread pointer.
 }
 

@@ -15,8 +15,8 @@ foreach feature = [FeatureM, FeatureZmmul, FeatureA, FeatureF, FeatureD, Feature
   def : AsmOption<".option arch, +" # feature.Name> { let Enables = [feature]; }
   def : AsmOption<".option arch, -" # feature.Name> { let Disables = [feature]; }
 }
-// These are always there.
-foreach name = ["zicsr", "zifencei"] in
+// These are always there, or come with others.
+foreach name = ["zaamo", "zalrsc", "zcd", "zicsr", "zifencei"] in
   def : AsmOption<".option arch, +" # name>;
 
 //===--- Attributes ------------------------------------------------------------------------===//

@@ -62,6 +62,7 @@ def : ElfFlags<5>, Requires<[PassesDoubles, HasZca]>;
 
 def RISCVElf : ElfFormat<243> {
   let OptionalFlags = 1;
+  let ExceptionRegisters = [X10, X11];
   let Nops = [[0x13, 0, 0, 0], [0x01, 0]];
 }
 

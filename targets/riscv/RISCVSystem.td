@@ -92,3 +92,8 @@ let Predicates = [HasF] in {
   defm : FloatCsr<"rm", 2>;
   defm : FloatCsr<"csr", 3>;
 }
+
+def int_readcyclecounter : Intrinsic<[llvm_i64_ty], [], [IntrHasSideEffects]>;
+
+let isCodeGenOnly = true, isFallback = true, imm12 = 0xc00, rs1 = 0 in
+def READ_CYCLES : RVInstI<0b010, SYSTEM, (outs GPR:$rd), (ins), "rdcycle\t$rd", [(set GPR:$rd, (int_readcyclecounter))]>;

@@ -30,25 +30,6 @@ def X86Syntax : AsmSyntax {
 
 def : AsmDirective<"{|.intel_syntax noprefix}">;
 
-let Nops = [[0x90],
-            [0x66, 0x90],
-            [0x0f, 0x1f, 0x00],
-            [0x0f, 0x1f, 0x40, 0x00],
-            [0x0f, 0x1f, 0x44, 0x00, 0x00],
-            [0x66, 0x0f, 0x1f, 0x44, 0x00, 0x00],
-            [0x0f, 0x1f, 0x80, 0x00, 0x00, 0x00, 0x00],
-            [0x0f, 0x1f, 0x84, 0x00, 0x00, 0x00, 0x00, 0x00]] in {
-  def Elf64 : ElfFormat<62> {
-    let UnwindSectionType = 0x70000001;
-    let ReturnAddressColumn = 16;
-    let FarJump = [0xff, 0x25, 0, 0, 0, 0];  // jmp *0(%rip)
-  }
-  def Elf32 : ElfFormat<3> {
-    let HasAddends = false;
-    let ReturnAddressColumn = 8;
-  }
-}
-
 // Tells the linker which kinds of control-flow protection the object is fit for.
 multiclass ProtectionNote<int kinds, string condition> {
   defvar property = (bytes 2, 0, 0, 0xc0, 4, 0, 0, 0, kinds, 0, 0, 0);
@@ -92,9 +73,8 @@ let isThreadLocal = true in {
   def gotntpoff : Suffixed<"GOTNTPOFF">;
   def indntpoff : Suffixed<"INDNTPOFF">;
   def tlsgd : Suffixed<"TLSGD">;
-  // Other compilers use these: the entries of the whole module, and an offset within its block.
-  def tlsld : Suffixed<"TLSLD">;
-  def dtpoff : Suffixed<"DTPOFF">;
+  def tlsld : Suffixed<"TLSLD">;    // Other compilers use the entries of the whole module.
+  def dtpoff : Suffixed<"DTPOFF">;  // An offset within the module's block.
 }
 
 // The distance to the GOT from a label.
@@ -140,8 +120,32 @@ let Predicates = [In32BitMode] in {
   def R_386_TLS_IE : Relocation<data32, indntpoff, 15>;
   def R_386_TLS_GOTIE : Relocation<data32, gotntpoff, 16>;
   def R_386_TLS_LE : Relocation<data32, ntpoff, 17>;
+  def R_386_TLS_LDO_32 : Relocation<data32, dtpoff, 32>;
   def R_386_TLS_GD : Relocation<data32, tlsgd, 18>;
   def R_386_16 : Relocation<data16, NoModifier, 20>;
   def R_386_8 : Relocation<data8, NoModifier, 22>;
   def R_386_GOT32X : Relocation<data32, got, 43>;
+}
+
+let Nops = [[0x90],
+            [0x66, 0x90],
+            [0x0f, 0x1f, 0x00],
+            [0x0f, 0x1f, 0x40, 0x00],
+            [0x0f, 0x1f, 0x44, 0x00, 0x00],
+            [0x66, 0x0f, 0x1f, 0x44, 0x00, 0x00],
+            [0x0f, 0x1f, 0x80, 0x00, 0x00, 0x00, 0x00],
+            [0x0f, 0x1f, 0x84, 0x00, 0x00, 0x00, 0x00, 0x00]] in {
+  def Elf64 : ElfFormat<62> {
+    let UnwindSectionType = 0x70000001;
+    let ReturnAddressColumn = 16;
+    let ExceptionRegisters = [RAX, RDX];
+    let ThreadOffset = dtpoff;
+    let FarJump = [0xff, 0x25, 0, 0, 0, 0];  // jmp *0(%rip)
+  }
+  def Elf32 : ElfFormat<3> {
+    let HasAddends = false;
+    let ReturnAddressColumn = 8;
+    let ExceptionRegisters = [EAX, EDX];
+    let ThreadOffset = dtpoff;
+  }
 }

@@ -72,6 +72,9 @@ def SavedVectors : SavedArguments<sse_arguments, f128, 16>;
 def CSR_64_Cold : CalleeSavedRegs<(add CSR_64.SaveList, RCX, RDX, RSI, RDI, R8, R9, R10, R11,
                                        (sequence "XMM%u", 0, 15))>;
 
+def CSR_64_Most : CalleeSavedRegs<(add CSR_64.SaveList, RAX, RCX, RDX, RSI, RDI, R8, R9, R10)>;
+def CSR_64_All : CalleeSavedRegs<(add CSR_64_Most.SaveList, (sequence "XMM%u", 0, 15))>;
+
 class X86Abi<list<string> names, CallingConv arguments, CallingConv returns, CalleeSavedRegs saved>
     : Abi<arguments, returns, saved> {
   let Conventions = names;
@@ -91,7 +94,12 @@ class Abi64<list<string> names, CalleeSavedRegs saved, CallingConv returns = Ret
 
 def SysV64 : Abi64<["ccc", "x86_64_sysvcc"], CSR_64>;
 def Fast64 : Abi64<["fastcc"], CSR_64, FastResults<RetCC_X86_64>>;
-def Cold64 : Abi64<["coldcc"], CSR_64_Cold> { let ReturnsInSavedRegisters = true; }
+let ReturnsInSavedRegisters = true in {
+  def Cold64 : Abi64<["coldcc"], CSR_64_Cold>;
+  def PreserveMost64 : Abi64<["preserve_mostcc"], CSR_64_Most>;
+  // With AVX it would have to keep the YMM registers whole.
+  def PreserveAll64 : Abi64<["preserve_allcc"], CSR_64_All> { let Predicates = [In64BitMode, NoAVX]; }
+}
 
 //===--- i686 ------------------------------------------------------------------------------===//
 

@@ -21,7 +21,7 @@ def FeatureX87 : SubtargetFeature<"x87", "HasX87", "true", "The floating-point s
 def FeatureSSE1 : SubtargetFeature<"sse", "HasSSE1", "true", "XMM registers, which need SSE2 here">;
 def FeatureSSE2 : CpuFeature<"sse2", "HasSSE2", "SSE2", "Floats and vectors in XMM registers",
                              [FeatureSSE1]> { let isUsual = true; }
-def FeatureSSE3 : CpuFeature<"sse3", "HasSSE3", "", "Implies SSE2", [FeatureSSE2]> {
+def FeatureSSE3 : CpuFeature<"sse3", "HasSSE3", "SSE3", "Sums across lanes", [FeatureSSE2]> {
   let CpuInfoName = "pni";
 }
 def FeatureSSSE3 : CpuFeature<"ssse3", "HasSSSE3", "SSSE3", "Byte shuffles and absolute values",
@@ -32,6 +32,11 @@ def FeatureSSE42 : CpuFeature<"sse4.2", "HasSSE42", "SSE4_2", "Comparison of 64-
                               [FeatureSSE41]>;
 def FeatureAVX : CpuFeature<"avx", "HasAVX", "AVX", "Implies SSE4.2", [FeatureSSE42]>;
 def FeatureAVX2 : CpuFeature<"avx2", "HasAVX2", "AVX2", "Implies SSE4.2", [FeatureAVX]>;
+def FeatureAES : CpuFeature<"aes", "HasAES", "AES", "The rounds of AES", [FeatureSSE2]>;
+def FeaturePCLMUL : CpuFeature<"pclmul", "HasPCLMUL", "PCLMULQDQ", "Carry-less multiplication", [FeatureSSE2]>;
+def FeatureSHA : CpuFeature<"sha", "HasSHA", "SHA", "The rounds of SHA-1 and SHA-256", [FeatureSSE2]> {
+  let CpuInfoName = "sha_ni";
+}
 def FeaturePOPCNT : CpuFeature<"popcnt", "HasPOPCNT", "POPCNT", "POPCNT">;
 def FeatureLZCNT : CpuFeature<"lzcnt", "HasLZCNT", "LZCNT", "LZCNT"> { let CpuInfoName = "abm"; }
 def FeatureBMI : CpuFeature<"bmi", "HasBMI", "BMI1", "TZCNT, ANDN, BLSI, BLSMSK and BLSR">;
@@ -42,7 +47,7 @@ def FeatureSoftFloat : SubtargetFeature<"soft-float", "UsesSoftFloat", "true",
 
 foreach feature = ["POPCNT", "LZCNT", "BMI", "BMI2", "CX16"] in
   def Has#feature : Predicate<"Has" # feature>;
-foreach feature = ["X87", "SSE1", "SSE2", "SSSE3", "SSE41", "SSE42"] in {
+foreach feature = ["X87", "SSE1", "SSE2", "SSE3", "SSSE3", "SSE41", "SSE42", "AVX2", "AES", "PCLMUL", "SHA"] in {
   def Has#feature : Predicate<"Has" # feature # " && !UsesSoftFloat">;
   def No#feature : Predicate<"!Has" # feature # " || UsesSoftFloat">;
 }
@@ -51,7 +56,7 @@ def HasFloatRegisters : Predicate<"(HasX87 || HasSSE2) && !UsesSoftFloat">;
 
 def : AssumedFeatures<["cmov", "cx8"]>;
 
-def : UnusedFeatures<["aes", "gfni", "kl", "pclmul", "sha", "widekl"], [FeatureSSE2]>;
+def : UnusedFeatures<["gfni", "kl", "widekl"], [FeatureSSE2]>;
 def : UnusedFeatures<["sse4a"], [FeatureSSE3]>;
 def : UnusedFeatures<["f16c", "fma", "fma4", "sm3", "vpclmulqdq", "xop"], [FeatureAVX]>;
 def : UnusedFeatures<[

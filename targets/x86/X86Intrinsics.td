@@ -1,10 +1,78 @@
-// The integer operations of <emmintrin.h> that clang cannot write in plain IR.
+// The operations of SSE to SSE4.2 that clang and rustc cannot write in plain IR.
 
+// `wide` names AVX's form for 256 bits, if that does the same to each half.
+class X86Intrinsic<string name, ValueType result, list<ValueType> operands, string wide = "">
+    : Intrinsic<[LLVMType<result>], !foreach(type, operands, LLVMType<type>), [IntrNoMem], "llvm.x86." # name> {
+  let TwiceAsLong = !if(!empty(wide), "", "llvm.x86." # wide);
+}
+
+// Each of these is an instruction that has no other use, and the intrinsic llvm.x86.`name`.
+class SseUnary<string form, string name, ValueType result, ValueType source = result,
+               string wide = "", int width = 128>
+    : Sse<form # "_xmm_xmmm" # width, XMM, XMM, [(set XMM:$dst, (X86Intrinsic<name, result, [source], wide> XMM:$src))]>;
+
+class SseBinary<string form, string name, ValueType result, ValueType source = result,
+               string wide = "", int width = 128>
+    : SseInPlace<form # "_xmm_xmmm" # width, XMM, XMM,
+                 [(set XMM:$dst, (X86Intrinsic<name, result, [source, source], wide> XMM:$lhs, XMM:$src))]>;
+
+class SseUnaryWithImmediate<string form, string name, ValueType type, Immediate immediate, string wide = "">
+    : Named<form # "_xmm_xmmm128_imm8", (outs XMM:$dst), (ins XMM:$src, immediate:$imm), ["$dst", "$src", "$imm"],
+            [(set XMM:$dst, (X86Intrinsic<name, type, [type, immediate.Type], wide> XMM:$src, immediate:$imm))]>;
+
+class SseBinaryWithImmediate<string form, string name, ValueType result, ValueType source = result>
+    : Named<form # "_xmm_xmmm128_imm8", (outs XMM:$dst), (ins XMM:$lhs, XMM:$src, imm8:$imm), ["$dst", "$src", "$imm"],
+            [(set XMM:$dst, (X86Intrinsic<name, result, [source, source, i8]> XMM:$lhs, XMM:$src, imm8:$imm))]> {
+  let Constraints = "$lhs = $dst";
+}
+
+// Its third input is always in XMM0.
+class SseBinaryWithXmm0<string form, string name, ValueType type, string wide = "">
+    : SseInPlace<form # "_xmm_xmmm128", XMM, XMM,
+                 [(set XMM:$dst, (X86Intrinsic<name, type, [type, type, type], wide> XMM:$lhs, XMM:$src, XMM0))]> {
+  let Uses = [XMM0];
+}
+
+class SseToInteger<string form, string name, Width w, ValueType source>
+    : Sse<form, w.RC, XMM, [(set w.RC:$dst, (X86Intrinsic<name, w.VT, [source]> XMM:$src))]>, Requires<w.Mode>;
+
+//===--- SSE and SSE2 ---------------------------------------------------------------------===//
+
+def MINPSrr : SseBinary<"Minps", "sse.min.ps", v4f32, wide = "avx.min.ps.256">;
+def MAXPSrr : SseBinary<"Maxps", "sse.max.ps", v4f32, wide = "avx.max.ps.256">;
+def MINPDrr : SseBinary<"Minpd", "sse2.min.pd", v2f64, wide = "avx.min.pd.256">;
+def MAXPDrr : SseBinary<"Maxpd", "sse2.max.pd", v2f64, wide = "avx.max.pd.256">;
+def RCPPSrr : SseUnary<"Rcpps", "sse.rcp.ps", v4f32, wide = "avx.rcp.ps.256">;
+def RSQRTPSrr : SseUnary<"Rsqrtps", "sse.rsqrt.ps", v4f32, wide = "avx.rsqrt.ps.256">;
+def CVTPS2DQrr : SseUnary<"Cvtps2dq", "sse2.cvtps2dq", v4i32, v4f32, wide = "avx.cvt.ps2dq.256">;
+def CVTPD2DQrr : SseUnary<"Cvtpd2dq", "sse2.cvtpd2dq", v4i32, v2f64>;
+def CVTTPD2DQrr : SseUnary<"Cvttpd2dq", "sse2.cvttpd2dq", v4i32, v2f64>;
+def CVTPD2PSrr : SseUnary<"Cvtpd2ps", "sse2.cvtpd2ps", v4f32, v2f64>;
+def CVTSS2SIrr : SseToInteger<"Cvtss2si_r32_xmmm32", "sse.cvtss2si", Long, v4f32>;
+def CVTSD2SIrr : SseToInteger<"Cvtsd2si_r32_xmmm64", "sse2.cvtsd2si", Long, v2f64>;
+def CVTSS2SI64rr : SseToInteger<"Cvtss2si_r64_xmmm32", "sse.cvtss2si64", Quad, v4f32>;
+def CVTSD2SI64rr : SseToInteger<"Cvtsd2si_r64_xmmm64", "sse2.cvtsd2si64", Quad, v2f64>;
+def MOVMSKPSrr : SseToInteger<"Movmskps_r32_xmm", "sse.movmsk.ps", Long, v4f32>;
+def MOVMSKPDrr : SseToInteger<"Movmskpd_r32_xmm", "sse2.movmsk.pd", Long, v2f64>;
+def PMOVMSKBrr : SseToInteger<"Pmovmskb_r32_xmm", "sse2.pmovmskb.128", Long, v16i8>;
+
+// These also stand for operations of plain IR, which leave more undefined.
+let isCodeGenOnly = true in {
+  def CVTTPS2DQrr_Int : SseUnary<"Cvttps2dq", "sse2.cvttps2dq", v4i32, v4f32, wide = "avx.cvtt.ps2dq.256">;
+  def CVTTSS2SIrr_Int : SseToInteger<"Cvttss2si_r32_xmmm32", "sse.cvttss2si", Long, v4f32>;
+  def CVTTSD2SIrr_Int : SseToInteger<"Cvttsd2si_r32_xmmm64", "sse2.cvttsd2si", Long, v2f64>;
+  def CVTTSS2SI64rr_Int : SseToInteger<"Cvttss2si_r64_xmmm32", "sse.cvttss2si64", Quad, v4f32>;
+  def CVTTSD2SI64rr_Int : SseToInteger<"Cvttsd2si_r64_xmmm64", "sse2.cvttsd2si64", Quad, v2f64>;
+  def MINSSrr_Int : SseBinary<"Minss", "sse.min.ss", v4f32, width = 32>;
+  def MAXSSrr_Int : SseBinary<"Maxss", "sse.max.ss", v4f32, width = 32>;
+  def MINSDrr_Int : SseBinary<"Minsd", "sse2.min.sd", v2f64, width = 64>;
+  def MAXSDrr_Int : SseBinary<"Maxsd", "sse2.max.sd", v2f64, width = 64>;
+}
+
+// Operations on integers. AVX2 has each under the same name.
 class Sse2Intrinsic<string name, ValueType result, list<ValueType> operands>
-    : Intrinsic<[LLVMType<result>], !foreach(type, operands, LLVMType<type>), [IntrNoMem],
-                "llvm.x86.sse2." # name>;
+    : X86Intrinsic<"sse2." # name, result, operands, "avx2." # !subst(".128", "", name)>;
 
-// An instruction on two vectors, which has no other use.
 class Sse2Only<string form, string name, ValueType result, ValueType source = result>
     : SseInPlace<form # "_xmm_xmmm128", XMM, XMM,
                  [(set XMM:$dst, (Sse2Intrinsic<name, result, [source, source]> XMM:$lhs, XMM:$src))]>;
@@ -38,3 +106,66 @@ defm : Sse2Shift<"psrl", "d", v4i32, X86vsrl, PSRLDrr>;
 defm : Sse2Shift<"psrl", "q", v2i64, X86vsrl, PSRLQrr>;
 defm : Sse2Shift<"psra", "w", v8i16, X86vsra, PSRAWrr>;
 defm : Sse2Shift<"psra", "d", v4i32, X86vsra, PSRADrr>;
+
+//===--- SSE3 to SSE4.1 --------------------------------------------------------------------===//
+
+let Predicates = [HasSSE3] in {
+  def ADDSUBPSrr : SseBinary<"Addsubps", "sse3.addsub.ps", v4f32, wide = "avx.addsub.ps.256">;
+  def ADDSUBPDrr : SseBinary<"Addsubpd", "sse3.addsub.pd", v2f64, wide = "avx.addsub.pd.256">;
+  def HADDPSrr : SseBinary<"Haddps", "sse3.hadd.ps", v4f32, wide = "avx.hadd.ps.256">;
+  def HADDPDrr : SseBinary<"Haddpd", "sse3.hadd.pd", v2f64, wide = "avx.hadd.pd.256">;
+  def HSUBPSrr : SseBinary<"Hsubps", "sse3.hsub.ps", v4f32, wide = "avx.hsub.ps.256">;
+  def HSUBPDrr : SseBinary<"Hsubpd", "sse3.hsub.pd", v2f64, wide = "avx.hsub.pd.256">;
+}
+
+let Predicates = [HasSSSE3] in {
+  def PSHUFBrr : SseBinary<"Pshufb", "ssse3.pshuf.b.128", v16i8, wide = "avx2.pshuf.b">;
+  def PHADDWrr : SseBinary<"Phaddw", "ssse3.phadd.w.128", v8i16, wide = "avx2.phadd.w">;
+  def PHADDDrr : SseBinary<"Phaddd", "ssse3.phadd.d.128", v4i32, wide = "avx2.phadd.d">;
+  def PHADDSWrr : SseBinary<"Phaddsw", "ssse3.phadd.sw.128", v8i16, wide = "avx2.phadd.sw">;
+  def PHSUBWrr : SseBinary<"Phsubw", "ssse3.phsub.w.128", v8i16, wide = "avx2.phsub.w">;
+  def PHSUBDrr : SseBinary<"Phsubd", "ssse3.phsub.d.128", v4i32, wide = "avx2.phsub.d">;
+  def PHSUBSWrr : SseBinary<"Phsubsw", "ssse3.phsub.sw.128", v8i16, wide = "avx2.phsub.sw">;
+  def PMADDUBSWrr : SseBinary<"Pmaddubsw", "ssse3.pmadd.ub.sw.128", v8i16, v16i8, wide = "avx2.pmadd.ub.sw">;
+  def PMULHRSWrr : SseBinary<"Pmulhrsw", "ssse3.pmul.hr.sw.128", v8i16, wide = "avx2.pmul.hr.sw">;
+  def PSIGNBrr : SseBinary<"Psignb", "ssse3.psign.b.128", v16i8, wide = "avx2.psign.b">;
+  def PSIGNWrr : SseBinary<"Psignw", "ssse3.psign.w.128", v8i16, wide = "avx2.psign.w">;
+  def PSIGNDrr : SseBinary<"Psignd", "ssse3.psign.d.128", v4i32, wide = "avx2.psign.d">;
+}
+
+let Predicates = [HasSSE41] in {
+  def PACKUSDWrr : SseBinary<"Packusdw", "sse41.packusdw", v8i16, v4i32, wide = "avx2.packusdw">;
+  def PHMINPOSUWrr : SseUnary<"Phminposuw", "sse41.phminposuw", v8i16>;
+  def ROUNDPSri : SseUnaryWithImmediate<"Roundps", "sse41.round.ps", v4f32, u8imm, wide = "avx.round.ps.256">;
+  def ROUNDPDri : SseUnaryWithImmediate<"Roundpd", "sse41.round.pd", v2f64, u8imm, wide = "avx.round.pd.256">;
+  def DPPSrri : SseBinaryWithImmediate<"Dpps", "sse41.dpps", v4f32>;
+  def DPPDrri : SseBinaryWithImmediate<"Dppd", "sse41.dppd", v2f64>;
+  def INSERTPSrri : SseBinaryWithImmediate<"Insertps", "sse41.insertps", v4f32> { let EncoderForm = "Insertps_xmm_xmmm32_imm8"; }
+  def MPSADBWrri : SseBinaryWithImmediate<"Mpsadbw", "sse41.mpsadbw", v8i16, v16i8>;
+  def PBLENDVBrr : SseBinaryWithXmm0<"Pblendvb", "sse41.pblendvb", v16i8, wide = "avx2.pblendvb">;
+  def BLENDVPSrr : SseBinaryWithXmm0<"Blendvps", "sse41.blendvps", v4f32, wide = "avx.blendv.ps.256">;
+  def BLENDVPDrr : SseBinaryWithXmm0<"Blendvpd", "sse41.blendvpd", v2f64, wide = "avx.blendv.pd.256">;
+}
+
+// What PTEST says, from plain operations.
+multiclass NoBitsIn<string name, dag common> {
+  defvar answer = (select (seteq (or (i64 (extractelt common, 0)), (extractelt common, 1)), 0), (i32 1), 0);
+  def NAME : X86Intrinsic<name, i32, [v2i64, v2i64]>, Means<(ops $a, $b), [answer]>;
+  def : Expansion<(!cast<Intrinsic>(NAME) $a, $b), answer>;
+}
+defm int_x86_sse41_ptestz : NoBitsIn<"sse41.ptestz", (v2i64 (and $a, $b))>;
+defm int_x86_sse41_ptestc : NoBitsIn<"sse41.ptestc", (v2i64 (and (not $a), $b))>;
+
+//===--- AVX2 -----------------------------------------------------------------------------===//
+
+// Shifts each lane by its own count.
+class ShiftByLanes<string mnemonic, string name, ValueType type>
+    : I<"VEX_V" # mnemonic # "_xmm_xmm_xmmm128", (outs XMM:$dst), (ins XMM:$src, XMM:$counts),
+        Asm<"v" # mnemonic, ["$dst", "$src", "$counts"]>.Text,
+        [(set XMM:$dst, (X86Intrinsic<name, type, [type, type], name # ".256"> XMM:$src, XMM:$counts))]>,
+      Requires<[HasAVX2]>;
+def VPSLLVDrr : ShiftByLanes<"psllvd", "avx2.psllv.d", v4i32>;
+def VPSLLVQrr : ShiftByLanes<"psllvq", "avx2.psllv.q", v2i64>;
+def VPSRLVDrr : ShiftByLanes<"psrlvd", "avx2.psrlv.d", v4i32>;
+def VPSRLVQrr : ShiftByLanes<"psrlvq", "avx2.psrlv.q", v2i64>;
+def VPSRAVDrr : ShiftByLanes<"psravd", "avx2.psrav.d", v4i32>;

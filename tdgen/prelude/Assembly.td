@@ -66,6 +66,38 @@ class AsmDirective<string text> {
   list<Predicate> Predicates = [];
 }
 
+// In a pattern's result, (hi $symbol) is the symbol under the modifier hi.
+class SymbolModifier<string format = "$sym$offset"> : SDPatternOperator {
+  // Such as "%hi($sym$offset)" or "$sym@GOTPCREL$offset". $offset is "+8", "-8" or nothing. If the
+  // format has no $offset, $sym includes it. Likewise $label is the label that a template took from
+  // the symbol, as in (hi (sub $symbol, $here)), for which the relocation must be PC-relative.
+  string Format = format;
+  // The operand's value as an expression of the address Imm, such as "Imm >> 16". With none, only
+  // a linker can work it out, and the code cannot run straight from memory.
+  code Value = "";
+  code Reach = "";         // For which addresses that is right, if not for all.
+  bit isPCRelative = false;  // The address is a distance from the field's relocation.
+  bit isPaired = false;    // The symbol labels another instruction, and the address is that one's.
+  bit isGotEntry = false;  // The address is that of a word that holds the symbol's address.
+  bit isPltEntry = false;  // It is that of code that jumps to the symbol, as dso_local_equivalent asks.
+  bit isThreadLocal = false;  // Its symbol is a thread-local variable.
+  bit isCodeGenOnly = false;  // The assembler reads its text as another modifier's.
+}
+
+def NoModifier : SymbolModifier;
+
+// Unwinding by an index of functions, in the format of the EHABI. Its instructions restore the
+// registers with the DWARF numbers 0 to 15, and 256 to 271.
+class UnwindIndex {
+  string Section = ?;             // The index. The name of the code's section follows, unless it is .text.
+  int SectionType = ?;            // Its sh_type.
+  string TableSection = ?;        // The same for what does not fit there.
+  int DistanceRelocation = ?;     // The ELF type of a distance in 31 bits.
+  SymbolModifier TypeModifier = ?;  // For the word that names an exception's type.
+  string ShortRoutine = ?;        // Reads an entry with up to three bytes of instructions.
+  string LongRoutine = ?;         // Reads a longer one.
+}
+
 // An architecture's object files. Its pointer width chooses between ELF32 and ELF64.
 class ElfFormat<int machine> {
   int Machine = machine;         // e_machine
@@ -79,6 +111,10 @@ class ElfFormat<int machine> {
   // Code that jumps to the address stored right after it. With it, code that runs straight from
   // memory can call the C library, however far away that is.
   list<int> FarJump = [];
+  // Where a landing pad gets the exception's address and its selector. With none, `invoke` is refused.
+  list<Register> ExceptionRegisters = [];
+  UnwindIndex Index = ?;            // If set, the unwinder reads this in place of .eh_frame.
+  SymbolModifier ThreadOffset = ?;  // Tells a debugger where in its module a thread-local variable is.
 }
 
 // More bits for e_flags. Of those whose predicates hold for any function, the last is taken.
@@ -131,26 +167,6 @@ def pcrel16 : PCRelativeFixup;
 def pcrel32 : PCRelativeFixup;
 def pcrel64 : PCRelativeFixup;
 def branch32 : PCRelativeFixup;                // The target of a call or a jump.
-
-// In a pattern's result, (hi $symbol) is the symbol under the modifier hi.
-class SymbolModifier<string format = "$sym$offset"> : SDPatternOperator {
-  // Such as "%hi($sym$offset)" or "$sym@GOTPCREL$offset". $offset is "+8", "-8" or nothing. If the
-  // format has no $offset, $sym includes it. Likewise $label is the label that a template took from
-  // the symbol, as in (hi (sub $symbol, $here)), for which the relocation must be PC-relative.
-  string Format = format;
-  // The operand's value as an expression of the address Imm, such as "Imm >> 16". With none, only
-  // a linker can work it out, and the code cannot run straight from memory.
-  code Value = "";
-  code Reach = "";         // For which addresses that is right, if not for all.
-  bit isPCRelative = false;  // The address is a distance from the field's relocation.
-  bit isPaired = false;    // The symbol labels another instruction, and the address is that one's.
-  bit isGotEntry = false;  // The address is that of a word that holds the symbol's address.
-  bit isPltEntry = false;  // It is that of code that jumps to the symbol, as dso_local_equivalent asks.
-  bit isThreadLocal = false;  // Its symbol is a thread-local variable.
-  bit isCodeGenOnly = false;  // The assembler reads its text as another modifier's.
-}
-
-def NoModifier : SymbolModifier;
 
 // The ELF relocation for a symbol under a modifier, in a kind of field.
 class Relocation<Fixup fixup, SymbolModifier modifier, int type> {

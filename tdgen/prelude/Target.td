@@ -37,6 +37,7 @@ class Architecture<list<string> names, string layout> {
   // Narrow integers that registers usually hold sign-extended. Comparisons extend them that way.
   list<ValueType> SignExtendedTypes = [];
   int FunctionAlignment = 4;             // In bytes.
+  string ClangTriple = "";               // For which isel-cc reads C. By default, one with a like layout.
   ElfFormat Elf = ?;                     // With none, there is only assembly.
 }
 

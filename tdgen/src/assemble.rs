@@ -90,6 +90,7 @@ fn architecture(mode: &Architecture<'_>) -> tables::Architecture {
         pointer: mode.pointer,
         features: leak(mode.features.clone()),
         default_processor: leak_str(mode.default_processor),
+        clang_triple: leak_str(mode.clang_triple),
         dwarf_flavour: mode.dwarf_flavour,
         stack_pointer: mode.stack_pointer,
         frame_pointer: mode.frame_pointer,

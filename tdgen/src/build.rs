@@ -110,11 +110,7 @@ impl Build {
     #[doc(hidden)]
     #[must_use]
     pub fn cache_proofs(mut self) -> Self {
-        let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
-        let caches = folder("XDG_CACHE_HOME")
-            .or(folder("LOCALAPPDATA"))
-            .or(folder("HOME").map(|home| home.join(".cache")));
-        self.proof_cache = caches.map(|folder| folder.join("tdgen").join("proofs"));
+        self.proof_cache = cache_folder().map(|folder| folder.join("tdgen").join("proofs"));
         self
     }
 
@@ -328,4 +324,13 @@ impl fmt::Debug for Outcome {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
+}
+
+/// Where the user's programs keep what they can make again.
+#[doc(hidden)]
+pub fn cache_folder() -> Option<PathBuf> {
+    let folder = |name| env::var_os(name).map(PathBuf::from).filter(|path| path.is_absolute());
+    folder("XDG_CACHE_HOME")
+        .or(folder("LOCALAPPDATA"))
+        .or(folder("HOME").map(|home| home.join(".cache")))
 }

@@ -30,6 +30,8 @@ mod prove;
 pub mod solver;
 mod target;
 
+#[doc(hidden)]
+pub use build::cache_folder;
 pub use build::{Build, Outcome};
 #[doc(hidden)]
 pub use isel_tables as tables;

@@ -63,8 +63,10 @@ fn imports(source: &str) -> Imports {
 #[test]
 fn the_core_imports_only_downwards() {
     let allowed = [
-        ("compiler", "driver error options target"),
-        ("driver", "dag emit error lower machine mir options select"),
+        ("compiler", "driver error ir options target"),
+        ("driver", "dag debug emit error ir lower machine mir options select"),
+        ("debug", "machine mir"),
+        ("error", "ir"),
         ("lower", "abi dag mir options"),
         ("emit", "abi mir options"),
         ("abi", "dag mir"),
@@ -144,7 +146,10 @@ fn no_shared_crate_names_a_target() {
         "tdgen/lang/src",
         "tdgen/prelude",
     ];
-    for file in shared.into_iter().flat_map(|folder| files(&in_repository(folder))) {
+    // The keywords that bitcode's numbers stand for are LLVM's too.
+    let is_ours = |file: &PathBuf| !file.ends_with("bitcode/conventions.txt");
+    for file in shared.into_iter().flat_map(|folder| files(&in_repository(folder))).filter(is_ours)
+    {
         let text = fs::read_to_string(&file).unwrap();
         assert_eq!(
             target.find(&borrowed.replace_all(&text, "")).map(|name| name.as_str()),

@@ -11,6 +11,7 @@
 	.p2align	2
 	.type	local,%function
 local:
+	.fnstart
 	.cfi_startproc
 	push	{r4, lr}
 	.cfi_def_cfa_offset 8
@@ -31,12 +32,15 @@ local:
 	bx	lr
 	.size	local, .-local
 	.cfi_endproc
+	.unwind_raw 0, 0x09, 0x84, 0x01
+	.fnend
 
 	.text
 	.globl	large
 	.p2align	2
 	.type	large,%function
 large:
+	.fnstart
 	push	{lr}
 	sub	sp, sp, #69632
 	sub	sp, sp, #372
@@ -47,12 +51,15 @@ large:
 	pop	{lr}
 	bx	lr
 	.size	large, .-large
+	.cantunwind
+	.fnend
 
 	.text
 	.globl	aligned
 	.p2align	2
 	.type	aligned,%function
 aligned:
+	.fnstart
 	push	{r11, lr}
 	mov	r11, sp
 	sub	sp, sp, #8
@@ -63,12 +70,15 @@ aligned:
 	pop	{r11, lr}
 	bx	lr
 	.size	aligned, .-aligned
+	.cantunwind
+	.fnend
 
 	.text
 	.globl	dynamic
 	.p2align	2
 	.type	dynamic,%function
 dynamic:
+	.fnstart
 	.cfi_startproc
 	push	{r11, lr}
 	.cfi_def_cfa_offset 8
@@ -89,12 +99,15 @@ dynamic:
 	bx	lr
 	.size	dynamic, .-dynamic
 	.cfi_endproc
+	.unwind_raw 0, 0x9b, 0x84, 0x80
+	.fnend
 
 	.text
 	.globl	protected
 	.p2align	2
 	.type	protected,%function
 protected:
+	.fnstart
 	push	{lr}
 	sub	sp, sp, #20
 	ldr	r0, [pc]
@@ -119,5 +132,7 @@ protected:
 .LBB4_2:
 	bl	__stack_chk_fail
 	.size	protected, .-protected
+	.cantunwind
+	.fnend
 
 	.section	.note.GNU-stack,"",%progbits

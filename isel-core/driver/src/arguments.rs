@@ -24,7 +24,7 @@ pub(crate) const TARGET: &str = "Choosing the machine";
 const SIMULATION: &str = "Simulating";
 const INSPECTION: &str = "Seeing what the compiler did";
 
-/// Compiles textual LLVM IR to assembly or to an ELF object.
+/// Compiles LLVM IR, as text or bitcode, to assembly or to an ELF object.
 ///
 /// Long flags take one dash or two: -mcpu=NAME is --mcpu=NAME.
 ///

@@ -7,16 +7,21 @@
 //! ```
 
 mod arguments;
+mod commands;
 mod files;
 mod messages;
 mod observations;
 mod pictures;
 mod tools;
 
+#[doc(hidden)]
+pub use commands::Commands;
+
 use arguments::{Arguments, Description, FileType, RelocationModel};
 use isel_core::Target;
 use isel_core::driver::simulate::{self, Call};
 use isel_core::driver::{self, Format, Inspection, Report};
+use isel_core::ir::Source;
 use isel_core::mc::SparseBytes;
 use isel_core::mc::disassemble::Kind;
 use isel_core::options::{self, Flags, Options, find_architecture};
@@ -136,7 +141,7 @@ fn compile<'t>(
     }
     #[cfg(unix)]
     if arguments.run {
-        let executable = driver::memory::load(&options, &text, inspection, report);
+        let executable = driver::memory::load(&options, Source::of(&text), inspection, report);
         warn(report);
         let executable = executable.map_err(located)?;
         if arguments.time_passes {
@@ -160,8 +165,14 @@ fn compile<'t>(
             step_limit: arguments.step_limit,
             trace: arguments.trace.then_some(say),
         };
-        let ended =
-            simulate::run(&options, &text, &call, &mut std::io::stdout(), inspection, report);
+        let ended = simulate::run(
+            &options,
+            Source::of(&text),
+            &call,
+            &mut std::io::stdout(),
+            inspection,
+            report,
+        );
         warn(report);
         let (result, _) = ended.map_err(located)?;
         return Ok(match arguments.entry {
@@ -171,7 +182,7 @@ fn compile<'t>(
     }
     let format =
         if arguments.filetype == FileType::Obj { Format::Object } else { Format::Assembly };
-    let pieces = driver::compile(&options, &text, format, inspection, report);
+    let pieces = driver::compile(&options, Source::of(&text), format, inspection, report);
     warn(report);
     let pieces = pieces.map_err(located)?;
     if arguments.filetype != FileType::Null && !arguments.rule_coverage {
@@ -235,10 +246,8 @@ fn choose<'t>(
     targets: &[&'t Target],
     text: &[u8],
 ) -> Result<&'t Target, isel_core::Error> {
-    let triple = asked
-        .clone()
-        .or_else(|| isel_ir::text::peek_triple(text))
-        .filter(|triple| !triple.is_empty());
+    let triple =
+        asked.clone().or_else(|| isel_ir::peek_triple(text)).filter(|triple| !triple.is_empty());
     let wanted = triple.as_deref().unwrap_or(options::HOST);
     let found = targets.iter().find(|target| find_architecture(target.tables, wanted).is_some());
     found.or(targets.first().filter(|_| triple.is_none())).copied().ok_or_else(|| {
@@ -265,6 +274,7 @@ fn options(
         float_abi: arguments.float_abi.clone().filter(|name| name != "default"),
         target_abi: arguments.target_abi.clone(),
         host_features: is_native.then(|| host_features(target)).transpose()?,
+        ..Flags::default()
     };
     let has = |flag: &str, target: &Target| target.tables.output.variant_flag == flag;
     let syntax = match (&arguments.asm_syntax, &arguments.syntax_flag) {
@@ -340,7 +350,9 @@ fn output_path(arguments: &Arguments) -> PathBuf {
     match &arguments.output {
         Some(path) => path.clone(),
         None if files::is_standard(input) => input.clone(),
-        None if input.extension().is_some_and(|old| old == "ll") => input.with_extension(extension),
+        None if input.extension().is_some_and(|old| old == "ll" || old == "bc") => {
+            input.with_extension(extension)
+        }
         None => input.with_added_extension(extension),
     }
 }

@@ -22,6 +22,9 @@ pub(crate) fn warning(file: &str, warning: &Error) -> String {
 }
 
 pub(crate) fn located(file: &str, text: &[u8], error: &Error) -> String {
+    if let (Some(offset), None) = (error.offset(), error.line_column()) {
+        return format!("{file}: error: at byte {offset}: {}\n", error.message());
+    }
     at_offset(
         Level::ERROR,
         error.offset().map(|offset| (file, text, offset as u32)),

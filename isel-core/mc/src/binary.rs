@@ -53,6 +53,10 @@ impl<'a> Consumer for Binary<'a> {
         encoder.encode(function)
     }
 
+    fn label_offsets(function: &Encoded) -> Option<&[u32]> {
+        Some(&function.labels)
+    }
+
     fn finish(
         &self,
         functions: Vec<Encoded>,

@@ -14,6 +14,9 @@ pub enum Symbol {
     JumpTable(u32),
     /// The module-wide number of a `blockaddress`.
     BlockAddress(u32),
+    /// Only data names these: the function's tables for exceptions, and the start of a section.
+    Unwinding(u32),
+    Section(u32),
 }
 
 /// A place in the function. Labels are numbered from 0 to [`Code::label_count`], with gaps.
@@ -85,6 +88,26 @@ pub enum Item {
     /// Pads with instructions that do nothing, to a multiple of this many bytes.
     Align(u32),
     Cfi(Cfi),
+    Line(Line),
+}
+
+/// Where in the source the next instructions come from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Line {
+    pub file: u32,
+    /// 0 for nowhere.
+    pub line: u32,
+    pub column: u16,
+    pub is_statement: bool,
+    pub ends_prologue: bool,
+}
+
+/// The calls from a label to the next range's, and where their exceptions lead.
+#[derive(Clone, Copy, Debug)]
+pub struct CallRange {
+    pub start: Label,
+    /// With an index into `Handlers::pads`.
+    pub pad: Option<(Label, u32)>,
 }
 
 /// Inline assembly, in one variant of the assembly language.
@@ -117,6 +140,10 @@ pub struct Code {
     pub jump_tables: Vec<Vec<Label>>,
     /// The label of each [`Symbol::BlockAddress`] of this function that something jumps to.
     pub block_addresses: Vec<(u32, Label)>,
+    pub prologue_items: u32,
+    /// Labels at the start and at the end, if the function has call ranges or lines.
+    pub bounds: Option<[Label; 2]>,
+    pub call_ranges: Vec<CallRange>,
     pub frame_bytes: u64,
     pub frame_align: u32,
     /// How many virtual registers each class has, on a target that allocates none.

@@ -323,6 +323,7 @@ fn add_image(
             }),
             sh_flags: SectionFlags(u64::from(section.flags) | grouped(section.group)),
             sh_size: contents.size,
+            sh_link: section.link.map_or(0, |code| numbering.sections[code.index()]),
             sh_addralign: contents.align,
             sh_entsize: if is_array { encoder.address_size() } else { section.entry_size.into() },
             ..SectionHeader::default()

@@ -17,6 +17,8 @@ mod image;
 #[cfg(unix)]
 pub mod jit;
 pub mod ld;
+mod leb;
+pub mod lines;
 mod link;
 mod operands;
 pub mod parse;
@@ -28,7 +30,7 @@ pub mod simulate;
 mod sparse;
 pub mod stream;
 pub mod subtarget;
-mod unwind;
+pub mod unwind;
 
 pub use binary::Binary;
 pub use error::{Error, Location};

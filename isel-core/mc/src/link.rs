@@ -57,6 +57,8 @@ impl<'a> Placement<'a> {
         for id in order {
             let contents = &image.contents[id.index()];
             self.sections[id.index()] = memory.take(contents.size, contents.align);
+            // A word of zero ends the entries.
+            memory.take(if id == SectionId::UNWIND && contents.size > 0 { 4 } else { 0 }, 1);
         }
         for (index, symbol) in image.symbols.iter().enumerate() {
             if let (Place::Common { align }, Access::Write) = (symbol.place, access) {

@@ -242,7 +242,7 @@ impl Relaxation {
                 Item::Label(label) => self.define(label, fixed),
                 Item::Align(align) => self.add_gap(fixed, Filling::Padding { align, most: align }),
                 // Its size is not known. The assembler lengthens a branch over it, or refuses.
-                Item::Asm { .. } | Item::Cfi(_) => {}
+                Item::Asm { .. } | Item::Cfi(_) | Item::Line(_) => {}
             }
         }
         // A longer form with no encoding is as long as any can be, and is trusted to reach.

@@ -209,3 +209,10 @@ pub(super) fn data_field(bytes: usize, is_distance: bool) -> ByteField {
     };
     fields[bytes.trailing_zeros() as usize]
 }
+
+impl Subtarget {
+    /// Whether an object can hold an address in so many bytes of data.
+    pub fn relocates_data(&self, bytes: u32) -> bool {
+        elf_type(self, [None, Some(data_field(bytes as usize, false) as u16)], None).is_ok()
+    }
+}

@@ -7,6 +7,7 @@ pub const ALLOC: u32 = 2;
 pub const EXECUTE: u32 = 4;
 pub const MERGE: u32 = 0x10;
 pub const STRINGS: u32 = 0x20;
+pub const LINK_ORDER: u32 = 0x80;
 pub const TLS: u32 = 0x400;
 pub const RETAIN: u32 = 0x20_0000;
 pub const EXCLUDE: u32 = 0x8000_0000;
@@ -99,6 +100,8 @@ pub struct Section {
     /// With [`MERGE`].
     pub entry_size: u32,
     pub group: Option<GroupId>,
+    /// With [`LINK_ORDER`]: the section that it describes.
+    pub link: Option<SectionId>,
     /// Of the first thing that asked for it, to blame for its name.
     pub location: Location,
 }
@@ -107,7 +110,7 @@ impl Section {
     /// With the type and the flags that its name implies.
     pub fn named(name: &[u8], group: Option<GroupId>, location: Location) -> Self {
         let (kind, flags) = special(name).unwrap_or((Kind::Bytes, ALLOC));
-        Self { name: name.to_owned(), kind, flags, entry_size: 0, group, location }
+        Self { name: name.to_owned(), kind, flags, entry_size: 0, group, link: None, location }
     }
 
     /// Whether its name implies that it is loaded.

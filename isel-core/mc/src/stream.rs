@@ -33,6 +33,11 @@ pub trait Consumer: Sync {
         function: Function<'_>,
     ) -> Result<Self::Part, Error>;
 
+    /// The offset of each of a function's labels, if those are known yet.
+    fn label_offsets(_: &Self::Part) -> Option<&[u32]> {
+        None
+    }
+
     /// `functions` are in the order of their numbers.
     fn finish(
         &self,
@@ -57,6 +62,8 @@ pub struct Outline<'a> {
     /// Indexed by the number in a [`Symbol::Global`].
     pub symbols: Vec<Declaration<'a>>,
     pub block_address_count: u32,
+    /// The section of the line table, and the files that it names.
+    pub lines: Option<(SectionId, crate::lines::Files)>,
 }
 
 impl Outline<'_> {
@@ -117,6 +124,8 @@ pub struct Interface<'a> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SymbolKind {
     Function,
+    /// Its address is what a function returns when the loader calls it.
+    IndirectFunction,
     Object,
     ThreadLocal,
 }
@@ -153,12 +162,28 @@ pub struct Function<'a> {
     pub subtarget: &'a Subtarget,
     pub code: &'a Code,
     pub call_sites: &'a [CallSite],
+    /// It has call frame information.
     pub has_unwind_info: bool,
+    pub may_unwind: bool,
+    /// With an `UnwindIndex`, in a module that needs one: the function's index and table.
+    pub index_sections: Option<[SectionId; 2]>,
+    pub table: Option<HandlerTable>,
     /// In the order of their [`Symbol::Constant`]s, and of their [`Symbol::JumpTable`]s.
     pub constants: Vec<Data<'static>>,
     pub jump_tables: Vec<Data<'static>>,
     /// The number of each [`Symbol::BlockAddress`] here. One that nothing jumps to has no label.
     pub block_addresses: Vec<(u32, Option<Label>)>,
+}
+
+/// A function's table of exception handlers, with all that the unwinder needs to use it.
+#[derive(Debug)]
+pub struct HandlerTable {
+    /// The symbols of the routine, and of a word that holds its address.
+    pub personality: u32,
+    pub personality_pointer: u32,
+    pub data: Data<'static>,
+    /// The table is read-only, so it names words that the loader fills in.
+    pub type_pointers: Option<Data<'static>>,
 }
 
 #[derive(Debug)]
@@ -241,4 +266,6 @@ impl DataFixup {
 pub enum Address {
     Symbol(Symbol),
     Label(Label),
+    /// A label of the function with this number, which any data may name.
+    Code(u32, Label),
 }

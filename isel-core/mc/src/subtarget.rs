@@ -48,6 +48,10 @@ pub struct Subtarget {
 }
 
 impl Subtarget {
+    pub fn unwind_index(&self) -> Option<&'static isel_tables::output::UnwindIndex> {
+        self.output().elf.as_ref()?.unwind_index.as_ref()
+    }
+
     pub fn new(
         tables: &'static Tables,
         architecture: &'static Architecture,
@@ -137,7 +141,7 @@ impl Subtarget {
 
     /// Turns a number's bytes, the lowest first, into the machine's order or back.
     #[inline]
-    pub(crate) fn in_order<B: AsMut<[u8]>>(&self, mut bytes: B) -> B {
+    pub fn in_order<B: AsMut<[u8]>>(&self, mut bytes: B) -> B {
         if self.is_big_endian {
             bytes.as_mut().reverse();
         }
@@ -159,7 +163,7 @@ impl Subtarget {
         self.in_order(place);
     }
 
-    pub(crate) fn output(&self) -> &'static isel_tables::output::ArchitectureOutput {
+    pub fn output(&self) -> &'static isel_tables::output::ArchitectureOutput {
         let index = self.tables.architectures.element_offset(self.architecture);
         &self.tables.output.architectures[index.expect("it is one of them")]
     }

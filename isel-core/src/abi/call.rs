@@ -3,7 +3,7 @@
 use super::Calls;
 use super::assign::{Mode, Passing, Place};
 use super::{Argument, CallLayout, Entry, Signature};
-use crate::dag::{Access, Node, NodeId, Nodes};
+use crate::dag::{Access, Label, Node, NodeId, Nodes};
 use crate::mir::FrameObject;
 use isel_tables::{Op, RegId, Ty};
 use smallvec::SmallVec;
@@ -14,13 +14,15 @@ const INLINE_COPY_BYTES: u64 = 128;
 
 impl Calls<'_, '_> {
     /// Makes a call, with a value for each of the signature's arguments, and gives its results. With
-    /// the function's own entry, it is a jump that [`Self::can_tail_call`] has allowed.
+    /// the function's own entry, it is a jump that [`Self::can_tail_call`] has allowed. `unwinding` is
+    /// where an exception leads, with the index of its pad.
     pub fn call(
         &mut self,
         signature: &Signature,
         callee: NodeId,
         values: &[NodeId],
         leaving: Option<&Entry>,
+        unwinding: Option<(Label, u32)>,
     ) -> Nodes {
         let is_tail = leaving.is_some();
         let Some(layout) = self.lay_out(signature) else {
@@ -120,6 +122,9 @@ impl Calls<'_, '_> {
             if let Place::Register(register) = piece.place {
                 returned.push(self.b.copy_from(Op::CALL_RESULT, piece.ty, register));
             }
+        }
+        if let Some((label, pad)) = unwinding {
+            self.b.continue_or_unwind(label, pad);
         }
         if let Some(before) = own_room {
             self.b.write_stack_pointer(before);

@@ -44,6 +44,6 @@ impl Calls<'_, '_> {
             signature.results.push(Argument { offset, ..Argument::new(ty) });
             offset += u64::from(ty.bytes().next_power_of_two());
         }
-        self.call(&signature, callee, values, None)
+        self.call(&signature, callee, values, None, None)
     }
 }

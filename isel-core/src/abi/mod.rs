@@ -76,6 +76,8 @@ pub(crate) struct Signature {
     pub returns_twice: bool,
     /// The call is indirect, and need not arrive at a landing pad.
     pub is_untracked: bool,
+    /// Only this module's code is at either end, so no other compiler need agree.
+    pub is_private: bool,
     pub arguments: SmallVec<[Argument; 6]>,
     pub results: SmallVec<[Argument; 2]>,
 }
@@ -88,9 +90,16 @@ impl Signature {
             is_variadic: false,
             returns_twice: false,
             is_untracked: false,
+            is_private: false,
             arguments,
             results,
         }
+    }
+
+    /// An optimizer gives `fastcc` to a local function once it has seen every call.
+    pub fn is_private(symbol: &isel_ir::Symbol<'_>) -> bool {
+        symbol.linkage.is_local()
+            && symbol.function().is_some_and(|header| header.signature.conv.name() == "fastcc")
     }
 }
 
@@ -157,7 +166,7 @@ impl Calls<'_, '_> {
             let pieces = self.piece_types(self.first_mode(abi, each.ty));
             pieces.len() > 1 && pieces[0].is_vector()
         };
-        if !self.b.target.holds(abi.splits_vectors)
+        if !(self.b.target.holds(abi.splits_vectors) || signature.is_private)
             && let Some(wide) = signature.arguments.iter().chain(&signature.results).find(is_split)
         {
             let (name, ty) = (abi.name, wide.ty);

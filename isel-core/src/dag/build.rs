@@ -634,6 +634,17 @@ impl<'a> Builder<'a> {
         self.end_block(&[(to, 1.0)], false);
     }
 
+    /// Ends the block after a call that may unwind to `label`, and goes on in a new one.
+    pub fn continue_or_unwind(&mut self, label: Label, pad: u32) {
+        const THROWS: f32 = 1e-6;
+        let (next, block) = (self.new_label(), self.dag.blocks.len() as u32 - 1);
+        self.out.exceptions.invokes.push((mir::BlockId(block), pad));
+        let target = self.branch_target(next);
+        self.unary(Op::BR, Ty::VOID, target);
+        self.end_block(&[(next, 1.0 - THROWS), (label, THROWS)], true);
+        self.start_block(next, &[]);
+    }
+
     /// Ends the block with a choice between two others, neither of which has parameters.
     pub fn branch(&mut self, condition: NodeId, to: [Label; 2], probability: f32, weighted: bool) {
         let condition = self.widen(Op::ZEXT, self.boolean, condition);

@@ -97,6 +97,9 @@ impl Node {
             mir::Symbol::Constant(index) => (2, index),
             mir::Symbol::JumpTable(index) => (3, index),
             mir::Symbol::BlockAddress(index) => (4, index),
+            mir::Symbol::Unwinding(_) | mir::Symbol::Section(_) => {
+                unreachable!("only data names it")
+            }
         };
         // A leaf has no operands, so their room is free.
         let operands = [NodeId(kind), NodeId(facts.pack()), NodeId(facts.address_space)];
@@ -257,6 +260,19 @@ pub(crate) struct Block {
     pub weighted: bool,
 }
 
+/// What becomes a [`mir::Binding`].
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Binding {
+    pub index: u32,
+    pub block: u32,
+    pub location: u32,
+    /// The number of the IR's value, and its node if it has one.
+    pub value: Option<u32>,
+    pub node: NodeId,
+    pub is_constant: bool,
+    pub is_address: bool,
+}
+
 #[derive(Debug, Default)]
 pub(crate) struct Dag {
     pub nodes: Vec<Node>,
@@ -269,6 +285,7 @@ pub(crate) struct Dag {
     pub labels: Vec<u32>,
     pub jump_tables: Vec<Vec<Label>>,
     pub block_addresses: Vec<(u32, Label)>,
+    pub bindings: Vec<Binding>,
 }
 
 impl Index<NodeId> for Dag {
@@ -289,6 +306,7 @@ impl Dag {
         self.labels.clear();
         self.jump_tables.clear();
         self.block_addresses.clear();
+        self.bindings.clear();
     }
 
     pub fn size(&self) -> usize {

@@ -5,6 +5,7 @@
 
 use super::{Inspection, Report, Unit};
 use crate::dag::{NODES_PER_BYTE, SPARE_NODES, Trace, over_budget};
+use crate::debug::{FunctionInfo, Plan};
 use crate::emit::ModuleEmitter;
 use crate::lower::{Job, Lowerer};
 use crate::machine::{self, Machine, PASSES};
@@ -47,6 +48,7 @@ struct Outcome {
     warnings: Vec<Problem>,
     /// How many nodes it had beyond its own allowance.
     spare_nodes: usize,
+    debug: Option<FunctionInfo>,
 }
 
 /// What the threads share.
@@ -81,9 +83,23 @@ impl Unit<'_> {
                 Ok(())
             });
         });
-        batch.finish(report)?;
-        let parts = parts.into_inner().expect("no thread panics").into_iter().flatten().collect();
-        let output = report.timed(C::PHASES[1], || consumer.finish(parts, &emitter.statements()));
+        let described = batch.finish(report)?;
+        let parts =
+            Vec::from_iter(parts.into_inner().expect("no thread panics").into_iter().flatten());
+        let mut statements = report.timed(C::PHASES[1], || emitter.statements());
+        if let Some(debug) = &self.debug {
+            let with_offsets = |(number, info): (usize, _)| {
+                (number as u32, info, C::label_offsets(&parts[number]))
+            };
+            let functions = described.into_iter().map(with_offsets).collect();
+            let write = || {
+                debug.statements(&self.module, self.subtarget(), &emitter.debug_sections, functions)
+            };
+            statements.extend(
+                report.timed("write debug information", write).map_err(crate::error::Error::new)?,
+            );
+        }
+        let output = report.timed(C::PHASES[1], || consumer.finish(parts, &statements));
         output.map_err(|error| crate::error::Error::of_output(error, self.text))
     }
 
@@ -112,6 +128,14 @@ impl Unit<'_> {
         String::from_utf8_lossy(&self.module[symbol].name).into_owned()
     }
 
+    /// Only text has lines that tell in which function an error is.
+    fn within(&self, symbol: SymbolId, error: Error) -> Error {
+        if !isel_ir::bitcode::has_magic(self.text) {
+            return error;
+        }
+        Error::new(error.location, format!("in `@{}`: {}", self.name(symbol), error.message))
+    }
+
     fn heading(&self, symbol: SymbolId) -> String {
         format!("# Machine code for function {}:\n", self.name(symbol))
     }
@@ -129,7 +153,9 @@ impl<'a> Batch<'a> {
     }
 
     fn thread_count(&self) -> usize {
-        let useful = (self.unit.text.len() / BYTES_PER_THREAD).min(self.unit.functions.len());
+        let bytes: usize =
+            self.unit.functions.iter().map(|&each| self.unit.bodies.size(each)).sum();
+        let useful = (bytes / BYTES_PER_THREAD).min(self.unit.functions.len());
         if useful < 2 || self.inspection.log.is_some() {
             return 1;
         }
@@ -173,18 +199,23 @@ impl<'a> Batch<'a> {
         self.done.lock().expect("no thread panics").push((outcomes, times));
     }
 
-    /// Reports what one thread would have, had it taken the functions in order.
-    fn finish(self, report: &mut Report) -> Result<(), crate::error::Error> {
+    /// Reports what one thread would have, had it taken the functions in order. Gives the debug
+    /// information of those that have any, by their numbers.
+    fn finish(
+        self,
+        report: &mut Report,
+    ) -> Result<Vec<(usize, FunctionInfo)>, crate::error::Error> {
         let (unit, mut outcomes) = (self.unit, Vec::new());
         for (share, Report { times, .. }) in self.done.into_inner().expect("no thread panics") {
             outcomes.extend(share);
             times.into_iter().for_each(|(phase, time)| report.add_time(phase, time));
         }
         outcomes.sort_by_key(|outcome| outcome.number);
-        let mut spare_nodes = 0;
+        let (mut spare_nodes, mut described) = (0, Vec::new());
         let settle = |outcome: Outcome| {
             report.warn(outcome.warnings, unit.text);
             outcome.result?;
+            described.extend(outcome.debug.map(|info| (outcome.number, info)));
             spare_nodes += outcome.spare_nodes;
             let location = unit.module[unit.functions[outcome.number]].location;
             if spare_nodes > SPARE_NODES {
@@ -196,7 +227,8 @@ impl<'a> Batch<'a> {
         outcomes
             .into_iter()
             .try_for_each(settle)
-            .map_err(|error| crate::error::Error::located(error, unit.text))
+            .map_err(|error| crate::error::Error::located(error, unit.text))?;
+        Ok(described)
     }
 }
 
@@ -205,9 +237,11 @@ impl Worker {
         let (unit, filter) = (batch.unit, &batch.inspection.functions);
         let name = &*unit.module[unit.functions[number]].name;
         let is_shown = filter.is_empty() || filter.iter().any(|each| each.as_bytes() == name);
-        let mut outcome = Outcome { number, result: Ok(()), warnings: Vec::new(), spare_nodes: 0 };
+        let mut outcome =
+            Outcome { number, result: Ok(()), warnings: Vec::new(), spare_nodes: 0, debug: None };
         outcome.result = self
             .select(batch, is_shown, &mut outcome)
+            .map_err(|error| unit.within(unit.functions[number], error))
             .and_then(|optimize| self.finish(batch, (optimize, is_shown), &mut outcome, consume));
         outcome
     }
@@ -247,6 +281,7 @@ impl Worker {
             symbols: &unit.symbols,
             options: &unit.options,
             frame_pointer: unit.asked.flags.frame_pointer.as_deref(),
+            follows_variables: unit.debug.is_some(),
             node_limit: allowance + SPARE_NODES,
             optimize: unit.asked.optimize && !module[header.attrs].flags.contains(FnFlags::OPTNONE),
         };
@@ -289,7 +324,13 @@ impl Worker {
         let (module, symbol) = (&unit.module, unit.functions[outcome.number]);
         let attrs = &module[module[symbol].function().expect("it has a body").attrs];
         let (subtarget, location) = (unit.subtargets.of(module, symbol), module[symbol].location);
+        let plan = unit
+            .debug
+            .as_ref()
+            .and_then(|debug| Plan::new(debug, module, &self.body, &mut self.selected));
+        let line_at = |location| plan.as_ref()?.line_at(location);
         let options = machine::Options {
+            line_at: plan.as_ref().map(|_| &line_at as _),
             optimize,
             optimize_size: attrs.flags.intersects(FnFlags::OPTSIZE | FnFlags::MINSIZE),
             verify: unit.asked.verify,
@@ -313,7 +354,14 @@ impl Worker {
             self.times[3] += start.elapsed();
             consumed
         });
-        if let (Some(log), true) = (inspection.log, options.print_after_all) {
+        let is_printed = options.print_after_all;
+        if let Some(plan) = plan.filter(|_| result.is_ok()) {
+            let (start, (code, notes)) = (Instant::now(), self.machine.result());
+            outcome.debug =
+                Some(plan.finish(subtarget, code, notes, &self.selected.fixed_bindings));
+            self.times[3] += start.elapsed();
+        }
+        if let (Some(log), true) = (inspection.log, is_printed) {
             for (pass, text) in &self.machine.printed {
                 log(&format!("# *** IR Dump After {pass} ***\n{}{text}\n", unit.heading(symbol)));
             }

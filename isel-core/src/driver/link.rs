@@ -2,6 +2,7 @@
 
 use super::runtime::Runtime;
 use super::{Format, Inspection, Report, Unit, compile};
+use crate::ir::Source;
 use crate::options::{Flags, Options};
 use isel_mc::ld::{self, Linked, Linker};
 use std::collections::BTreeSet;
@@ -19,7 +20,7 @@ pub fn link<T>(
 ) -> Result<T, Vec<String>> {
     let flags = Flags { function_sections: true, data_sections: true, ..options.flags.clone() };
     let options = Options { pic: Some(false), optimize: true, flags, ..options.clone() };
-    let unit = Unit::read(&options, b"", &|_| Ok(()), report)
+    let unit = Unit::read(&options, Source::of(b""), &|_| Ok(()), report)
         .map_err(|error| vec![error.message().into()])?;
     let mut linker = Linker::new(unit.subtarget(), asked);
     inputs.iter().for_each(|(name, bytes)| linker.add(name, bytes, false));
@@ -32,7 +33,7 @@ pub fn link<T>(
         let Some(text) = Runtime::new(&unit).module(&wanted) else { break };
         let object = compile(
             &options,
-            text.as_bytes(),
+            Source::of(text.as_bytes()),
             Format::Object,
             &Inspection::default(),
             &mut Report::default(),

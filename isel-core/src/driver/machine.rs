@@ -14,6 +14,9 @@ pub struct Machine {
 
 /// The options mean what they would for an empty module.
 pub fn choose(options: &Options, report: &mut Report) -> Result<Machine, Error> {
-    let subtarget = Unit::read(options, b"", &|_| Ok(()), report)?.subtargets.all.swap_remove(0);
+    let subtarget = Unit::read(options, crate::ir::Source::of(b""), &|_| Ok(()), report)?
+        .subtargets
+        .all
+        .swap_remove(0);
     Ok(Machine { subtarget, variant: variant(options)? })
 }

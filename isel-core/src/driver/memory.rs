@@ -2,6 +2,7 @@
 
 use super::{Inspection, Report, Unit};
 use crate::error::Error;
+use crate::ir::Source;
 use crate::options::{HOST, Options, Triple, find_architecture, triple_error};
 use isel_mc::jit::{self, Executable};
 
@@ -28,7 +29,7 @@ define i32 @pthread_atfork(ptr %before, ptr %parent, ptr %child) {
 
 pub fn load(
     options: &Options,
-    text: &[u8],
+    source: Source<'_>,
     inspection: &Inspection,
     report: &mut Report,
 ) -> Result<Executable, Error> {
@@ -36,21 +37,24 @@ pub fn load(
     let mut options = Options { pic: Some(usize::BITS > 32), ..options.clone() };
     // One mapping holds it all.
     options.flags.code_model = Some("small".into());
-    let tables = options.target.tables;
+    (options.flags.thread_address, options.flags.drops_debug_info) =
+        (Some(jit::THREAD_ADDRESS), true);
+    let (tables, text) = (options.target.tables, source.bytes);
     let triple = Triple::read(tables, options.triple.as_deref(), text)?;
     if Some(triple.architecture) != find_architecture(tables, HOST) {
         let message = format!("only code for {HOST} can run on this machine");
         return Err(triple_error(options.triple.is_none(), text, message));
     }
 
-    Unit::read(&options, text, &adapt, report)?.image(
+    Unit::read(&options, source, &adapt, report)?.image(
         inspection,
         report,
         "link in memory",
         |image| {
             let (plain, quiet) = (Options::new(&options.target), &mut Report::default());
-            let load_runtime =
-                || load(&plain, STATIC_RUNTIME.as_bytes(), &Inspection::default(), quiet);
+            let load_runtime = || {
+                load(&plain, Source::of(STATIC_RUNTIME.as_bytes()), &Inspection::default(), quiet)
+            };
             let runtime = jit::needs_static_runtime(&image).then(load_runtime).transpose();
             jit::link(&image, runtime.map_err(|error| error.message().to_owned())?)
         },
@@ -58,9 +62,9 @@ pub fn load(
 }
 
 fn adapt(symbol: &mut isel_ir::Symbol<'_>) -> Result<(), isel_ir::Error> {
-    if symbol.tls.is_some() {
-        let message = "a thread-local variable cannot be used from memory; make an object";
-        return Err(isel_ir::Error::new(symbol.location, message));
+    super::refuse_ifunc(symbol)?;
+    if symbol.tls.is_some() && !symbol.is_definition() {
+        symbol.name = [jit::FOREIGN_VARIABLE, &symbol.name].concat().into();
     }
     // The module is all that is near, and nothing can preempt it.
     (symbol.dso_local, symbol.is_large) = (symbol.is_definition(), None);

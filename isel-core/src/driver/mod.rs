@@ -12,6 +12,7 @@ mod stubs;
 mod unit;
 
 use crate::error::{Error, Warning};
+use crate::ir::Source;
 use crate::options::{Options, Problem};
 use crate::select::{Observations, Watch};
 use isel_mc::{SparseBytes, elf};
@@ -85,12 +86,12 @@ impl Report {
 /// The bytes of the output file.
 pub fn compile(
     options: &Options,
-    text: &[u8],
+    source: Source<'_>,
     format: Format,
     inspection: &Inspection,
     report: &mut Report,
 ) -> Result<SparseBytes, Error> {
-    let unit = Unit::read(options, text, &|_| Ok(()), report)?;
+    let unit = Unit::read(options, source, &|_| Ok(()), report)?;
     if inspection.stop_after.is_some() {
         return unit
             .machine_text(&unit.emitter(report)?, inspection, report)
@@ -103,6 +104,16 @@ pub fn compile(
             .into_iter()
             .collect()),
         Format::Object => unit.image(inspection, report, "make the object", elf::write),
+    }
+}
+
+fn refuse_ifunc(symbol: &isel_ir::Symbol<'_>) -> Result<(), isel_ir::Error> {
+    match symbol.kind {
+        isel_ir::SymbolKind::Alias(alias) if alias.is_indirect => Err(isel_ir::Error::new(
+            symbol.location,
+            "an `ifunc` needs the system's loader; make an object",
+        )),
+        _ => Ok(()),
     }
 }
 

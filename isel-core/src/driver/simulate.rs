@@ -3,6 +3,7 @@
 use super::stubs::Stubs;
 use super::{Inspection, Report, Unit};
 use crate::error::Error;
+use crate::ir::Source;
 use crate::options::Options;
 use isel_mc::simulate::{self, Run, Simulated};
 use std::io::Write;
@@ -21,14 +22,16 @@ pub struct Call<'a> {
 /// The result and the number of steps. What the program prints goes to `output`.
 pub fn run(
     options: &Options,
-    text: &[u8],
+    source: Source<'_>,
     call: &Call<'_>,
     output: &mut dyn Write,
     inspection: &Inspection,
     report: &mut Report,
 ) -> Result<(i64, u64), Error> {
     let options = Options { pic: Some(false), ..options.clone() };
-    let unit = Unit::read(&options, text, &adapt, report)?;
+    let mut options = options;
+    options.flags.drops_debug_info = true;
+    let (unit, text) = (Unit::read(&options, source, &adapt, report)?, source.bytes);
     let run = call.on(unit.subtarget())?;
     let entry = unit.functions.iter().find(|&&id| *unit.module[id].name == *call.entry.as_bytes());
     let &entry =
@@ -44,8 +47,8 @@ pub fn run(
     };
     let triple = options.triple.clone().or(unit.module.triple.as_deref().map(Into::into));
     let (same_machine, quiet) = (Options { triple, ..options.clone() }, &mut Report::default());
-    let library =
-        Unit::read(&same_machine, stubs.text.as_bytes(), &adapt, quiet).map_err(in_stubs)?;
+    let library = Unit::read(&same_machine, Source::of(stubs.text.as_bytes()), &adapt, quiet)
+        .map_err(in_stubs)?;
     let library_emitter = library.emitter(quiet).map_err(in_stubs)?;
     let consumer = Simulated(&library_emitter.outline);
     let library = library
@@ -94,6 +97,7 @@ impl Call<'_> {
 
 /// Everything is in one memory, and there is one thread. Only code goes where code does.
 fn adapt(symbol: &mut isel_ir::Symbol<'_>) -> Result<(), isel_ir::Error> {
+    super::refuse_ifunc(symbol)?;
     (symbol.dso_local, symbol.tls, symbol.comdat) = (true, None, None);
     if symbol.is_definition() {
         symbol.section = None;

@@ -1,8 +1,10 @@
 //! Reads a module, and settles all that its functions share.
 
 use super::Report;
-use crate::emit::ModuleEmitter;
+use crate::debug;
+use crate::emit::{ModuleEmitter, add_personality_pointers};
 use crate::error::Error;
+use crate::ir::Source;
 use crate::lower::Symbols;
 use crate::options::{self, ModuleOptions, Options, Subtargets, Triple};
 use isel_ir::{Bodies, DataLayout, Module, SymbolId};
@@ -20,6 +22,8 @@ pub(super) struct Unit<'a> {
     pub functions: Vec<SymbolId>,
     pub symbols: Symbols,
     pub subtargets: Subtargets,
+    pub debug: Option<debug::ModuleInfo>,
+    personalities: Vec<(SymbolId, SymbolId)>,
     /// An index into [`Tables::architectures`].
     architecture: usize,
 }
@@ -30,11 +34,11 @@ type Adapt<'a> = &'a dyn Fn(&mut isel_ir::Symbol<'_>) -> Result<(), isel_ir::Err
 impl<'a> Unit<'a> {
     pub fn read(
         asked: &'a Options,
-        text: &'a [u8],
+        source: Source<'a>,
         adapt: Adapt<'_>,
         report: &mut Report,
     ) -> Result<Self, Error> {
-        let start = Instant::now();
+        let (start, text) = (Instant::now(), source.bytes);
         let tables = asked.target.tables;
         let mut triple = Triple::read(tables, asked.triple.as_deref(), text)?;
         let mode = &tables.architectures[triple.architecture];
@@ -42,7 +46,7 @@ impl<'a> Unit<'a> {
 
         let located = |error| Error::located(error, text);
         let layout = DataLayout::parse(mode.data_layout).map_err(Error::new)?;
-        let (mut module, bodies) = isel_ir::text::read(text, &layout).map_err(located)?;
+        let (mut module, bodies) = source.read(&layout).map_err(located)?;
         module.symbols.iter_mut().try_for_each(adapt).map_err(located)?;
         let shape = |layout: &DataLayout| {
             let order = if layout.big_endian { "big" } else { "little" };
@@ -55,9 +59,11 @@ impl<'a> Unit<'a> {
         }
 
         let mut warnings = Vec::new();
-        if module.has_debug_info {
-            warnings.push((None, "debug information is not supported, and was dropped".into()));
-        }
+        let elf = tables.output.architectures[triple.architecture].elf;
+        let has_pointers = elf
+            .is_some_and(|elf| !elf.exception_registers.is_empty() && elf.unwind_index.is_none());
+        let personalities =
+            if has_pointers { add_personality_pointers(&mut module) } else { Vec::new() };
         options::apply_annotations(&mut module, tables, &mut warnings);
         let mut choose = || {
             let attributes = module.attribute_sets.iter().flat_map(|set| &set.strings);
@@ -71,13 +77,31 @@ impl<'a> Unit<'a> {
         report.warn(warnings, text);
         let (subtargets, options) = chosen.map_err(|problem| Error::at(problem, text))?;
 
+        let is_described = !asked.flags.drops_debug_info && debug::ModuleInfo::is_asked(&module);
+        let debug =
+            is_described.then(|| debug::ModuleInfo::new(&module, &subtargets.all[0])).flatten();
+        if is_described && debug.is_none() {
+            let message = format!(
+                "{} has no objects that can hold debug information, so it was dropped",
+                tables.name
+            );
+            report.warn([(None, message)], text);
+        }
+
         let unit = Self {
+            debug,
+            personalities,
             asked,
             tables,
             text,
-            bodies: Box::new(bodies),
+            bodies,
             functions: module.defined_functions().collect(),
-            symbols: Symbols::new(&module, &subtargets.all[0], &options),
+            symbols: Symbols::new(
+                &module,
+                &subtargets.all[0],
+                &options,
+                asked.flags.thread_address,
+            ),
             architecture: triple.architecture,
             subtargets,
             options,
@@ -90,7 +114,20 @@ impl<'a> Unit<'a> {
     pub fn emitter(&self, report: &mut Report) -> Result<ModuleEmitter<'_>, Error> {
         let output = &self.tables.output.architectures[self.architecture];
         let new = || {
-            ModuleEmitter::new(&self.module, &self.subtargets, output, (self.asked, &self.options))
+            let names = self.debug.as_ref().map(|debug| debug.section_names());
+            let debug = names
+                .as_ref()
+                .zip(self.debug.as_ref())
+                .map(|(names, debug)| (&names[..], &debug.files));
+            let mut emitter = ModuleEmitter::new(
+                &self.module,
+                &self.subtargets,
+                output,
+                (self.asked, &self.options),
+                debug,
+            )?;
+            emitter.personalities = &self.personalities;
+            Ok(emitter)
         };
         report.timed("read symbols and data", new).map_err(|error| Error::located(error, self.text))
     }

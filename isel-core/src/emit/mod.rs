@@ -4,12 +4,17 @@
 mod sections;
 mod symbols;
 
+pub(crate) use symbols::add_personality_pointers;
+
 use crate::mir;
 use crate::options::{ModuleOptions, Options, Subtargets};
 use isel_ir::{Error, FnFlags, Module, SymbolId, SymbolKind};
 use isel_mc::Subtarget;
 use isel_mc::code::{Code, Symbol};
-use isel_mc::stream::{Address, Data, DataFixup, Function, Outline, Piece, Statement};
+use isel_mc::section::SectionId;
+use isel_mc::stream::{
+    Address, Data, DataFixup, Function, HandlerTable, Outline, Piece, Statement,
+};
 use isel_tables::output::ArchitectureOutput;
 use isel_tables::{ByteField, ModifierId};
 use sections::{Sections, is_common};
@@ -21,6 +26,17 @@ pub(crate) struct ModuleEmitter<'a> {
     sections: Sections,
     /// Each `blockaddress` by its function, sorted.
     block_addresses: Vec<(SymbolId, u32)>,
+    /// Each personality routine, and the word that holds its address.
+    pub personalities: &'a [(SymbolId, SymbolId)],
+    pub debug_sections: Vec<SectionId>,
+}
+
+/// Whether an unwinder must be able to pass through the function.
+fn may_unwind(module: &Module<'_>, header: &isel_ir::FunctionHeader) -> bool {
+    let flags = module[header.attrs].flags;
+    flags.contains(FnFlags::UWTABLE)
+        || !flags.contains(FnFlags::NOUNWIND)
+        || header.personality.is_some()
 }
 
 impl<'a> ModuleEmitter<'a> {
@@ -29,6 +45,7 @@ impl<'a> ModuleEmitter<'a> {
         subtargets: &'a Subtargets,
         output: &'static ArchitectureOutput,
         (asked, options): (&Options, &ModuleOptions),
+        debug: Option<(&[&str], &isel_mc::lines::Files)>,
     ) -> Result<Self, Error> {
         let tables = asked.target.tables;
         let mut sections = Sections::new(module, &subtargets.all[0], options, &asked.flags)?;
@@ -38,7 +55,10 @@ impl<'a> ModuleEmitter<'a> {
         let is_library = options.pic && module.int_flag("PIE Level").is_none_or(|level| level == 0);
         let declare =
             |id| symbols::declaration(module, &module[id], subtargets.of(module, id), is_library);
+        let names = debug.iter().flat_map(|debug| debug.0);
+        let debug_sections = Vec::from_iter(names.map(|name| sections.add_for_debugger(name)));
         let outline = Outline {
+            lines: debug.map(|(_, files)| (debug_sections[0], files.clone())),
             tables,
             output,
             encoder: asked.target.encoder,
@@ -53,7 +73,7 @@ impl<'a> ModuleEmitter<'a> {
         let owners = module.block_addresses.iter().map(|address| address.function);
         let mut block_addresses: Vec<_> = owners.zip(0..).collect();
         block_addresses.sort_unstable();
-        Ok(Self { module, outline, sections, block_addresses })
+        Ok(Self { module, outline, sections, block_addresses, personalities: &[], debug_sections })
     }
 
     /// The module's function of this `number`, whose passes made `code` from `selected`.
@@ -65,8 +85,28 @@ impl<'a> ModuleEmitter<'a> {
         code: &'f Code,
     ) -> Function<'f> {
         let (symbol, location) = (&self.module[id], selected.location);
-        let flags =
-            symbol.function().map(|header| self.module[header.attrs].flags).unwrap_or_default();
+        let header = symbol.function().expect("it has a body");
+        let (section, may_unwind) = (
+            self.sections.home(id).expect("a definition has a section"),
+            may_unwind(self.module, header),
+        );
+        let has_pads = code.call_ranges.iter().any(|range| range.pad.is_some());
+        let table = header.personality.filter(|_| has_pads).map(|routine| {
+            let pointer = self
+                .personalities
+                .iter()
+                .find(|each| each.0 == routine)
+                .map_or(routine, |each| each.1);
+            let sections = self.sections.for_handlers(section);
+            let (data, type_pointers) =
+                selected.exceptions.handlers.table(subtarget, code, sections, location);
+            HandlerTable {
+                personality: routine.0,
+                personality_pointer: pointer.0,
+                data,
+                type_pointers,
+            }
+        });
 
         let constant = |(index, constant): (u32, mir::Constant)| Data {
             label: Some(Symbol::Constant(index)),
@@ -99,7 +139,7 @@ impl<'a> ModuleEmitter<'a> {
         Function {
             number,
             symbol: id.0,
-            section: self.sections.home(id).expect("a definition has a section"),
+            section,
             align: symbol
                 .align
                 .bytes()
@@ -107,7 +147,10 @@ impl<'a> ModuleEmitter<'a> {
             subtarget,
             code,
             has_unwind_info: subtarget.tables.output.has_call_frame_info
-                && (flags.contains(FnFlags::UWTABLE) || !flags.contains(FnFlags::NOUNWIND)),
+                && (may_unwind || self.outline.lines.is_some()),
+            may_unwind,
+            index_sections: self.sections.for_index(section),
+            table,
             constants: (0..).zip(selected.constants.drain(..)).map(constant).collect(),
             jump_tables: (0..).zip(&code.jump_tables).map(jump_table).collect(),
             block_addresses: own.map(with_label).collect(),

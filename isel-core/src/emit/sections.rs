@@ -19,6 +19,9 @@ pub(crate) struct Sections {
     homes: Vec<Option<SectionId>>,
     /// By a function's section: where its jump tables go, if they must be dropped with it.
     own_tables: FxHashMap<u32, SectionId>,
+    /// The same for its table of handlers and that table's pointers, and for its `UnwindIndex`.
+    handlers: FxHashMap<u32, [SectionId; 2]>,
+    indices: FxHashMap<u32, [SectionId; 2]>,
     /// Each pointer to a constructor or a destructor, in the order of the file.
     pub structors: Vec<(SectionId, SymbolId)>,
     by_name: FxHashMap<(Vec<u8>, Option<GroupId>), SectionId>,
@@ -55,6 +58,7 @@ impl Sections {
             let home = sections.place(&policy, symbol)?;
             sections.homes.push(home);
         }
+        sections.add_unwinding(module, subtarget);
         sections.add_structors(module, ".init_array", &module.constructors)?;
         sections.add_structors(module, ".fini_array", &module.destructors)?;
         Ok(sections)
@@ -76,6 +80,54 @@ impl Sections {
         self.home(function)
             .and_then(|home| self.own_tables.get(&home.0).copied())
             .unwrap_or(Self::READ_ONLY)
+    }
+
+    pub fn for_handlers(&self, home: SectionId) -> [SectionId; 2] {
+        self.for_index(home).map_or_else(|| self.handlers[&home.0], |[_, table]| [table; 2])
+    }
+
+    pub fn for_index(&self, home: SectionId) -> Option<[SectionId; 2]> {
+        self.indices.get(&home.0).copied()
+    }
+
+    fn add_unwinding(&mut self, module: &Module<'_>, subtarget: &Subtarget) {
+        let headers =
+            || module.defined_functions().filter_map(|id| Some((id, module[id].function()?)));
+        let format = subtarget
+            .unwind_index()
+            .filter(|_| headers().any(|(_, header)| super::may_unwind(module, header)));
+        for (id, header) in
+            headers().filter(|each| format.is_some() || each.1.personality.is_some())
+        {
+            let Some(home) = self.home(id) else { continue };
+            let Section { group, location, .. } = self[home];
+            match format {
+                Some(_) if self.indices.contains_key(&home.0) => {}
+                Some(format) => {
+                    let first = self.all.len() as u32;
+                    self.all.extend(isel_mc::unwind::index::sections(format, &self[home], home));
+                    self.indices.insert(home.0, [first, first + 1].map(SectionId));
+                }
+                None if header.personality.is_some() => {
+                    // A linker keeps or drops these with the function.
+                    let suffix =
+                        if home == SectionId::TEXT { Vec::new() } else { self[home].name.clone() };
+                    let own = [(".gcc_except_table", 0), (".data.rel.ro.types", WRITE)];
+                    let own = own.map(|(stem, flags)| {
+                        self.add(&[stem.as_bytes(), &suffix].concat(), group, flags, location)
+                    });
+                    self.handlers.insert(home.0, own);
+                }
+                None => {}
+            }
+        }
+    }
+
+    /// One that is not loaded.
+    pub fn add_for_debugger(&mut self, name: &str) -> SectionId {
+        let (flags, entry_size) = if name == ".debug_str" { (MERGE | STRINGS, 1) } else { (0, 0) };
+        self.all.push(Section { flags, entry_size, ..Section::named(name.as_bytes(), None, 0) });
+        SectionId(self.all.len() as u32 - 1)
     }
 
     fn add(&mut self, name: &[u8], group: Option<GroupId>, flags: u32, offset: u32) -> SectionId {

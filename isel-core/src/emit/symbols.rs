@@ -2,7 +2,9 @@
 
 use super::sections::is_common;
 use crate::abi::declared_signature;
-use isel_ir::{Linkage, Module, Symbol, SymbolKind, Visibility};
+use isel_ir::{
+    Initializer, Linkage, Module, Relocation, Symbol, SymbolId, SymbolKind, Variable, Visibility,
+};
 use isel_mc::Subtarget;
 use isel_mc::section::GroupId;
 use isel_mc::stream::{self, Binding, Declaration, Interface};
@@ -21,6 +23,7 @@ pub(super) fn declaration<'a>(
     };
     let kind = match symbol.kind {
         _ if named.tls.is_some() => stream::SymbolKind::ThreadLocal,
+        SymbolKind::Alias(alias) if alias.is_indirect => stream::SymbolKind::IndirectFunction,
         SymbolKind::Alias(alias) if alias.is_function => stream::SymbolKind::Function,
         _ if named.function().is_some() => stream::SymbolKind::Function,
         _ => stream::SymbolKind::Object,
@@ -46,6 +49,7 @@ pub(super) fn declaration<'a>(
         && symbol.visibility == Visibility::Default
         && symbol.is_definition()
         && symbol.tls.is_none()
+        && kind != stream::SymbolKind::IndirectFunction
         && named.comdat.is_none();
     let is_declared = subtarget.tables.output.module.is_some() && !is_intrinsic;
     Declaration {
@@ -62,6 +66,44 @@ pub(super) fn declaration<'a>(
         group: symbol.comdat.map(|id| GroupId(id.0)),
         interface: is_declared.then(|| interface(module, symbol, subtarget).into()),
     }
+}
+
+/// Adds a word for each personality routine that holds its address, as `.eh_frame` needs. Gives
+/// each routine with its word.
+pub(crate) fn add_personality_pointers(module: &mut Module<'_>) -> Vec<(SymbolId, SymbolId)> {
+    let defined = module.defined_functions().filter_map(|id| module[id].function()?.personality);
+    let routines = std::collections::BTreeSet::from_iter(defined);
+    let size = module.layout.pointer_bits(0) as u8 / 8;
+    let add = |routine: SymbolId| {
+        let (target, (minus, cast_to)) = (isel_ir::Address::Symbol(routine), (None, None));
+        let address = Relocation {
+            offset: 0,
+            size,
+            target,
+            minus,
+            addend: 0,
+            cast_to,
+            is_local_equivalent: false,
+        };
+        let initializer = Some(Initializer { pieces: vec![isel_ir::Piece::Relocation(address)] });
+        module.symbols.push(Symbol {
+            name: format!("personality{}", routine.0).into_bytes().into(),
+            numbered: true,
+            location: module[routine].location,
+            kind: SymbolKind::Variable(Variable {
+                constant: true,
+                initializer,
+                ..Variable::default()
+            }),
+            linkage: Linkage::Private,
+            dso_local: true,
+            align: isel_ir::Align { log2: size.ilog2() as u8 },
+            size: size.into(),
+            ..Symbol::default()
+        });
+        (routine, SymbolId(module.symbols.len() as u32 - 1))
+    };
+    routines.into_iter().map(add).collect()
 }
 
 pub(super) fn name<'a>(symbol: &'a Symbol<'_>) -> Cow<'a, [u8]> {

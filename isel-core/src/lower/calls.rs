@@ -96,6 +96,7 @@ impl<'a> Lowering<'a> {
             returns_twice: call.flags.contains(FnFlags::RETURNS_TWICE),
             is_untracked: call.flags.contains(FnFlags::NOCF_CHECK)
                 && matches!(call.callee, Callee::Indirect(_)),
+            is_private: matches!(call.callee, Callee::Direct(id) if Signature::is_private(&self.job.module[id])),
             ..Signature::new(abi)
         };
         let mut values = Nodes::new();
@@ -129,7 +130,15 @@ impl<'a> Lowering<'a> {
         } else if must_jump {
             self.b.refuse(Ty::VOID, "this `musttail` call cannot be made a jump on this target");
         }
-        let results = self.calls().call(&signature, callee, &values, is_tail.then_some(entry));
+        let unwinding = match rest[0].op {
+            IrOp::Invoke { unwind, .. } => {
+                Some(self.begin_invoke(unwind)).map(|each| (each.label, each.pad))
+            }
+            _ => None,
+        };
+        self.scratch.has_invoked = unwinding.is_some();
+        let results =
+            self.calls().call(&signature, callee, &values, is_tail.then_some(entry), unwinding);
         if is_tail {
             self.b.end_block(&[], false);
         } else {
@@ -240,6 +249,19 @@ impl<'a> Lowering<'a> {
             _ => false,
         };
         insts.iter().map(|inst| inst.op).find(|op| !is_hint(op)).unwrap_or(IrOp::Unreachable)
+    }
+
+    /// Calls the profiler that `-pg` names, which finds the caller's caller by the frame pointer
+    /// or, on some machines, as its argument.
+    pub(super) fn count_entry(&mut self, name: &str) {
+        let name = name.trim_start_matches('\x01');
+        if name.trim_start_matches(['_', '.']) != "mcount" {
+            self.b.refuse(Ty::VOID, format!("a call of `{name}` on entry is not supported"));
+            return;
+        }
+        let frame = self.frame_address(0);
+        let caller = self.saved_in_frame(frame, 1);
+        self.b.call_library(name, "", &[], &[caller], true);
     }
 
     pub(super) fn va_arg(&mut self, ty: Type, list: Value) -> NodeId {

@@ -24,6 +24,8 @@ impl Lowering<'_> {
                 self.check_stack();
                 self.calls().leave(entry, &leaves);
             }
+            IrOp::Resume { exception } => self.resume(exception),
+            IrOp::Invoke { unwind, .. } => self.end_invoke(unwind),
             _ if successors.is_empty() => self.b.end_block(&[], false),
             _ if successors.len() == 1 && !matches!(op, IrOp::IndirectBr { .. }) => self.jump_to(0),
             IrOp::CondBr { condition, weights, .. } => {
@@ -47,6 +49,9 @@ impl Lowering<'_> {
         let mut edge_blocks = std::mem::take(&mut self.scratch.edge_blocks);
         for (label, successor) in edge_blocks.drain(..) {
             self.b.start_block(label, &[]);
+            if let Some(before) = self.scratch.stack_at_invoke.take() {
+                self.b.write_stack_pointer(before);
+            }
             self.jump_to(successor);
         }
         self.scratch.edge_blocks = edge_blocks;

@@ -46,6 +46,20 @@ fn condition(predicate: IntPredicate) -> Cond {
 }
 
 impl Lowering<'_> {
+    pub(super) fn compare_floats(
+        &mut self,
+        predicate: isel_ir::FloatPredicate,
+        a: NodeId,
+        b: NodeId,
+    ) -> NodeId {
+        match predicate as u32 {
+            outcomes @ (0 | 15) => {
+                self.b.constant(self.b.ty(a).with_element(Ty::I1), (outcomes != 0).into())
+            }
+            outcomes => self.b.compare(Cond(outcomes), a, b),
+        }
+    }
+
     pub(super) fn instruction(&mut self, inst: &Inst) -> NodeId {
         let ty = self.ty(inst.ty);
         match inst.op {
@@ -67,11 +81,9 @@ impl Lowering<'_> {
             }
             IrOp::FCmp { predicate, lhs, rhs } => {
                 let (a, b) = (self.value(lhs), self.value(rhs));
-                match predicate as u32 {
-                    outcomes @ (0 | 15) => self.b.constant(ty, (outcomes != 0).into()),
-                    outcomes => self.b.compare(Cond(outcomes), a, b),
-                }
+                self.compare_floats(predicate, a, b)
             }
+            IrOp::LandingPad { .. } => self.landing_pad(inst),
             IrOp::Select { condition, if_true, if_false } => {
                 let condition = self.value(condition);
                 self.each_leaf([if_true, if_false], |this, [a, b]| this.b.select(condition, a, b))

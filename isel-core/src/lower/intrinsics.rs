@@ -171,7 +171,11 @@ impl Lowering<'_> {
     }
 
     /// The results; `None` if the name or the signature is not one that is known.
-    fn known_intrinsic(&mut self, intrinsic: Intrinsic, site: &Site<'_>) -> Option<Nodes> {
+    pub(super) fn known_intrinsic(
+        &mut self,
+        intrinsic: Intrinsic,
+        site: &Site<'_>,
+    ) -> Option<Nodes> {
         let (ty, values) = (site.ty, &site.values[..]);
         let (is_int, is_float) = (ty.element().is_int(), ty.element().is_float());
         let result = match (intrinsic, values) {
@@ -203,7 +207,8 @@ impl Lowering<'_> {
                     .memory_intrinsic(site)
                     .or_else(|| self.vector_intrinsic(site))
                     .or_else(|| self.float_intrinsic(site))
-                    .or_else(|| self.other_intrinsic(site));
+                    .or_else(|| self.other_intrinsic(site))
+                    .or_else(|| self.constrained_intrinsic(site));
             }
             _ => return None,
         };
@@ -299,6 +304,11 @@ impl Lowering<'_> {
                 });
                 self.b.binary(Op::SUB, greater, less)
             }
+            ("eh.typeid.for", &[_]) => self.selector_for(ty, site.args[0].value)?,
+            // A description that can count cycles declares these itself.
+            ("readcyclecounter" | "readsteadycounter", &[]) if ty.is_int() => {
+                self.b.constant(ty, 0)
+            }
             ("thread.pointer", &[]) => self.thread_pointer()?,
             ("stacksave", &[]) => self.b.read_stack_pointer(),
             ("frameaddress", &[levels]) => self.frame_address(depth(self, levels)?),
@@ -328,7 +338,43 @@ impl Lowering<'_> {
     ) -> Option<Nodes> {
         let mut types = SmallVec::<[Ty; 4]>::new();
         self.types.for_each_leaf(site.result, 0, &mut |leaf, _| types.push(self.ty(leaf)));
-        let given: SmallVec<[Ty; 4]> = site.values.iter().map(|&value| self.b.ty(value)).collect();
+        let form =
+            forms.iter().find(|form| self.b.target.holds(form.condition)).unwrap_or(&forms[0]);
+        if !form.is_halved {
+            return self.apply_form(form, &types, &site.values);
+        }
+        let is_twice =
+            |ty: Ty, half: &Ty| half.is_vector() && ty == half.with_lanes(2 * half.lanes());
+        let ([ty], [half]) = (&types[..], form.results) else { return None };
+        if !is_twice(*ty, half) || site.values.len() != form.parameters.len() {
+            return None;
+        }
+        let mut halves = [NodeId::NONE; 2];
+        for (index, result) in (0..).zip(&mut halves) {
+            let part =
+                |(&value, declared): (&NodeId, &Ty)| match is_twice(self.b.ty(value), declared) {
+                    true => {
+                        let lanes = declared.lanes() as i32;
+                        self.b.shuffle(
+                            [value; 2],
+                            &Vec::from_iter(index * lanes..(index + 1) * lanes),
+                        )
+                    }
+                    false => value,
+                };
+            let values: Nodes = site.values.iter().zip(form.parameters).map(part).collect();
+            *result = self.apply_form(form, &[*half], &values)?[0];
+        }
+        Some(Nodes::from_slice(&[self.b.shuffle(halves, &Vec::from_iter(0..ty.lanes() as i32))]))
+    }
+
+    fn apply_form(
+        &mut self,
+        form: &IntrinsicForm,
+        types: &[Ty],
+        values: &[NodeId],
+    ) -> Option<Nodes> {
+        let given: SmallVec<[Ty; 4]> = values.iter().map(|&value| self.b.ty(value)).collect();
         let word = self.b.pointer;
         let agree = |declared: &[Ty], given: &[Ty]| {
             let fits = |(&declared, &given): (&Ty, &Ty)| {
@@ -337,14 +383,12 @@ impl Lowering<'_> {
             };
             declared.len() == given.len() && declared.iter().zip(given).all(fits)
         };
-        let form =
-            forms.iter().find(|form| self.b.target.holds(form.condition)).unwrap_or(&forms[0]);
-        if !agree(form.results, &types) || !agree(form.parameters, &given) {
+        if !agree(form.results, types) || !agree(form.parameters, &given) {
             return None;
         }
         let half = |ty: Ty| Ty::int(ty.bits() / 2);
         let mut operands = Nodes::new();
-        for (index, &value) in site.values.iter().enumerate() {
+        for (index, &value) in values.iter().enumerate() {
             if form.paired_parameters.unbounded_shr(index as u32) & 1 == 0 {
                 operands.push(value);
                 continue;

@@ -5,8 +5,11 @@
 
 mod address_spaces;
 mod atomics;
+mod bindings;
 mod calls;
+mod constrained;
 mod control;
+mod exceptions;
 mod inline_asm;
 mod instructions;
 mod intrinsics;
@@ -19,13 +22,14 @@ mod vectors;
 
 pub(crate) use symbols::Symbols;
 
-use crate::abi::{CallLayouts, Calls, Entry};
+use crate::abi::{CallLayouts, Calls, Entry, Signature};
 use crate::dag::{Builder, Caches, Dag, Label, NodeId, Trace};
 use crate::mir;
 use crate::options::{ModuleOptions, Problem};
 use isel_ir::{BlockId, Error, FnFlags, Function, Module, Op, SymbolId, Types};
 use isel_mc::Subtarget;
 use isel_tables::Ty;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 /// The defaults of "stack-probe-size" and of "stack-protector-buffer-size".
@@ -45,6 +49,7 @@ pub(crate) struct Job<'a> {
     /// The most that [`Dag::size`] may come to.
     pub node_limit: usize,
     pub optimize: bool,
+    pub follows_variables: bool,
 }
 
 /// A thread's working memory, reused from one function to the next.
@@ -98,7 +103,13 @@ struct Scratch {
     /// For each block of the IR, its place among the current block's successors.
     successor_index: Vec<u32>,
     /// For a pointer that comes from a cast to address space 0: the uncast one, and its space.
-    uncast: rustc_hash::FxHashMap<NodeId, (NodeId, u32)>,
+    uncast: FxHashMap<NodeId, (NodeId, u32)>,
+    /// The call of the `invoke` at hand has ended its block.
+    has_invoked: bool,
+    /// What the stack pointer must be again if that unwinds.
+    stack_at_invoke: Option<NodeId>,
+    pads: FxHashMap<BlockId, u32>,
+    type_numbers: FxHashMap<Option<SymbolId>, u32>,
 }
 
 struct Lowering<'a> {
@@ -161,6 +172,9 @@ fn function<'a>(
     scratch.successor_index.resize(body.blocks.len(), 0);
     scratch.edge_blocks.clear();
     scratch.uncast.clear();
+    scratch.pads.clear();
+    scratch.type_numbers.clear();
+    (scratch.has_invoked, scratch.stack_at_invoke) = (false, None);
     b.dag.labels.resize(body.blocks.len(), u32::MAX);
     b.start_block(Label(0), &[]);
 
@@ -168,8 +182,9 @@ fn function<'a>(
     let forwards = header.signature.variadic
         && body.calls.iter().any(|call| call.tail == isel_ir::Tail::MustTail);
     let mut calls = Calls { b: &mut b, layouts };
+    let is_private = Signature::is_private(&module[body.symbol]);
     let entered = calls::signature_of_definition(&mut calls, types, &header.signature)
-        .and_then(|signature| calls.enter(signature, forwards));
+        .and_then(|signature| calls.enter(Signature { is_private, ..signature }, forwards));
     let Some((entry, arguments)) = entered else {
         return Err(b.error.expect("a signature is refused with an error"));
     };
@@ -195,11 +210,16 @@ fn function<'a>(
         this.scratch.values[index] = this.gather(parameter.ty, &mut arguments);
     }
     if !attrs.flags.contains(FnFlags::NAKED) {
+        attrs
+            .get("instrument-function-entry-inlined")
+            .into_iter()
+            .for_each(|name| this.count_entry(name));
         this.protect_stack(attrs.flags);
     }
     for &block in body.cfg.reverse_post_order() {
         this.lower_block(block)?;
     }
+    this.complete_bindings();
     Ok(())
 }
 
@@ -250,7 +270,13 @@ impl<'a> Lowering<'a> {
             }
         }
         let insts = &body.block_insts(block)[body[block].phi_count as usize..];
+        let bindings = if self.job.follows_variables { &body.debug.bindings[..] } else { &[] };
+        let all = body[block].insts.range();
+        let mut next_binding = bindings.partition_point(|each| each.before.index() < all.start);
         for (index, inst) in insts.iter().enumerate() {
+            if next_binding < bindings.len() {
+                self.bind_variables(&mut next_binding, all.end - insts.len() + index);
+            }
             self.b.origin = inst.location;
             let mut has_left = false;
             if let Op::Call(call) = inst.op {

@@ -23,7 +23,9 @@ impl Lowering<'_> {
         align: u64,
         arrays: LongestArrays,
     ) -> NodeId {
-        if let Some(size) = self.static_size(self.block, size, count) {
+        // `alloca(0)` is a way to read the stack pointer, in a function that moves it.
+        let is_fixed = |&size: &u64| size > 0 || !self.b.has_dynamic_allocas;
+        if let Some(size) = self.static_size(self.block, size, count).filter(is_fixed) {
             let object =
                 self.b.frame_object(FrameObject::Local { size: size.max(1), align: align as u32 });
             if self.guard.is_some() {

@@ -13,27 +13,41 @@ pub struct Symbols {
     intrinsics: Vec<Option<Intrinsic>>,
     /// Indexed by `AttrsId`: whether a call must look at the set's strings.
     concern_callers: Vec<bool>,
+    /// See `Flags::thread_address`.
+    pub(super) thread_address: Option<&'static str>,
 }
 
 impl Symbols {
-    pub(crate) fn new(module: &Module<'_>, subtarget: &Subtarget, options: &ModuleOptions) -> Self {
+    pub(crate) fn new(
+        module: &Module<'_>,
+        subtarget: &Subtarget,
+        options: &ModuleOptions,
+        thread_address: Option<&'static str>,
+    ) -> Self {
         let (tables, pic) = (subtarget.tables, options.pic);
         let has_far_data = subtarget.far_sections().is_some();
         let is_library = pic && module.int_flag("PIE Level").is_none_or(|level| level == 0);
         let facts = |symbol: &Symbol<'_>| {
             // A missing weak symbol is at address 0, which no offset from the code reaches.
             let may_be_missing = symbol.linkage == Linkage::ExternWeak && pic;
-            let is_local = symbol.dso_local && !may_be_missing || !pic && symbol.is_definition();
+            // Only the loader knows where an `ifunc` is.
+            let is_indirect =
+                matches!(symbol.kind, SymbolKind::Alias(alias) if alias.is_indirect) && pic;
+            let is_local = !is_indirect
+                && (symbol.dso_local && !may_be_missing || !pic && symbol.is_definition());
             let least = match (is_library, is_local) {
                 (true, _) => TlsModel::GeneralDynamic,
                 (false, false) => TlsModel::InitialExec,
                 (false, true) => TlsModel::LocalExec,
             };
-            let tls = symbol.tls.map_or(TlsModel::NotThreadLocal, |asked| match asked {
-                isel_ir::TlsModel::InitialExec => least.max(TlsModel::InitialExec),
-                isel_ir::TlsModel::LocalExec => TlsModel::LocalExec,
-                _ => least,
-            });
+            let tls = symbol.tls.filter(|_| thread_address.is_none()).map_or(
+                TlsModel::NotThreadLocal,
+                |asked| match asked {
+                    isel_ir::TlsModel::InitialExec => least.max(TlsModel::InitialExec),
+                    isel_ir::TlsModel::LocalExec => TlsModel::LocalExec,
+                    _ => least,
+                },
+            );
             let target = if let SymbolKind::Alias(alias) = symbol.kind {
                 &module[alias.target]
             } else {
@@ -57,6 +71,7 @@ impl Symbols {
             Some(Intrinsic::named(&symbol.name, base, tables))
         };
         Self {
+            thread_address,
             facts: module.symbols.iter().map(facts).collect(),
             intrinsics: module.symbols.iter().map(intrinsic).collect(),
             concern_callers: (module.attribute_sets.iter())

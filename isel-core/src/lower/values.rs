@@ -62,7 +62,7 @@ impl Lowering<'_> {
                 self.b.parts(Ty::VOID, &leaves)
             }
             Constant::Null | Constant::Zero => self.b.constant(ty, 0),
-            Constant::Undef | Constant::Poison | Constant::Metadata => self.b.undef(ty),
+            Constant::Undef | Constant::Poison | Constant::Metadata(_) => self.b.undef(ty),
             Constant::Symbol { symbol, offset } => {
                 let address = self.symbol(ty, symbol);
                 self.b.binary_imm(Op::ADD, address, offset)
@@ -81,12 +81,14 @@ impl Lowering<'_> {
     }
 
     pub(super) fn symbol(&mut self, ty: Ty, symbol: SymbolId) -> NodeId {
-        self.b.leaf(Node::symbol(
-            ty,
-            mir::Symbol::Global(symbol.0),
-            self.job.symbols.facts(symbol),
-            0,
-        ))
+        let facts = self.job.symbols.facts(symbol);
+        let address = self.b.leaf(Node::symbol(ty, mir::Symbol::Global(symbol.0), facts, 0));
+        match self.job.symbols.thread_address {
+            Some(name) if self.job.module[symbol].tls.is_some() => {
+                self.b.call_library(name, "", &[ty], &[address], true)[0]
+            }
+            _ => address,
+        }
     }
 
     pub(super) fn block_address(&mut self, id: isel_ir::BlockAddressId) -> NodeId {

@@ -2,6 +2,7 @@
 
 mod allocate;
 mod allocation;
+mod annotate;
 mod emit;
 mod flow;
 mod frame;
@@ -13,6 +14,7 @@ mod print;
 mod tests;
 mod verify;
 
+pub(crate) use annotate::{Notes, Place};
 pub use passes::PASSES;
 
 use crate::mir;
@@ -23,8 +25,10 @@ use model::{Mask, Model};
 use passes::{Job, Results, Stop};
 use std::time::{Duration, Instant};
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Default)]
 pub(crate) struct Options<'a> {
+    /// Only for a function with debug information.
+    pub line_at: Option<annotate::LineAt<'a>>,
     pub optimize: bool,
     pub optimize_size: bool,
     pub verify: bool,
@@ -70,6 +74,10 @@ impl<'a> Context<'a> {
 
     fn arguments(&self, rank: u32) -> &'a [mir::VReg] {
         &self.function.block_values[indices(&self.block(rank).arguments)]
+    }
+
+    fn is_annotated(&self) -> bool {
+        self.options.line_at.is_some() || !self.function.exceptions.invokes.is_empty()
     }
 
     /// The registers of a bank that this function may allocate.
@@ -123,5 +131,10 @@ impl Machine {
             verdict.map_err(|error| format!("bad machine code after {}: {error}", pass.name))?;
         }
         Ok(&results.code)
+    }
+
+    /// The last function's code, and what there is to say of it if it has debug information.
+    pub fn result(&self) -> (&Code, &Notes) {
+        (&self.results.code, &self.results.annotator.notes)
     }
 }

@@ -18,7 +18,7 @@ pub struct Pass {
     pub(super) print: Option<Inspection<String>>,
 }
 
-pub const PASSES: [Pass; 6] = [
+pub const PASSES: [Pass; 7] = [
     Pass {
         name: "isel",
         run: |_, _| Ok(()),
@@ -55,6 +55,7 @@ pub const PASSES: [Pass; 6] = [
     },
     // From here on a pass sees only real instructions, in `Results::code`.
     Pass { name: "check-reserved", run: refuse_reserved, verify: None, print: None },
+    Pass { name: "annotate", run: annotate, verify: None, print: None },
 ];
 
 impl Pass {
@@ -84,6 +85,7 @@ pub(super) struct Results {
     pub allocation: Allocation,
     layout: frame::FrameLayout,
     emitter: emit::Emitter,
+    pub annotator: super::annotate::Annotator,
     pub code: Code,
 }
 
@@ -162,6 +164,15 @@ fn join_blocks(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
     let Results { flow, allocation, layout, emitter, code, .. } = results;
     emitter.assemble(&job.context(flow), allocation, layout, code)?;
     job.require_scratch(job.is_long(code))
+}
+
+fn annotate(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    let Results { flow, allocation, layout, emitter, annotator, code, .. } = results;
+    let context = job.context(flow);
+    if context.is_annotated() {
+        annotator.run(&context, (allocation, layout), (&emitter.graph, &emitter.trail), code);
+    }
+    Ok(())
 }
 
 /// Refuses code that needs a register which a feature has reserved.

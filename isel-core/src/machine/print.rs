@@ -162,6 +162,7 @@ impl MirPrinter<'_> {
             }
             Item::Asm { index, .. } => format!("  INLINE_ASM {index}\n"),
             Item::Label(label) => format!("L{}:\n", label.0),
+            Item::Line(line) => format!("  LINE {}\n", line.line),
             Item::Align(bytes) => format!("  ALIGN {bytes}\n"),
             Item::Cfi(cfi) => line(
                 String::new(),
@@ -221,6 +222,7 @@ impl MirPrinter<'_> {
             Symbol::Constant(number) => format!("%const.{number}"),
             Symbol::JumpTable(number) => format!("%jump-table.{number}"),
             Symbol::BlockAddress(number) => format!("%block-address.{number}"),
+            other => format!("{other:?}"),
         }
     }
 

@@ -69,6 +69,11 @@ pub struct Flags {
     pub target_abi: Option<String>,
     /// Changes to the default processor's features, which make it the host's.
     pub host_features: Option<String>,
+    /// A function that turns the address of a thread-local variable's first value into that of the
+    /// thread's own copy. With it, the machine's own ways are not used.
+    pub thread_address: Option<&'static str>,
+    /// The code is to run at once, where no debugger would find its debug information.
+    pub drops_debug_info: bool,
 }
 
 /// A message, and its offset in the IR if it is about that.

@@ -45,7 +45,7 @@ pub(crate) struct Triple {
 impl Triple {
     /// `asked` takes the place of the module's triple or, if it is one word, of its first word.
     pub fn read(tables: &Tables, asked: Option<&str>, text: &[u8]) -> Result<Self, Error> {
-        let stated = isel_ir::text::peek_triple(text);
+        let stated = isel_ir::peek_triple(text);
         let Some(name) = asked.or(stated.as_deref()) else {
             let architecture = find_architecture(tables, HOST).unwrap_or(0);
             return Ok(Self { architecture, ..Self::default() });

@@ -32,7 +32,7 @@ pub const ATTRIBUTES: &Vocabulary = &[
         "target-cpu,target-features,frame-pointer,no-jump-tables,disable-tail-calls,probe-stack,\
          stack-probe-size,stack-protector-buffer-size,stackrealign,trap-func-name,dontcall-error,\
          dontcall-warn,warn-stack-size,bss-section,data-section,rodata-section,relro-section,\
-         implicit-section-name",
+         implicit-section-name,instrument-function-entry-inlined",
     ),
     (
         A_HINT,
@@ -81,7 +81,7 @@ pub const MODULE_FLAGS: &Vocabulary = &[
         Honoured,
         "PIC Level,PIE Level,Code Model,Large Data Threshold,override-stack-alignment,\
          NumRegisterParameters,RtLibUseGOT,stack-protector-guard,stack-protector-guard-reg,\
-         stack-protector-guard-offset,stack-protector-guard-symbol",
+         stack-protector-guard-offset,stack-protector-guard-symbol,Dwarf Version",
     ),
     (
         Harmless("The front end has applied it to each function and symbol"),
@@ -91,7 +91,7 @@ pub const MODULE_FLAGS: &Vocabulary = &[
     (A_HINT, "SkipRaxSetup,SmallDataLimit,MaxTLSAlign,CG Profile"),
     (
         FOR_TOOLS,
-        "wchar_size,min_enum_size,Dwarf Version,DWARF64,Debug Info Version,\
+        "wchar_size,min_enum_size,DWARF64,Debug Info Version,\
          debug-info-assignment-tracking",
     ),
     (
@@ -121,8 +121,8 @@ pub const MODULE_FLAGS: &Vocabulary = &[
 
 /// The kinds of metadata on instructions, functions and variables.
 pub const ATTACHMENTS: &Vocabulary = &[
-    (Honoured, "prof"),
-    (Harmless("It is dropped with the debug information"), "dbg,DIAssignID,heapallocsite,srcloc"),
+    (Honoured, "prof,dbg,DIAssignID"),
+    (FOR_TOOLS, "heapallocsite,srcloc"),
     (
         A_HINT,
         "fpmath,nontemporal,unpredictable,make.implicit,section_prefix,mmra,invariant.load,range,\

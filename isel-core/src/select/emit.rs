@@ -88,6 +88,9 @@ impl<'a> InstEmitter<'a> {
             this.block(block)?;
         }
         this.place_function_constants();
+        let register =
+            |id: NodeId| Some(this.scratch.values[id.index()]).filter(|each| each.1 == ALWAYS);
+        this.out.bindings = super::bindings::bindings(dag, |id| Some(register(id)?.0));
         let block = |&label: &Label| dag.block_of(label);
         this.out
             .jump_tables

@@ -1,5 +1,6 @@
 //! Instruction selection: from a function's legal DAG to machine instructions on virtual registers.
 
+mod bindings;
 mod cover;
 mod emit;
 mod explain;

@@ -67,6 +67,7 @@ impl Selector {
             mir::Symbol::Constant(index) => format!("%const.{index}"),
             mir::Symbol::JumpTable(index) => format!("%jump-table.{index}"),
             mir::Symbol::BlockAddress(index) => format!("%block-address.{index}"),
+            other => format!("{other:?}"),
         };
         let function = name(source.function);
         let mut printer =

@@ -238,6 +238,22 @@ pub struct Elf {
     pub unwind_section_type: u32,
     pub return_address_column: Option<u16>,
     pub far_jump: &'static [u8],
+    /// Two, or none if there are no exceptions.
+    pub exception_registers: &'static [crate::RegId],
+    pub unwind_index: Option<UnwindIndex>,
+    /// For the offset of a thread-local variable in debug information.
+    pub thread_offset: Option<ModifierId>,
+}
+
+/// See `UnwindIndex` in the prelude.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct UnwindIndex {
+    pub section: &'static str,
+    pub section_type: u32,
+    pub table_section: &'static str,
+    pub distance_relocation: u32,
+    pub type_modifier: ModifierId,
+    pub routines: [&'static str; 2],
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

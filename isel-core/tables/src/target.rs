@@ -37,6 +37,8 @@ pub struct Architecture {
     /// Always on in this mode. Those that only other modes have are always off.
     pub features: &'static [FeatureId],
     pub default_processor: &'static str,
+    /// The triple for which `isel-cc` reads C, or nothing.
+    pub clang_triple: &'static str,
     pub dwarf_flavour: u8,
     pub stack_pointer: Option<RegId>,
     pub frame_pointer: Option<RegId>,

@@ -127,7 +127,7 @@ pub(crate) fn intrinsics(model: &Model<'_>) -> &'static [IntrinsicForm] {
                 form.op == info.op && [condition, ConditionId::ALWAYS].contains(&form.condition)
             };
             if !forms.iter().any(known) {
-                forms.push(IntrinsicForm {
+                let form = IntrinsicForm {
                     name: leak_str(&*intrinsic.name),
                     op: info.op,
                     condition,
@@ -135,12 +135,24 @@ pub(crate) fn intrinsics(model: &Model<'_>) -> &'static [IntrinsicForm] {
                     parameters: leak(intrinsic.parameters.iter().copied()),
                     paired_results: intrinsic.pairs.results,
                     paired_parameters: intrinsic.pairs.parameters,
-                });
+                    is_halved: false,
+                };
+                forms.push(form);
+                let longer = Some(&*intrinsic.twice_as_long).filter(|name| !name.is_empty());
+                forms.extend(longer.map(|name| IntrinsicForm {
+                    name: leak_str(name),
+                    is_halved: true,
+                    ..form
+                }));
             }
         }
     }
     forms.sort_by_key(|form| {
-        (form.name, form.paired_results.count_ones() + form.paired_parameters.count_ones())
+        (
+            form.name,
+            form.is_halved,
+            form.paired_results.count_ones() + form.paired_parameters.count_ones(),
+        )
     });
     leak(forms)
 }

@@ -28,6 +28,7 @@ pub struct Architecture<'r> {
     pub pointer: Ty,
     pub features: Vec<FeatureId>,
     pub default_processor: &'r str,
+    pub clang_triple: &'r str,
     pub dwarf_flavour: u8,
     pub stack_pointer: Option<RegId>,
     pub frame_pointer: Option<RegId>,

@@ -25,6 +25,7 @@ pub struct NodeInfo<'r> {
 
 #[derive(Debug)]
 pub struct Intrinsic {
+    pub twice_as_long: String,
     pub name: String,
     pub results: Vec<Ty>,
     pub parameters: Vec<Ty>,
@@ -269,7 +270,14 @@ fn intrinsic<'r>(
         results: outputs.len(),
         operands: Some(inputs.len()),
         constraints: outputs.into_iter().chain(inputs).map(Constraint::Is).enumerate().collect(),
-        intrinsic: Some(Intrinsic { name, results, parameters, pairs, constants }),
+        intrinsic: Some(Intrinsic {
+            name,
+            twice_as_long: def.string("TwiceAsLong")?.into(),
+            results,
+            parameters,
+            pairs,
+            constants,
+        }),
     })
 }
 

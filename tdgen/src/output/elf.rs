@@ -3,7 +3,7 @@
 use crate::leak::{leak, leak_str};
 use crate::model::{Model, Result, field_span, is_keyword};
 use isel_tables::ByteField;
-use isel_tables::output::{ArchitectureOutput, Elf, ElfSection, Fixup, Relocation};
+use isel_tables::output::{ArchitectureOutput, Elf, ElfSection, Fixup, Relocation, UnwindIndex};
 use rustc_hash::FxHashMap;
 use tdgen_lang::{Dag, Def, Diagnostic, Value};
 
@@ -75,10 +75,12 @@ pub(super) fn relocations<'r>(model: &Model<'r>, fixups: &Fixups<'r>) -> &'stati
 pub(super) fn architectures(model: &Model<'_>) -> &'static [ArchitectureOutput] {
     let default = ArchitectureOutput { function_align: DEFAULT_FUNCTION_ALIGN, elf: None };
     let defs = model.architectures.iter().map(|&(def, _)| def);
-    leak(defs.map(|def| def.and_then(|def| model.check(def, architecture(def))).unwrap_or(default)))
+    leak(defs.map(|def| {
+        def.and_then(|def| model.check(def, architecture(model, def))).unwrap_or(default)
+    }))
 }
 
-fn architecture(def: Def<'_>) -> Result<ArchitectureOutput> {
+fn architecture<'r>(model: &Model<'r>, def: Def<'r>) -> Result<ArchitectureOutput> {
     let function_align: u32 = def.get("FunctionAlignment")?;
     if !function_align.is_power_of_two() {
         let message = format!("an alignment is a power of two, and {function_align} is not");
@@ -86,11 +88,34 @@ fn architecture(def: Def<'_>) -> Result<ArchitectureOutput> {
             Diagnostic::error("bad-value", message).at(field_span(def, "FunctionAlignment"))
         );
     }
-    let elf = def.get::<Option<Def>>("Elf")?.map(format).transpose()?;
+    let elf = def.get::<Option<Def>>("Elf")?.map(|elf| format(model, elf)).transpose()?;
     Ok(ArchitectureOutput { function_align, elf })
 }
 
-fn format(def: Def<'_>) -> Result<Elf> {
+fn unwind_index<'r>(model: &Model<'r>, def: Def<'r>) -> Result<UnwindIndex> {
+    let text = |field| def.string(field).map(leak_str);
+    let unknown = || {
+        Diagnostic::error("bad-value", "this must be a modifier with a format")
+            .at(field_span(def, "TypeModifier"))
+    };
+    Ok(UnwindIndex {
+        section: text("Section")?,
+        section_type: def.get("SectionType")?,
+        table_section: text("TableSection")?,
+        distance_relocation: def.get("DistanceRelocation")?,
+        type_modifier: model.modifier_id(def.def("TypeModifier")?).ok_or_else(unknown)?,
+        routines: [text("ShortRoutine")?, text("LongRoutine")?],
+    })
+}
+
+fn format<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Elf> {
+    let exception_registers = leak(model.register_list(def, "ExceptionRegisters")?);
+    if !matches!(exception_registers.len(), 0 | 2) {
+        let message = "a landing pad gets two registers: the exception's address, and its selector";
+        return Err(
+            Diagnostic::error("bad-value", message).at(field_span(def, "ExceptionRegisters"))
+        );
+    }
     let mut nops: Vec<Vec<u8>> = def.list("Nops")?;
     nops.retain(|nop| !nop.is_empty());
     nops.sort_by_key(|nop| std::cmp::Reverse(nop.len()));
@@ -104,6 +129,14 @@ fn format(def: Def<'_>) -> Result<Elf> {
         unwind_section_type: def.get("UnwindSectionType")?,
         return_address_column: def.get("ReturnAddressColumn")?,
         far_jump: leak(def.list::<u8>("FarJump")?),
+        exception_registers,
+        unwind_index: def
+            .get::<Option<Def>>("Index")?
+            .map(|index| unwind_index(model, index))
+            .transpose()?,
+        thread_offset: def
+            .get::<Option<Def>>("ThreadOffset")?
+            .and_then(|each| model.modifier_id(each)),
     })
 }
 

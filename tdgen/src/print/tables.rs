@@ -91,7 +91,7 @@ printable! {
     struct Architecture {
         names, environments, data_layout, pointer, features, default_processor, dwarf_flavour,
         stack_pointer, frame_pointer, reserved, stack_align, long_double, jump_table_entry,
-        sign_extended_types
+        sign_extended_types, clang_triple
     };
     struct Register { name, asm_name, alt_names, encoding, unit, bit_offset, dwarf, condition };
     struct RegisterClass { name, types, members, bank, condition, by_pointer_type };
@@ -143,7 +143,7 @@ printable! {
 printable! {
     struct OpInfo { name, flags };
     struct IntrinsicForm {
-        name, op, condition, results, parameters, paired_results, paired_parameters
+        name, op, condition, results, parameters, paired_results, paired_parameters, is_halved
     };
     struct Matcher { roots, any_root, steps, cases };
     struct Step { test, otherwise };
@@ -213,8 +213,10 @@ printable! {
     struct output::Field { operand, value, fixup, runs, is_signed };
     enum output::Encoding [None, Bits { bytes, fixed, fields }, External { form, fixup }];
     struct output::Elf {
-        machine, flags, optional_flags, has_addends, nops, code_symbol, unwind_section_type, return_address_column, far_jump
+        machine, flags, optional_flags, has_addends, nops, code_symbol, unwind_section_type, return_address_column, far_jump,
+        exception_registers, unwind_index, thread_offset
     };
+    struct output::UnwindIndex { section, section_type, table_section, distance_relocation, type_modifier, routines };
     struct output::ElfSection { name, elf_type, contents, flags, align, is_in_assembly, condition };
     struct output::ArchitectureOutput { function_align, elf };
     struct assembly::Assembly { aliases, options, constraints, modifiers, clobbers };

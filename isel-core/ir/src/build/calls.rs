@@ -126,6 +126,16 @@ impl Builder<'_, '_> {
         Ok(List::new(start..self.function.args.len()))
     }
 
+    /// Refuses an operand bundle, unless it only speaks to the optimizer.
+    pub fn check_bundle(&self, target: &CallTarget, tag: &[u8], location: Location) -> Result<()> {
+        let intrinsic = self.intrinsic_of(target);
+        if matches!(intrinsic.as_deref(), Some("assume" | "donothing" | "sideeffect")) {
+            return Ok(());
+        }
+        let tag = String::from_utf8_lossy(tag);
+        fail(location, format!("an operand bundle (`\"{tag}\"`) is not supported"))
+    }
+
     /// Ends the block after the call of a `callbr`, with a switch on how its assembly has left.
     pub fn leave_asm(&mut self, exits: &[Target], location: Location) -> Result<()> {
         let is_asm = |call: &Call| match call.callee {

@@ -55,7 +55,13 @@ impl Builder<'_, '_> {
     /// Stands for any metadata that an intrinsic takes, such as one that wraps a value.
     pub fn metadata(&mut self, wrapped: Option<Operand>) -> Value {
         wrapped.into_iter().for_each(|operand| _ = self.read(operand));
-        self.add_constant(Type::METADATA, Constant::Metadata)
+        self.add_constant(Type::METADATA, Constant::Metadata(None))
+    }
+
+    pub fn metadata_text(&mut self, text: &[u8]) -> Value {
+        self.function.texts.push(String::from_utf8_lossy(text).into_owned());
+        let index = self.function.texts.len() as u32 - 1;
+        self.add_constant(Type::METADATA, Constant::Metadata(Some(index)))
     }
 
     pub fn address_of(&mut self, symbol: SymbolId, location: Location) -> Result<Value> {
@@ -112,7 +118,9 @@ impl Builder<'_, '_> {
         let function = &*self.function;
         let mut is_constant = match op {
             Op::Phi { .. } | Op::Call(_) | Op::Alloca { .. } | Op::VaArg { .. } => false,
-            Op::Load { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => false,
+            Op::LandingPad { .. } | Op::Load { .. } | Op::CmpXchg { .. } | Op::AtomicRmw { .. } => {
+                false
+            }
             _ => ty != Type::VOID,
         };
         function.for_each_operand(&op, |value| is_constant &= function.constant(value).is_some());

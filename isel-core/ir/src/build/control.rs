@@ -18,7 +18,7 @@ fn terminator(op: Op) -> Operation {
 }
 
 #[inline]
-fn successor(target: Target) -> Result<BlockId> {
+pub(super) fn successor(target: Target) -> Result<BlockId> {
     match target.label {
         Label(0) => fail(target.location, "a branch cannot go to the entry block"),
         Label(index) => Ok(BlockId(index)),
@@ -166,6 +166,18 @@ impl Builder<'_, '_> {
         edges.into_iter().zip(found).for_each(|(edge, weight)| *edge = weight);
     }
 
+    /// The same, for one that has been appended.
+    pub fn weigh_instruction(
+        &mut self,
+        inst: InstId,
+        weights: impl FnOnce(usize) -> Option<Vec<u32>>,
+    ) {
+        let Inst { op, ty, .. } = self.function[inst];
+        let mut operation = Operation { op, ty };
+        self.weigh(&mut operation, weights);
+        self.function.insts[inst.index()].op = operation.op;
+    }
+
     #[inline]
     pub fn phi(
         &mut self,
@@ -203,6 +215,7 @@ impl Builder<'_, '_> {
                 Op::CondBr { if_true, if_false, .. } => {
                     [if_true, if_false].into_iter().for_each(resolve)
                 }
+                Op::Invoke { normal, unwind } => [normal, unwind].into_iter().for_each(resolve),
                 _ => {}
             }
         }

@@ -9,6 +9,8 @@ mod calls;
 mod constants;
 mod control;
 mod data;
+mod debug;
+mod exceptions;
 mod memory;
 mod operations;
 mod ssa;
@@ -18,6 +20,7 @@ mod types;
 pub use calls::{CallParts, CallTarget};
 pub use control::{Label, Target};
 pub use data::DataWriter;
+pub use debug::BindingParts;
 pub use memory::{Atomicity, WrittenAccess};
 pub use symbols::ModuleBuilder;
 pub(crate) use symbols::intrinsic_name;
@@ -76,6 +79,9 @@ pub struct Builder<'b, 'a> {
     /// The block that has started and has no terminator yet, and what it has so far.
     open: Option<Block>,
     block: BlockId,
+    /// The entry, unless it ends in an `invoke`, whose result is not there on every path.
+    dominator_of_all: Option<BlockId>,
+    handles_exceptions: bool,
 }
 
 impl<'b, 'a> Builder<'b, 'a> {
@@ -94,6 +100,7 @@ impl<'b, 'a> Builder<'b, 'a> {
         function.clear_pools();
         function.type_table.clear();
         function.mentions.clear();
+        function.debug.clear();
         function.scratch.labels.clear();
         function.scratch.uses.clear();
         function.scratch.incoming_locations.clear();
@@ -106,7 +113,18 @@ impl<'b, 'a> Builder<'b, 'a> {
     }
 
     fn new(module: &'b Module<'a>, function: &'b mut Function, spelling: &'b dyn Spelling) -> Self {
-        Self { module, function, spelling, result: None, open: None, block: BlockId::ENTRY }
+        let (block, (result, open, handles_exceptions)) = (BlockId::ENTRY, Default::default());
+        let dominator_of_all = Some(block);
+        Self {
+            module,
+            function,
+            spelling,
+            result,
+            open,
+            block,
+            dominator_of_all,
+            handles_exceptions,
+        }
     }
 
     #[inline]
@@ -152,7 +170,8 @@ impl<'b, 'a> Builder<'b, 'a> {
         let ValueData { ty, ref def } = self.function[operand.value];
         match *def {
             Def::Const(_) => {}
-            Def::Inst { block, .. } if block == self.block || block == BlockId::ENTRY => {}
+            Def::Inst { block, .. }
+                if block == self.block || Some(block) == self.dominator_of_all => {}
             Def::Arg(index) if index != u32::MAX => {}
             _ => self.function.scratch.uses.push((operand.value, self.block, operand.location)),
         }

@@ -7,6 +7,7 @@ impl Builder<'_, '_> {
         let mut cfg = std::mem::take(&mut self.function.cfg);
         cfg.compute(self.function);
         self.function.cfg = cfg;
+        self.check_landing_pads()?;
         for &used in &self.function.scratch.uses {
             self.check_use(used, false)?;
         }
@@ -38,10 +39,10 @@ impl Builder<'_, '_> {
         let cfg = &self.function.cfg;
         let problem = match self.function[value].def {
             PENDING => "is not defined",
-            Def::Inst { block, .. } if cfg.is_reachable(user) => {
+            Def::Inst { inst, block } if cfg.is_reachable(user) => {
                 if block == user && !at_end {
                     "is used before its definition"
-                } else if !cfg.dominates(block, user) {
+                } else if !cfg.dominates(block, user) || !self.has_returned((inst, block), user) {
                     "is not defined on every path to this use"
                 } else {
                     return Ok(());

@@ -54,6 +54,9 @@ fn resolve_aliases(module: &mut Module<'_>) -> Result<()> {
     for start in module.symbol_ids() {
         let mut end = start;
         while let SymbolKind::Alias(alias) = module[end].kind {
+            if alias.is_indirect && end != start {
+                return fail(module[start].location, "an alias of an `ifunc` is not supported");
+            }
             chain.push((end, alias.addend));
             end = alias.target;
             if chain.len() > module.symbols.len() {
@@ -152,12 +155,12 @@ impl Builder<'_, '_> {
         Ok(())
     }
 
-    /// Makes `symbol` another name for a constant address. `is_function` is what its own type says.
+    /// Makes `symbol` another name for a constant address. `kind` has what its own type says.
     pub fn alias(
         &self,
         symbol: &mut Symbol<'_>,
         address: Value,
-        is_function: bool,
+        kind: Alias,
         location: Location,
     ) -> Result<()> {
         if matches!(symbol.linkage, Linkage::ExternWeak | Linkage::Common) {
@@ -168,7 +171,7 @@ impl Builder<'_, '_> {
             return fail(location, "an alias must name a symbol, plus a constant at most");
         };
         let addend = sign_extend(sum.addend, self.module.layout.pointer_bits(symbol.address_space));
-        symbol.kind = SymbolKind::Alias(Alias { target, addend, is_function });
+        symbol.kind = SymbolKind::Alias(Alias { target, addend, ..kind });
         Ok(())
     }
 
@@ -215,8 +218,24 @@ impl Builder<'_, '_> {
         if has_body && signature.result != Type::VOID {
             self.check_value_type(signature.result, result)?;
         }
-        symbol.kind =
-            SymbolKind::Function(FunctionHeader { signature, attrs, intrinsic, has_body });
+        symbol.kind = SymbolKind::Function(FunctionHeader {
+            signature,
+            attrs,
+            intrinsic,
+            has_body,
+            personality: None,
+        });
+        Ok(())
+    }
+
+    pub fn personality(&self, symbol: &mut Symbol<'_>, routine: Operand) -> Result<()> {
+        match (self.function.constant(routine.value), &mut symbol.kind) {
+            (Some(Constant::Symbol { symbol, offset: 0 }), SymbolKind::Function(header)) => {
+                header.personality = Some(symbol)
+            }
+            (Some(Constant::Null | Constant::Undef | Constant::Poison), _) => {}
+            _ => return fail(routine.location, "a `personality` must be a function's name"),
+        }
         Ok(())
     }
 

@@ -53,7 +53,7 @@ impl<T> List<T> {
     }
 
     #[inline]
-    pub(crate) fn range(&self) -> Range<usize> {
+    pub fn range(&self) -> Range<usize> {
         self.start as usize..self.start as usize + self.len()
     }
 
@@ -86,6 +86,9 @@ pub struct Function {
     /// String attributes of calls that are not in their [`Call::group`].
     pub call_attributes: Vec<StringAttr<'static>>,
     pub mentions: Vec<Mention>,
+    /// See [`Constant::Metadata`].
+    pub texts: Vec<String>,
+    pub debug: BodyDebugInfo,
     /// The functions that `dso_local_equivalent` named.
     pub(crate) equivalents: Vec<SymbolId>,
     pub(crate) args: Vec<Arg>,
@@ -96,6 +99,8 @@ pub struct Function {
     pub(crate) elements: Vec<Value>,
     pub(crate) masks: Vec<i32>,
     pub(crate) words: Vec<u64>,
+    pub(crate) clauses: Vec<Clause>,
+    pub(crate) caught: Vec<Option<SymbolId>>,
     pub(crate) type_table: TypeTable,
     pub(crate) scratch: Scratch,
 }
@@ -136,6 +141,7 @@ macro_rules! index_function {
                 $(self.$arena.clear();)*
                 $(self.$pool.clear();)*
                 self.undeclared.clear();
+                self.texts.clear();
                 self.call_attributes.clear();
                 self.equivalents.clear();
             }
@@ -147,7 +153,8 @@ index_function! {
     Value => values: ValueData, BlockId => blocks: Block, InstId => insts: Inst,
     ExprId => exprs: Inst, CallId => calls: Call, AsmId => asms: InlineAsm;
     insts: Inst, args: Arg, incoming: Incoming, cases: Case, gep_indices: GepIndex,
-    targets: BlockId, elements: Value, masks: i32, words: u64
+    targets: BlockId, elements: Value, masks: i32, words: u64, clauses: Clause,
+    caught: Option<SymbolId>
 }
 
 impl Function {
@@ -194,7 +201,9 @@ impl Function {
     pub fn for_each_operand(&self, op: &Op, mut visit: impl FnMut(Value)) {
         match *op {
             Op::Br { .. } | Op::Unreachable | Op::Fence { .. } | Op::Ret { value: None } => {}
+            Op::Invoke { .. } | Op::LandingPad { .. } => {}
             Op::Ret { value: Some(a) }
+            | Op::Resume { exception: a }
             | Op::CondBr { condition: a, .. }
             | Op::Switch { value: a, .. }
             | Op::IndirectBr { address: a, .. }
@@ -238,6 +247,7 @@ impl Function {
         match *op {
             Op::Br { target } => visit(target),
             Op::CondBr { if_true, if_false, .. } => [if_true, if_false].into_iter().for_each(visit),
+            Op::Invoke { normal, unwind } => [normal, unwind].into_iter().for_each(visit),
             Op::Switch { default, cases, .. } => {
                 visit(default);
                 self[cases].iter().for_each(|case| visit(case.target));
@@ -299,8 +309,9 @@ pub enum Constant {
     /// One constant per lane, element or field. Also `splat (...)` and `c"..."`.
     Aggregate(List<Value>),
     Expr(ExprId),
-    /// Stands for any operand of type `metadata`. Only intrinsics take them.
-    Metadata,
+    /// An operand of type `metadata`, which only intrinsics take. A string has its index in
+    /// [`Function::texts`].
+    Metadata(Option<u32>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -363,6 +374,19 @@ pub enum Op {
         targets: List<BlockId>,
     },
     Unreachable,
+    /// Follows the call of an `invoke`.
+    Invoke {
+        normal: BlockId,
+        unwind: BlockId,
+    },
+    Resume {
+        exception: Value,
+    },
+    /// Opens a block that only exceptions lead to. The result is a pointer and an integer.
+    LandingPad {
+        clauses: List<Clause>,
+        is_cleanup: bool,
+    },
 
     /// Input `n` is for `cfg.predecessors(block)[n]`: one per predecessor, not one per edge.
     Phi {
@@ -491,6 +515,8 @@ impl Op {
                 | Switch { .. }
                 | IndirectBr { .. }
                 | Unreachable
+                | Invoke { .. }
+                | Resume { .. }
         )
     }
 }
@@ -512,7 +538,7 @@ macro_rules! keywords {
             }
 
             #[inline]
-            pub(crate) fn from_keyword(word: &[u8]) -> Option<Self> {
+            pub fn from_keyword(word: &[u8]) -> Option<Self> {
                 $(if word == $keyword.as_bytes() {
                     return Some(Self::$variant);
                 })*
@@ -603,6 +629,13 @@ pub struct GepIndex {
     pub value: Value,
     /// In bytes; not 0.
     pub scale: u64,
+}
+
+/// One type to catch, or all that a filter lets through. `None` is any type.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Clause {
+    pub types: List<Option<SymbolId>>,
+    pub is_filter: bool,
 }
 
 /// A call. Its own types rule: they may differ from those in the callee's header. Where they

@@ -172,6 +172,10 @@ impl DataLayout {
         scalar * ty.lanes().unwrap_or(1)
     }
 
+    pub fn int_align(&self, bits: u32) -> Align {
+        self.aligns(Type::int(bits)).0
+    }
+
     /// The ABI and the preferred alignment of a scalar or a vector.
     #[inline]
     pub(crate) fn aligns(&self, ty: Type) -> (Align, Align) {

@@ -2,6 +2,7 @@
 
 mod attributes;
 mod cfg;
+mod debug;
 mod function;
 mod layout;
 mod module;
@@ -9,6 +10,7 @@ mod types;
 
 pub use attributes::*;
 pub use cfg::Cfg;
+pub use debug::*;
 pub use function::*;
 pub use layout::{Align, DataLayout};
 pub use module::*;

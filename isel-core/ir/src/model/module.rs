@@ -58,7 +58,7 @@ pub struct Module<'a> {
     pub flags: Vec<ModuleFlag<'a>>,
     /// From named metadata that ends in `.annotations`. Older clangs mark kernels so.
     pub annotations: Vec<Annotation<'a>>,
-    pub has_debug_info: bool,
+    pub debug: DebugInfo<'a>,
     /// Those outside function bodies.
     pub mentions: Vec<Mention>,
     pub(crate) type_table: TypeTable,
@@ -256,6 +256,8 @@ pub struct Alias {
     pub addend: i64,
     /// Its own type is a function's, whatever the target is.
     pub is_function: bool,
+    /// An `ifunc`: the loader calls the target, and the result is this symbol's address.
+    pub is_indirect: bool,
 }
 
 /// A variable's contents, in the target's byte order. Padding and `undef` are zero.
@@ -325,6 +327,8 @@ pub struct FunctionHeader {
     /// An intrinsic that is not overloaded may have such a suffix too, so try the full name first.
     pub intrinsic: Option<String>,
     pub has_body: bool,
+    /// The routine that reads its table of exception handlers.
+    pub personality: Option<SymbolId>,
 }
 
 #[derive(Clone, Debug, Default)]

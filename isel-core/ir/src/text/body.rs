@@ -21,14 +21,22 @@ pub(super) struct Locals<'a> {
     named: FxHashMap<Name<'a>, Meaning>,
     dense_numbers: u32,
     next_number: u64,
-    /// Those of the `callbr` that is being read.
-    pub asm_exits: Vec<Target>,
+    /// Where the call that is being read leads, if it ends its block.
+    pub exits: Option<Exits>,
+    /// The call that is being read has made a binding.
+    pub has_bound: bool,
+}
+
+pub(super) enum Exits {
+    Invoke([Target; 2]),
+    Asm(Vec<Target>),
 }
 
 pub(super) fn read<'p>(source: &'p Source<'_>, b: Builder<'p, 'p>, symbol: SymbolId) -> Result<()> {
-    let (declared, BodyText { range, unnamed }) =
+    let (declared, BodyText { range, unnamed, subprogram }) =
         (&b.module()[symbol], &source.bodies[symbol.index()]);
     let mut parser = Parser::new(source, b, range.start);
+    parser.b.set_subprogram(*subprogram);
     parser.locals.dense_numbers = range.end - declared.location;
     parser.locals.numbered.reserve(range.len() / BYTES_PER_NAME);
     let parameters = declared.function().into_iter().flat_map(|header| &header.signature.params);
@@ -180,11 +188,13 @@ impl<'a> Parser<'_, 'a> {
             name = Some(self.cursor.name()?);
             self.cursor.expect(b'=')?;
         } else if self.cursor.peek() == b'#' && self.cursor.rest().starts_with(b"#dbg_") {
-            self.cursor.skip_token()?;
+            self.cursor.advance("#dbg_".len());
+            let kind = self.cursor.peek_word();
+            self.cursor.advance(kind.len());
             if self.cursor.peek() != b'(' {
                 return self.cursor.expected("`(`");
             }
-            return self.cursor.skip_group().map(|_| false);
+            return self.binding(kind).map(|_| false);
         }
         let mut flags = Flags::empty();
         let mut operation = self.operation(&mut flags)?;
@@ -194,6 +204,12 @@ impl<'a> Parser<'_, 'a> {
                     self.b.weigh(operation, |edges| self.cursor.branch_weights(self.source, edges));
                 }
                 self.cursor.skip_metadata()?;
+            } else if self.cursor.eat_word("!dbg") {
+                match self.position()? {
+                    Some(position) if operation.is_some() => self.b.set_position(offset, position),
+                    Some(position) if self.locals.has_bound => self.b.place_binding(position),
+                    _ => {}
+                }
             } else {
                 self.attachment()?;
             }
@@ -212,26 +228,30 @@ impl<'a> Parser<'_, 'a> {
                     }
                 };
                 *meaning = Meaning::Value(self.b.append(operation, flags, offset, promised)?);
-                self.take_asm_exits(offset)
+                self.take_exits(offset)
             }
             _ if name.is_some() => {
                 self.b.name_error(offset, "names an instruction that has no result")
             }
             Some(operation) => {
                 self.b.append(operation, flags, offset, None)?;
-                Ok(operation.is_terminator() || self.take_asm_exits(offset)?)
+                Ok(operation.is_terminator() || self.take_exits(offset)?)
             }
             None => Ok(false),
         }
     }
 
-    /// Ends the block after a `callbr`, and says whether there was one.
+    /// Ends the block after an `invoke` or a `callbr`, and says whether there was one.
     #[inline(always)]
-    fn take_asm_exits(&mut self, offset: u32) -> Result<bool> {
-        if self.locals.asm_exits.is_empty() {
+    fn take_exits(&mut self, offset: u32) -> Result<bool> {
+        if self.locals.exits.is_none() {
             return Ok(false);
         }
-        self.b.leave_asm(&std::mem::take(&mut self.locals.asm_exits), offset).map(|()| true)
+        match self.locals.exits.take() {
+            Some(Exits::Invoke(exits)) => self.b.leave_call(exits, offset).map(|()| true),
+            Some(Exits::Asm(exits)) => self.b.leave_asm(&exits, offset).map(|()| true),
+            None => Ok(false),
+        }
     }
 
     fn skip_use_list_orders(&mut self) -> Result<()> {

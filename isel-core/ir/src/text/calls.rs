@@ -21,26 +21,23 @@ impl<'p> Parser<'p, '_> {
         let is_variadic = self.parameter_types(&mut parameters)?;
         let space = space.unwrap_or(self.b.module().layout.program_address_space);
         let target = self.callee(Type::ptr(space))?;
-        let (is_debug, is_assumption) = match self.b.intrinsic_of(&target) {
-            Some(name) => (name.starts_with("dbg."), name == "assume"),
-            None => (false, false),
-        };
+        let intrinsic = self.b.intrinsic_of(&target);
+        let binding = intrinsic.and_then(|name| name.strip_prefix("dbg.").map(String::from));
         let location = self.cursor.offset();
         if self.cursor.peek() != b'(' {
             return self.cursor.expected("`(`");
         }
-        if result.0 == Type::VOID && is_debug {
-            self.cursor.skip_group()?;
+        if let Some(kind) = binding.filter(|_| result.0 == Type::VOID) {
+            self.locals.has_bound = self.binding(kind.as_bytes())?;
             return self.call_attributes().map(|_| None);
         }
         self.arguments(tail == Tail::MustTail && is_variadic == Some(true), &mut arguments)?;
         let (attributes, group) = self.call_attributes()?;
         if self.cursor.peek() == b'[' {
-            if !is_assumption {
-                let mut tag = self.cursor;
-                tag.advance(1);
-                return tag.unsupported("an operand bundle");
-            }
+            let mut tag = self.cursor;
+            tag.advance(1);
+            let offset = tag.offset();
+            self.b.check_bundle(&target, &tag.string()?, offset)?;
             self.cursor.skip_group()?;
         }
         let (parameters, arguments) =
@@ -60,7 +57,31 @@ impl<'p> Parser<'p, '_> {
         self.b.call(parts).map(Some)
     }
 
-    /// The call of a `callbr`. Its labels wait in `asm_exits` until that has been appended.
+    /// The call of an `invoke`. Its labels wait in `exits` until that has been appended.
+    pub(super) fn invoke(&mut self, flags: &mut Flags) -> Result<Operation> {
+        let call = self.call(Tail::None, flags)?;
+        self.cursor.expect_word("to")?;
+        let normal = self.target()?;
+        self.cursor.expect_word("unwind")?;
+        self.locals.exits = Some(body::Exits::Invoke([normal, self.target()?]));
+        call.map_or_else(|| fail(normal.location, "this intrinsic cannot be invoked"), Ok)
+    }
+
+    pub(super) fn landing_pad(&mut self) -> Result<Operation> {
+        let (ty, mut clauses) = (self.located_value_type()?, Vec::new());
+        // The next block's label may look like one of these.
+        let eat = |this: &mut Self, word| !this.cursor.at_label() && this.cursor.eat_word(word);
+        let is_cleanup = eat(self, "cleanup");
+        loop {
+            let is_filter = eat(self, "filter");
+            if !is_filter && !eat(self, "catch") {
+                return self.b.landing_pad(ty, is_cleanup, &clauses);
+            }
+            clauses.push((self.typed_operand()?, is_filter));
+        }
+    }
+
+    /// The same as [`Self::invoke`], for a `callbr`.
     pub(super) fn call_with_exits(&mut self, flags: &mut Flags) -> Result<Option<Operation>> {
         let call = self.call(Tail::None, flags)?;
         self.cursor.expect_word("to")?;
@@ -69,7 +90,7 @@ impl<'p> Parser<'p, '_> {
         while self.cursor.next_item(exits.len() - 1, b']')? {
             exits.push(self.target()?);
         }
-        self.locals.asm_exits = exits;
+        self.locals.exits = Some(body::Exits::Asm(exits));
         call.map_or_else(|| self.cursor.expected("inline assembly"), |call| Ok(Some(call)))
     }
 
@@ -144,6 +165,10 @@ impl<'p> Parser<'p, '_> {
 
     fn metadata_operand(&mut self) -> Result<Value> {
         let wrapped = match self.cursor.peek() {
+            b'!' if self.cursor.peek_at(1) == b'"' => {
+                self.cursor.advance(1);
+                return Ok(self.b.metadata_text(&self.cursor.string()?));
+            }
             b'!' => self.cursor.skip_metadata().map(|()| None)?,
             _ => Some(self.typed_operand()?),
         };

@@ -12,6 +12,9 @@ pub(super) fn read<'a>(
     read_attribute_groups(&mut builder.module, source, outline)?;
     let mut bodies = vec![BodyText::default(); outline.symbols.len()];
     let names = &*source;
+    if let Some(units) = outline.debug_units {
+        builder.module.debug = debug::read(names.text, &outline.nodes, units)?;
+    }
     for &name in &outline.types {
         Parser::new(names, builder.builder(names), name).named_type_use()?;
     }
@@ -32,6 +35,7 @@ pub(super) fn read<'a>(
                 text.range = body.clone().unwrap_or_default();
                 let mut parser = Parser::new(names, builder.builder(names), *start);
                 let own = parser.header(&mut symbol, body.is_some().then_some(text))?;
+                text.subprogram = parser.described_by.pop().unwrap_or_default();
                 add_attributes(&mut builder.module, own);
             }
         }
@@ -41,7 +45,10 @@ pub(super) fn read<'a>(
         let Symbol { name, kind, .. } = &mut builder.module.symbols[index];
         let (name, kind) = (name.clone(), std::mem::take(kind));
         let mut symbol = Symbol { name, kind, section: None, ..builder.module.symbols[index] };
-        let own = Parser::new(names, builder.builder(names), resume).global_tail(&mut symbol)?;
+        let mut parser = Parser::new(names, builder.builder(names), resume);
+        let own = parser.global_tail(&mut symbol)?;
+        let described = parser.described_by.into_iter().map(|id| (SymbolId(index as u32), id));
+        builder.module.debug.variables.extend(described);
         add_attributes(&mut builder.module, own);
         builder.module.symbols[index] = symbol;
     }
@@ -177,11 +184,9 @@ impl<'a> Parser<'_, 'a> {
         symbol.unnamed_addr = self.unnamed_addr();
         symbol.address_space = self.cursor.address_space()?.unwrap_or(0);
         self.cursor.eat_word("externally_initialized");
-        if self.cursor.at_word("ifunc") {
-            return self.cursor.unsupported("an indirect function");
-        }
-        if self.cursor.eat_word("alias") {
-            return self.alias_head(symbol);
+        let is_indirect = self.cursor.eat_word("ifunc");
+        if is_indirect || self.cursor.eat_word("alias") {
+            return self.alias_head(symbol, is_indirect);
         }
         let constant = self.cursor.eat_word("constant");
         if !constant && !self.cursor.eat_word("global") {
@@ -192,7 +197,7 @@ impl<'a> Parser<'_, 'a> {
         self.b.variable(symbol, ty, constant, is_definition)
     }
 
-    fn alias_head(&mut self, symbol: &mut Symbol<'a>) -> Result<()> {
+    fn alias_head(&mut self, symbol: &mut Symbol<'a>, is_indirect: bool) -> Result<()> {
         let ty = self.ty()?;
         let is_function = self.cursor.peek() == b'(';
         match is_function {
@@ -205,7 +210,8 @@ impl<'a> Parser<'_, 'a> {
             let pointer = self.b.type_that(written, Type::is_ptr, "a pointer type")?;
             symbol.address_space = pointer.address_space().unwrap_or(0);
         }
-        symbol.kind = SymbolKind::Alias(Alias { target: SymbolId(0), addend: 0, is_function });
+        symbol.kind =
+            SymbolKind::Alias(Alias { target: SymbolId(0), addend: 0, is_function, is_indirect });
         Ok(())
     }
 
@@ -217,9 +223,9 @@ impl<'a> Parser<'_, 'a> {
                 self.data(ty, 0, &mut data)?;
                 self.b.initialize(symbol, data, offset)?;
             }
-            SymbolKind::Alias(Alias { is_function, .. }) => {
+            SymbolKind::Alias(kind) => {
                 let address = self.constant(Type::ptr(symbol.address_space))?;
-                self.b.alias(symbol, address, is_function, offset)?;
+                self.b.alias(symbol, address, kind, offset)?;
             }
             _ => {}
         }
@@ -297,7 +303,8 @@ impl<'a> Parser<'_, 'a> {
             .as_ref()
             .map_or_else(|| self.b.module()[attrs].align, |(own, _)| own.align)
             .unwrap_or_default();
-        while self.placement(symbol)? || self.personality()? {}
+        let mut personality = None;
+        while self.placement(symbol)? || self.personality(&mut personality)? {}
         match &body {
             Some(body) if self.cursor.offset() + 1 != body.range.start => {
                 return self.cursor.expected("a known function attribute or `{`");
@@ -306,14 +313,14 @@ impl<'a> Parser<'_, 'a> {
             None => self.cursor.expect_entity_end()?,
         }
         self.b.function(symbol, (signature, attrs), body.is_some(), [offset, result])?;
+        personality.map_or(Ok(()), |routine| self.b.personality(symbol, routine))?;
         Ok(own_attrs)
     }
 
-    /// A personality alone changes nothing; the instructions that would use it are refused.
-    fn personality(&mut self) -> Result<bool> {
+    fn personality(&mut self, routine: &mut Option<Operand>) -> Result<bool> {
         let found = self.cursor.eat_word("personality");
         if found {
-            self.typed_operand()?;
+            *routine = Some(self.typed_operand()?);
         }
         Ok(found)
     }

@@ -49,6 +49,9 @@ impl Parser<'_, '_> {
             b"musttail" => return self.tail_call(Tail::MustTail, flags),
             b"notail" => return self.tail_call(Tail::NoTail, flags),
             b"callbr" => return self.call_with_exits(flags),
+            b"invoke" => self.invoke(flags),
+            b"landingpad" => self.landing_pad(),
+            b"resume" => self.typed_operand().and_then(|exception| self.b.resume(exception)),
             b"ret" => self.ret(),
             b"switch" => self.switch(),
             b"indirectbr" => self.indirect_branch(),
@@ -257,8 +260,9 @@ fn not_an_instruction<T>(at: Cursor<'_>) -> Result<T> {
         return fail(at.offset(), "the block before this has no terminator, such as `br` or `ret`");
     }
     match at.peek_word() {
-        b"invoke" | b"landingpad" | b"resume" | b"catchswitch" | b"catchpad" | b"catchret"
-        | b"cleanuppad" | b"cleanupret" => at.unsupported("exception handling"),
+        b"catchswitch" | b"catchpad" | b"catchret" | b"cleanuppad" | b"cleanupret" => {
+            at.unsupported("exception handling with funclets")
+        }
         _ => at.expected("an instruction"),
     }
 }

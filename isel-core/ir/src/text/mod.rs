@@ -10,6 +10,7 @@ mod body;
 mod calls;
 mod constants;
 mod cursor;
+mod debug;
 mod globals;
 mod instructions;
 mod literals;
@@ -69,6 +70,7 @@ struct BodyText {
     range: Range<u32>,
     /// The indices of the parameters that have no name.
     unnamed: Vec<usize>,
+    subprogram: DebugId,
 }
 
 impl Bodies for Source<'_> {
@@ -100,17 +102,30 @@ struct Parser<'p, 'a> {
     /// The definitions of the named types that are being read.
     open_types: Vec<u32>,
     locals: body::Locals<'a>,
+    /// What a symbol's `!dbg` attachments have named.
+    described_by: Vec<DebugId>,
 }
 
 impl<'p, 'a> Parser<'p, 'a> {
     fn new(source: &'p Source<'a>, b: Builder<'p, 'p>, offset: u32) -> Self {
-        let (cursor, (open_types, locals)) = (Cursor::new(source.text, offset), Default::default());
-        Self { cursor, source, b, in_constant: false, depth: 0, open_types, locals }
+        let (cursor, (open_types, locals, described_by)) =
+            (Cursor::new(source.text, offset), Default::default());
+        Self { cursor, source, b, in_constant: false, depth: 0, open_types, locals, described_by }
     }
 
     /// `!kind !node`
     #[inline]
     fn attachment(&mut self) -> Result<()> {
+        let is_assignment = self.cursor.at_word("!DIAssignID");
+        if is_assignment || self.cursor.at_word("!dbg") {
+            self.cursor.skip_token()?;
+            match self.cursor.node_number() {
+                Some(id) if is_assignment => self.b.note_assignment(id),
+                Some(id) => self.described_by.push(id),
+                None => self.cursor.skip_metadata()?,
+            }
+            return Ok(());
+        }
         if !self.cursor.eat_word("!tbaa") {
             if self.cursor.peek() != b'!' {
                 return self.cursor.expected("metadata");

@@ -15,6 +15,9 @@ pub(super) struct Outline {
     pub retained: Option<u32>,
     pub module_flags: Option<u32>,
     pub annotations: Vec<u32>,
+    pub debug_units: Option<u32>,
+    /// The numbered metadata.
+    pub nodes: Vec<(u32, u32)>,
 }
 
 pub(super) enum Entity {
@@ -84,9 +87,6 @@ impl Cursor<'_> {
 
 pub(super) fn read<'a>(module: &mut Module<'a>, source: &mut Source<'a>) -> Result<Outline> {
     let text = source.text;
-    if text.starts_with(b"BC\xC0\xDE") || text.starts_with(b"\xDE\xC0\x17\x0B") {
-        return fail(0, "LLVM bitcode is not supported; give textual IR (`clang -S -emit-llvm`)");
-    }
     if text.len() > limits::MAX_TEXT_BYTES {
         return fail(0, format!("the text is over the limit of {} bytes", limits::MAX_TEXT_BYTES));
     }
@@ -284,8 +284,11 @@ impl<'a> Reader<'_, 'a> {
         self.cursor.eat_word("distinct");
         let start = self.cursor.offset();
         match name {
-            Name::Number(number) if self.cursor.at_tuple() => {
-                self.source.tuples.insert(number, start);
+            Name::Number(number) => {
+                self.outline.nodes.push((number, start));
+                if self.cursor.at_tuple() {
+                    self.source.tuples.insert(number, start);
+                }
             }
             Name::Text(name) if *name == *b"llvm.module.flags" => {
                 self.outline.module_flags = Some(start);
@@ -293,7 +296,7 @@ impl<'a> Reader<'_, 'a> {
             Name::Text(name) if name.ends_with(b".annotations") => {
                 self.outline.annotations.push(start)
             }
-            Name::Text(name) if *name == *b"llvm.dbg.cu" => self.module.has_debug_info = true,
+            Name::Text(name) if *name == *b"llvm.dbg.cu" => self.outline.debug_units = Some(start),
             Name::Text(name) => {
                 let mut items = self.cursor;
                 if !(items.eat(b'!') && items.eat(b'{') && items.eat(b'}')) {
@@ -302,7 +305,6 @@ impl<'a> Reader<'_, 'a> {
                     self.module.mentions.push(Mention { kind, name, location: offset });
                 }
             }
-            _ => {}
         }
         self.cursor.skip_metadata()
     }

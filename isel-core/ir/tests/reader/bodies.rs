@@ -76,7 +76,7 @@ fn memory_and_calls() {
     assert_eq!((byval.byval_size, byval.align), (32, Align::from_bytes(8)));
     let Some(Constant::Expr(length)) = f.constant(f[f.calls[1].args][2].value) else { panic!() };
     assert!(matches!(f[length].op, Op::Cast { op: CastOp::PtrToInt, .. }));
-    assert_eq!(f.constant(f[f.calls[3].args][0].value), Some(Constant::Metadata));
+    assert_eq!(f.constant(f[f.calls[3].args][0].value), Some(Constant::Metadata(None)));
     assert_eq!((f.calls[4].callee, &*f.asms[0].constraints), (Callee::Asm(AsmId(0)), "~{memory}"));
 }
 
@@ -98,7 +98,6 @@ fn aggregates_and_vectors() {
 fn typed_pointers_and_debug_information() {
     let module = parse(TYPED_POINTERS);
     let f = body(&module, "f");
-    assert!(module.has_debug_info);
     let [Annotation { symbol, key, value, .. }] = &module.annotations[..] else { panic!() };
     assert_eq!((*symbol, &**key, *value), (f.symbol, "kernel", 1));
     assert_eq!(

@@ -97,14 +97,15 @@ fn symbols_keep_their_properties() {
         (&*odd.name, odd.address_space, odd.is_definition()),
         (&b"odd \"name\xFF"[..], 1, false)
     );
-    let far = Alias { target: id(&module, "record"), addend: 3, is_function: false };
+    let far =
+        Alias { target: id(&module, "record"), addend: 3, is_function: false, is_indirect: false };
     assert!(matches!(module[id(&module, "far")].kind, SymbolKind::Alias(alias) if alias == far));
     assert_eq!(
         module.constructors,
         [Structor { priority: 7, function: id(&module, "memory"), key: None }]
     );
     assert!(module.symbols.iter().all(|symbol| *symbol.name != *b"llvm.used"));
-    assert_eq!((module.int_flag("PIC Level"), module.has_debug_info), (Some(2), false));
+    assert_eq!(module.int_flag("PIC Level"), Some(2));
     assert_eq!(module.layout.pointer_bits(1), 32);
 }
 

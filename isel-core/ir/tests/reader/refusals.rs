@@ -31,10 +31,9 @@ fn lines_and_columns() {
 }
 
 #[test]
-fn bitcode_is_named() {
-    assert!(
-        error(b"BC\xC0\xDE\x35\x14").unwrap().message.starts_with("LLVM bitcode is not supported")
-    );
+fn the_start_of_bitcode_is_not_enough() {
+    let error = isel_ir::read(b"BC\xC0\xDE\x35\x14", &Default::default()).err().unwrap();
+    assert!(error.message.contains("bitcode"), "{error}");
 }
 
 #[test]
@@ -68,7 +67,7 @@ fn walk(module: &Module<'_>, function: &Function) {
         function.for_each_operand(&inst.op, |value| match function[value].def {
             Def::Arg(index) => assert_eq!(index, value.0),
             Def::Inst { inst, .. } => assert_eq!(function[inst].result, value),
-            Def::Const(Constant::Metadata) => {}
+            Def::Const(Constant::Metadata(_)) => {}
             Def::Const(_) => assert!(module.types_in(function).is_sized(function.type_of(value))),
         });
     }

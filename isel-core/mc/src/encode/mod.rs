@@ -5,7 +5,7 @@ mod recent;
 
 pub(crate) use instruction::{InstructionEncoder, Site};
 
-use crate::code::{Cfi, Code, Item, Label, Symbol};
+use crate::code::{Cfi, Code, Item, Label, Line, Symbol};
 use crate::relax::{self, Filling, Position, Relaxation};
 use crate::relocation::{self, Relocation, Slot};
 use crate::section::SectionId;
@@ -33,15 +33,16 @@ pub struct Encoded {
     pub(crate) constants: Vec<Data<'static>>,
     pub(crate) jump_tables: Vec<Data<'static>>,
     pub(crate) block_addresses: Vec<(u32, Option<Label>)>,
-    pub(crate) unwind_entry: Option<Vec<u8>>,
+    pub(crate) unwinding: unwind::Unwinding,
+    pub(crate) lines: Vec<(u32, Line)>,
 }
 
 impl Encoded {
-    /// With no relocations, labels or unwind entry yet.
+    /// With no relocations, labels, lines or unwinding yet.
     pub(crate) fn new(function: Function<'_>, bytes: Vec<u8>) -> Self {
         let Function { symbol, section, align, constants, jump_tables, block_addresses, .. } =
             function;
-        let (relocations, labels, unwind_entry) = Default::default();
+        let (relocations, labels, unwinding, lines) = Default::default();
         let externals = function.code.externals.clone();
         Self {
             symbol,
@@ -54,7 +55,8 @@ impl Encoded {
             constants,
             jump_tables,
             block_addresses,
-            unwind_entry,
+            unwinding,
+            lines,
         }
     }
 }
@@ -66,6 +68,7 @@ pub struct FunctionEncoder<'a> {
     relaxation: Relaxation,
     fixed: Vec<u8>,
     unwind_steps: Vec<(Position, Cfi)>,
+    lines: Vec<(Position, Line)>,
 }
 
 impl<'a> FunctionEncoder<'a> {
@@ -78,17 +81,19 @@ impl<'a> FunctionEncoder<'a> {
             relaxation: Relaxation::default(),
             fixed: Vec::new(),
             unwind_steps: Vec::new(),
+            lines: Vec::new(),
         }
     }
 
     /// Encodes all but the branches whose size is still open.
     fn encode_fixed(&mut self, code: &Code) -> Result<(), Error> {
-        let Self { instructions, relaxation, fixed, unwind_steps, .. } = self;
+        let Self { instructions, relaxation, fixed, unwind_steps, lines, .. } = self;
         let output = &instructions.tables.output;
         relaxation.start(code);
         fixed.clear();
         instructions.sites.clear();
         unwind_steps.clear();
+        lines.clear();
         for (item, &content) in (0..).zip(&code.items) {
             match content {
                 Item::Inst { opcode, operand_count, first_operand, location } => {
@@ -113,6 +118,7 @@ impl<'a> FunctionEncoder<'a> {
                 Item::Align(align) => {
                     relaxation.add_gap(fixed.len(), Filling::Padding { align, most: align })
                 }
+                Item::Line(line) => lines.push((relaxation.position(fixed.len()), line)),
                 Item::Cfi(step) => unwind_steps.push((relaxation.position(fixed.len()), step)),
             }
         }
@@ -210,7 +216,7 @@ impl<'a> FunctionEncoder<'a> {
         Ok(Some(Relocation { offset, target, minus: None, addend, modifier, elf_type, field }))
     }
 
-    pub(crate) fn encode(&mut self, function: Function<'_>) -> Result<Encoded, Error> {
+    pub(crate) fn encode(&mut self, mut function: Function<'_>) -> Result<Encoded, Error> {
         let code = function.code;
         self.encode_fixed(code)?;
         let output = &self.outline.tables.output;
@@ -229,25 +235,40 @@ impl<'a> FunctionEncoder<'a> {
             };
             relocations.extend(resolved.map_err(fault)?);
         }
-        let has_named_labels = !code.jump_tables.is_empty() || !code.block_addresses.is_empty();
+        let has_named_labels = !code.jump_tables.is_empty()
+            || !code.block_addresses.is_empty()
+            || code.bounds.is_some();
         let labels = (0..if has_named_labels { code.label_count } else { 0 }).map(Label);
         let labels = labels.map(|label| self.relaxation.label_offset(label)).collect();
         let steps = self
             .unwind_steps
             .iter()
             .map(|&(position, step)| (self.relaxation.offset(position), step));
-        let unwind_entry = match function.has_unwind_info {
-            true => {
-                unwind::function_entry(function.subtarget, self.format, bytes.len() as u32, steps)?
-            }
+        let (subtarget, table) = (function.subtarget, function.table.take());
+        let shape = (bytes.len() as u32, table.is_some() && function.index_sections.is_none());
+        let frame_entry = match function.has_unwind_info {
+            true => unwind::function_entry(subtarget, self.format, shape, steps)?,
             false => None,
         };
+        let has_instructions = function.may_unwind && function.index_sections.is_some();
+        let instructions = has_instructions.then(|| unwind::index::instructions(subtarget, code));
+        let index = function.index_sections.zip(Some(instructions.transpose()?));
+        let unwinding = unwind::Unwinding { frame_entry, table, index };
+        let lines =
+            self.lines.iter().map(|&(at, line)| (self.relaxation.offset(at), line)).collect();
         let padding = self.relaxation.gaps.iter().filter_map(|gap| match gap.filling {
             Filling::Padding { align, .. } => Some(u64::from(align)),
             _ => None,
         });
         let align = padding.fold(function.align, u64::max);
-        Ok(Encoded { align, relocations, labels, unwind_entry, ..Encoded::new(function, bytes) })
+        Ok(Encoded {
+            align,
+            relocations,
+            labels,
+            unwinding,
+            lines,
+            ..Encoded::new(function, bytes)
+        })
     }
 }
 

@@ -4,6 +4,7 @@ use super::Assembler;
 use super::scan::Scanner;
 use super::sections::{Filler, MAX_SECTION_BYTES, Pending};
 use super::symbols::Sum;
+use crate::leb::leb;
 use crate::relax::Filling;
 use crate::section::Kind;
 use crate::{Error, Location};
@@ -11,19 +12,6 @@ use crate::{Error, Location};
 /// A longer run of one byte is a gap, and takes no memory.
 const LONGEST_STORED_RUN: u64 = 256;
 const MAX_ALIGN_LOG2: i64 = 30;
-
-/// Appends a number in LEB128, in at least `least` bytes.
-pub(super) fn leb(mut value: i64, is_signed: bool, least: usize, out: &mut Vec<u8>) {
-    for count in 1.. {
-        let byte = value as u8 & 0x7f;
-        value = if is_signed { value >> 7 } else { (value as u64 >> 7) as i64 };
-        let is_last = count >= least && value == if is_signed && byte & 0x40 != 0 { -1 } else { 0 };
-        out.push(byte | if is_last { 0 } else { 0x80 });
-        if is_last {
-            break;
-        }
-    }
-}
 
 impl Assembler<'_> {
     /// Says whether the directive is one of these.

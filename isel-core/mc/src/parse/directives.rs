@@ -19,6 +19,7 @@ impl Assembler<'_> {
         }
         let is_known = self.data_directive(name, text)?
             || self.frame_directive(name, start, text)?
+            || self.index_directive(name, start, text)?
             || self.section_directive(name, text)?
             || self.symbol_directive(name, text)?
             || self.file_directive(name, start, text)?

@@ -3,9 +3,9 @@
 //! The bytes are written here because `.cfi_escape` gives some as they are, which gimli cannot take.
 
 use super::Assembler;
-use super::data::leb;
 use super::scan::Scanner;
 use super::symbols::{Definition, Sum, SymbolId};
+use crate::leb::leb;
 use crate::section::SectionId;
 use crate::{Error, Location, unwind};
 use gimli::constants::*;

@@ -1,13 +1,13 @@
 //! Settles the size of every gap: branches, padding, and numbers of variable length.
 
 use super::Assembler;
-use super::data::leb;
 use super::instruction::{Value, for_encoder};
 use super::scan::quoted;
 use super::sections::{Filler, Pending};
 use super::symbols::{Definition, Sum, SymbolId};
 use crate::code::Label;
 use crate::image::SymbolType;
+use crate::leb::leb;
 use crate::relax::{self, Filling, Form};
 use crate::section::SectionId;
 use crate::{Error, Location};

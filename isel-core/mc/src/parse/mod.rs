@@ -10,6 +10,7 @@ mod directives;
 mod emit;
 mod expression;
 mod frames;
+mod index;
 mod instruction;
 mod layout;
 mod lines;
@@ -76,6 +77,7 @@ struct Assembler<'a> {
     symbols: Symbols,
     sections: sections::Sections,
     frames: frames::Frames,
+    index: index::Index,
     lines: lines::Lines,
     source_name: Option<Vec<u8>>,
     listing: Option<Listing>,
@@ -138,6 +140,7 @@ impl<'a> Assembler<'a> {
             macros,
             symbols,
             frames,
+            index: Default::default(),
             lines,
             source_name,
         };
@@ -197,7 +200,12 @@ impl<'a> Assembler<'a> {
             }
             result.unwrap_or_else(|error| self.report(error));
         }
-        let unfinished = self.macros.unfinished().into_iter().chain(self.frames.unfinished());
+        let unfinished = self
+            .macros
+            .unfinished()
+            .into_iter()
+            .chain(self.frames.unfinished())
+            .chain(self.index.unfinished());
         unfinished.for_each(|error| self.report(error));
     }
 

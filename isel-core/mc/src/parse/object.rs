@@ -1,13 +1,13 @@
 //! Makes the object: fills the gaps and the fields, and gives the linker what is left.
 
 use super::Assembler;
-use super::data::leb;
 use super::scan::quoted;
 use super::sections::{Filler, Pending};
 use super::symbols::{Definition, Sum, Symbol, SymbolId};
 use crate::encode::pad_code;
 use crate::encoder::NewEncoder;
 use crate::image::{Image, Place, SymbolType};
+use crate::leb::leb;
 use crate::relax::Filling;
 use crate::relocation::{self, Relocation, Slot};
 use crate::section::{self, GroupId, Kind, SectionId};
@@ -76,15 +76,36 @@ impl Assembler<'_> {
             groups: groups.iter().map(Vec::as_slice).collect(),
             symbols: self.symbols.all.iter().zip(names).map(declare).collect(),
             block_address_count: 0,
+            lines: None,
         };
         let mut image = Image::new(&outline, Some(format), Vec::new(), &[])?;
         for id in (0..self.symbols.all.len() as u32).map(SymbolId) {
             self.place_symbol(id, &mut image).unwrap_or_else(|error| self.report(error));
         }
+        self.name_sections(&mut image);
         for id in (0..self.sections.all.len() as u32).map(SectionId) {
             self.fill_section(id, format, &mut image)?;
         }
+        self.relocate_index(&mut image);
         if self.errors.is_empty() { finish(image) } else { Ok(()) }
+    }
+
+    /// A section's name stands for its start, unless the text defines or declares that name.
+    fn name_sections(&self, image: &mut Image<'_>) {
+        let sections = self.sections.all.iter().enumerate().rev();
+        let by_name: rustc_hash::FxHashMap<_, _> =
+            sections.map(|(index, draft)| (&draft.section.name, index)).collect();
+        for (id, symbol) in (0..).zip(&self.symbols.all) {
+            if let (Definition::None, None) = (symbol.definition, symbol.binding)
+                && let Some(&section) = by_name.get(&symbol.name)
+            {
+                let entry = &mut image.symbols[id as usize];
+                (entry.name, entry.ty, entry.binding) =
+                    (Default::default(), SymbolType::Section, Binding::Private);
+                (entry.place, entry.is_needed) = (Place::At(SectionId(section as u32), 0), true);
+                image.contents[section].own_symbol = Some(id);
+            }
+        }
     }
 
     fn place_symbol(&self, id: SymbolId, image: &mut Image<'_>) -> Result<(), Error> {

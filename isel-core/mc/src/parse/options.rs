@@ -109,8 +109,26 @@ impl Assembler<'_> {
         };
         let mut written =
             self.syntax.variant.directives.iter().filter(|each| is_line(each.text)).peekable();
-        if let Some(option) = output.assembly.options.iter().rfind(|each| is_line(each.text)) {
-            self.options.apply(option).map_err(|why| start.error(why))?;
+        // `HEAD, A, B` stands for `HEAD, A` and `HEAD, B`.
+        let option = |line: &[u8]| {
+            output
+                .assembly
+                .options
+                .iter()
+                .rfind(|each| squeezed(each.text.as_bytes()).eq(line.iter().copied()))
+        };
+        let listed = || {
+            let mut parts = line.split(|&byte| byte == b',');
+            let head = parts.next()?;
+            parts
+                .map(|item| option(&[head, b",", item].concat()))
+                .collect::<Option<Vec<_>>>()
+                .filter(|all| !all.is_empty())
+        };
+        if let Some(options) = option(&line).map(|only| vec![only]).or_else(listed) {
+            for option in options {
+                self.options.apply(option).map_err(|why| start.error(why))?;
+            }
             self.encoded_lines.clear();
         } else if let Some(index) =
             output.variants.iter().position(|each| each.switches.iter().any(|text| is_line(text)))

@@ -127,7 +127,7 @@ impl Sections {
     }
 
     /// Also says whether it is new.
-    fn find_or_add(&mut self, section: Section, unique: Option<i64>) -> (SectionId, bool) {
+    pub fn find_or_add(&mut self, section: Section, unique: Option<i64>) -> (SectionId, bool) {
         let next = SectionId(self.all.len() as u32);
         let id = *self.by_key.entry((section.name.clone(), section.group, unique)).or_insert(next);
         if id == next {

@@ -16,6 +16,9 @@ pub(super) fn statements(assembly: &Assembly<'_>, statements: &[Statement<'_>]) 
     let out = &mut text;
     let address = |address, out: &mut Vec<u8>| match address {
         Address::Symbol(symbol) => assembly.symbol(symbol, out),
+        Address::Code(function, label) => {
+            put!(out, &*names.local_prefix, "BB", function, "_", label.0)
+        }
         Address::Label(_) => unreachable!("only a function has labels"),
     };
     for statement in statements {
@@ -91,6 +94,8 @@ pub(super) fn data(
 ) {
     match data.label {
         Some(Symbol::Global(id)) => assembly.define(id, data.align, out),
+        // Its name serves. A linker that merges strings would misread a label and an offset.
+        Some(Symbol::Section(_)) => {}
         Some(own) => {
             align(data.align, out);
             address(Address::Symbol(own), out);

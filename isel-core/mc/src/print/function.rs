@@ -1,13 +1,11 @@
 //! Prints a function, with its constants and jump tables.
 
 use super::instruction::InstructionPrinter;
-use super::{Assembly, align, data, put};
+use super::{Assembly, align, data, put, unwind};
 use crate::Error;
-use crate::code::{Cfi, Item, Symbol};
+use crate::code::{Item, Line, Symbol};
 use crate::relax::Relaxation;
 use crate::stream::{Address, Data, Function};
-use crate::unwind::dwarf_number;
-
 pub(super) fn print(
     assembly: &Assembly<'_>,
     function: &Function<'_>,
@@ -18,7 +16,7 @@ pub(super) fn print(
     let printer = InstructionPrinter::new(assembly, function);
     let address = |address, out: &mut Vec<u8>| match address {
         Address::Symbol(symbol) => printer.symbol(symbol, out),
-        Address::Label(label) => printer.label(label, out),
+        Address::Label(label) | Address::Code(_, label) => printer.label(label, out),
     };
     let own_data = |all: &[Data<'_>], out: &mut Vec<u8>| {
         for each in all {
@@ -30,9 +28,7 @@ pub(super) fn print(
 
     put!(out, assembly.switch(function.section));
     assembly.define(id, function.align, out);
-    if function.has_unwind_info {
-        put!(out, "\t.cfi_startproc\n");
-    }
+    unwind::start(&printer, function, out);
     relaxation.relax_for_assembly(&assembly.outline.tables.output, code)?;
     let (mut longer_forms, mut inline) = (relaxation.longer_forms().peekable(), Vec::new());
     for (index, item) in code.items.iter().enumerate() {
@@ -53,15 +49,16 @@ pub(super) fn print(
                 put!(out, ":\n");
             }
             Item::Align(bytes) => align(bytes.into(), out),
-            Item::Cfi(step) if function.has_unwind_info => unwind_step(function, step, out),
+            Item::Cfi(step) if function.has_unwind_info => unwind::step(function, step, out),
+            Item::Line(Line { file, line, column, is_statement, ends_prologue }) => {
+                let mark = if ends_prologue { " prologue_end" } else { "" };
+                put!(out, "\t.loc\t", file, " ", line, " ", u32::from(column), mark);
+                put!(out, " is_stmt ", u8::from(is_statement), "\n");
+            }
             Item::Cfi(_) => {}
         }
     }
     put!(out, "\t.size\t", names.own(id), ", .-", names.reference(id), "\n");
-    if function.has_unwind_info {
-        put!(out, "\t.cfi_endproc\n");
-    }
-
     for &(number, label) in &function.block_addresses {
         put!(out, "\t.set\t");
         assembly.symbol(Symbol::BlockAddress(number), out);
@@ -72,25 +69,8 @@ pub(super) fn print(
         }
         put!(out, "\n");
     }
+    unwind::end(assembly, function, &|each, out| data::data(assembly, each, &address, out), out)?;
     own_data(&function.jump_tables, out);
     put!(out, "\n");
     Ok(inline)
-}
-
-fn unwind_step(function: &Function<'_>, step: Cfi, out: &mut Vec<u8>) {
-    let mut about = |directive: &str, register, offset: Option<i32>| {
-        if let Some(number) = dwarf_number(function.subtarget, register) {
-            put!(out, directive, u32::from(number));
-            offset.into_iter().for_each(|offset| put!(out, ", ", offset));
-            put!(out, "\n");
-        }
-    };
-    match step {
-        Cfi::DefCfa(register, offset) => about("\t.cfi_def_cfa ", register, Some(offset)),
-        Cfi::Offset(register, offset) => about("\t.cfi_offset ", register, Some(offset)),
-        Cfi::Restore(register) => about("\t.cfi_restore ", register, None),
-        Cfi::DefCfaOffset(offset) => put!(out, "\t.cfi_def_cfa_offset ", offset, "\n"),
-        Cfi::RememberState => put!(out, "\t.cfi_remember_state\n"),
-        Cfi::RestoreState => put!(out, "\t.cfi_restore_state\n"),
-    }
 }

@@ -203,7 +203,12 @@ impl InstructionPrinter<'_> {
             Symbol::JumpTable(index) => {
                 put!(out, &*names.local_prefix, "JTI", self.function, "_", index)
             }
-            Symbol::Global(_) | Symbol::BlockAddress(_) => self.assembly.symbol(symbol, out),
+            Symbol::Unwinding(index) => {
+                put!(out, &*names.local_prefix, "exceptions", self.function, "_", index)
+            }
+            Symbol::Global(_) | Symbol::BlockAddress(_) | Symbol::Section(_) => {
+                self.assembly.symbol(symbol, out)
+            }
         }
     }
 

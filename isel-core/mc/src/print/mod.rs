@@ -6,6 +6,7 @@ mod function;
 mod inline;
 mod instruction;
 mod names;
+mod unwind;
 
 pub use inline::Text;
 pub(crate) use inline::expand_inline;
@@ -203,6 +204,20 @@ impl Assembly<'_> {
             put!(&mut out, "\t.file\t");
             data::string(file, &mut out);
         }
+        for (&number, (folder, name)) in self.outline.lines.iter().flat_map(|lines| &lines.1) {
+            put!(&mut out, "\t.file\t", number, " ");
+            // Only DWARF 5, which has a file 0, lets the folder stand by itself.
+            if number == 0 {
+                data::string(folder, &mut out);
+                out.pop();
+                put!(&mut out, " ");
+            }
+            let is_whole = number == 0 || folder.is_empty() || name.starts_with(b"/");
+            data::string(
+                &if is_whole { name.clone() } else { [folder, &b"/"[..], name].concat() },
+                &mut out,
+            );
+        }
         for &id in &self.names.awkward {
             put!(
                 &mut out,
@@ -256,6 +271,7 @@ impl Assembly<'_> {
     fn state_type(&self, id: u32, out: &mut Vec<u8>) {
         let kind = match self.outline.symbol(id).kind {
             SymbolKind::Function => "function",
+            SymbolKind::IndirectFunction => "gnu_indirect_function",
             SymbolKind::ThreadLocal => "tls_object",
             SymbolKind::Object => "object",
         };
@@ -302,6 +318,7 @@ impl Assembly<'_> {
         match symbol {
             Symbol::Global(id) => put!(out, self.names.reference(id)),
             Symbol::BlockAddress(number) => put!(out, &*self.names.local_prefix, "tmp", number),
+            Symbol::Section(id) => put!(out, &self.outline.sections[id as usize].name[..]),
             _ => unreachable!("only a function names what is its own"),
         }
     }

@@ -51,7 +51,7 @@ impl<'a> Consumer for Simulated<'a> {
             match item {
                 Item::Label(label) => labels[label.0 as usize] = count,
                 Item::Inst { .. } => count += 1,
-                Item::Asm { .. } | Item::Align(_) | Item::Cfi(_) => {}
+                Item::Asm { .. } | Item::Align(_) | Item::Cfi(_) | Item::Line(_) => {}
             }
         }
         let encoded = Encoded::new(function, vec![0; count as usize + 1]);

@@ -133,3 +133,8 @@ done:
   call $INT @putchar($INT signext 10)
   ret $INT 0
 }
+
+define dso_local $T @__isel_va_arg.$T(ptr %list) nounwind {
+  %value = va_arg ptr %list, $T
+  ret $T %value
+}

@@ -10,7 +10,12 @@ use isel_tables::{InstId, OperandKind};
 use std::ops::Range;
 
 impl Writer<'_> {
-    pub(super) fn assemble(&mut self, graph: &mut Graph, pieces: &[Item]) -> Result<(), String> {
+    pub(super) fn assemble(
+        &mut self,
+        graph: &mut Graph,
+        pieces: &[Item],
+        trail: &mut super::Trail,
+    ) -> Result<(), String> {
         let Context { model, options, .. } = self.context;
         let for_speed = model.lowering.filter(|_| !options.optimize_size);
         self.code.align = for_speed.map_or(1, |lowering| lowering.function_align);
@@ -21,6 +26,9 @@ impl Writer<'_> {
         let epilogue = piece(&graph.epilogue);
         let epilogue_describes = epilogue.iter().any(|item| matches!(item, Item::Cfi(_)));
         self.code.items.extend_from_slice(piece(&graph.prologue));
+        self.code.prologue_items = self.item_count();
+        let (is_annotated, blocks) =
+            (self.context.is_annotated(), self.context.flow.nodes.len() as u32);
         for (place, &index) in graph.order.iter().enumerate() {
             let (node, next) = (&graph.nodes[index as usize], graph.order.get(place + 1).copied());
             if loop_align > 1 && node.jumps > 4.0 && node.jumps > 0.7 * node.frequency {
@@ -33,8 +41,17 @@ impl Writer<'_> {
             if node.is_landing {
                 self.landing_pad()?;
             }
-            self.code.items.extend_from_slice(piece(&node.items));
-            self.code.items.extend_from_slice(piece(&node.tail));
+            for (owner, items) in [(index, &node.items)]
+                .into_iter()
+                .chain(node.tail_owner.map(|owner| (owner, &node.tail)))
+            {
+                if is_annotated {
+                    trail
+                        .placed
+                        .push((self.item_count(), Some(owner).filter(|&rank| rank < blocks)));
+                }
+                self.code.items.extend_from_slice(piece(items));
+            }
             match node.exit {
                 Exit::Nowhere | Exit::Indirect(_) => {}
                 Exit::Jump(target) => self.jump(target, next)?,
@@ -44,6 +61,7 @@ impl Writer<'_> {
                 Exit::Return(ref last) => {
                     let resumes = epilogue_describes && next.is_some();
                     self.code.items.extend(resumes.then_some(Item::Cfi(Cfi::RememberState)));
+                    trail.epilogues.extend(is_annotated.then(|| self.item_count()));
                     self.code.items.extend_from_slice(epilogue);
                     self.code.items.extend_from_slice(piece(last));
                     self.code.items.extend(resumes.then_some(Item::Cfi(Cfi::RestoreState)));

@@ -1,5 +1,6 @@
 //! Writes each block's instructions and the allocator's edits, up to the branches that end it.
 
+use super::Trail;
 use super::placement::{Exit, Graph, Node};
 use super::writer::{Value, Values, Writer};
 use crate::machine::Context;
@@ -12,9 +13,9 @@ use isel_tables::{ClassId, InstFlags, InstId, RegId, UpperBits};
 use std::ops::Range;
 
 impl Writer<'_> {
-    pub(super) fn bodies(&mut self, graph: &mut Graph) -> Result<(), String> {
-        let Context { function, flow, model, .. } = self.context;
-        let allocation = self.allocation;
+    pub(super) fn bodies(&mut self, graph: &mut Graph, trail: &mut Trail) -> Result<(), String> {
+        let Context { function, flow, .. } = self.context;
+        let (allocation, is_annotated) = (self.allocation, self.context.is_annotated());
         graph.reset(flow.nodes.len());
         // An edge's edits go at the end of its source or the start of its target, if either is its own.
         graph.edge_nodes.clone_from(&flow.targets);
@@ -42,43 +43,38 @@ impl Writer<'_> {
                 self.edits(&allocation.edge_edits[only.edge as usize])?;
             }
             let (mut exit, end) = self.exit(graph, rank);
-            let mut edits = allocation.edits(&allocation.block_edits[rank as usize]);
-            let mut is_simple = true;
+            let mut edits = indices(&allocation.block_edits[rank as usize]).peekable();
+            let inner_branches = graph.inner_branches.len();
             for index in block.insts.clone() {
-                while let [edit, rest @ ..] = edits
-                    && edit.before == index
+                let before_edits = self.item_count();
+                while let Some(edit) = edits.next_if(|&edit| allocation.edits[edit].before == index)
                 {
-                    self.edit(edit)?;
-                    edits = rest;
-                }
-                if index >= end {
-                    continue;
-                }
-                let inst = function.insts[index as usize];
-                if self.plain(inst) {
-                    self.track_call(inst)?;
-                    continue;
-                }
-                let first_operand = self.code.operands.len();
-                self.location = inst.location;
-                self.general(graph, rank, index)?;
-                self.track_call(inst)?;
-                if model.inst(inst.opcode).flags.any(InstFlags::BRANCH) {
-                    for (at, operand) in self.code.operands.iter().enumerate().skip(first_operand) {
-                        if matches!(operand, code::Operand::Label(label) if (label.0 as usize) < graph.nodes.len())
-                        {
-                            graph.inner_branches.push(at as u32);
-                            is_simple = false;
-                        }
+                    self.edit(&allocation.edits[edit])?;
+                    if is_annotated {
+                        trail.edit_ends[edit] = self.item_count();
                     }
+                }
+                let first_item = self.item_count();
+                if index < end {
+                    self.instruction(graph, rank, index)?;
+                }
+                if is_annotated {
+                    trail.insts[index as usize] =
+                        super::Span { edits: before_edits, items: first_item..self.item_count() };
                 }
             }
             if let Exit::Jump(target) = exit
                 && block.successors.len() == 1
                 && flow.predecessors(target).len() > 1
             {
-                self.edits(&allocation.edge_edits[block.successors.start as usize])?;
+                for edit in indices(&allocation.edge_edits[block.successors.start as usize]) {
+                    self.edit(&allocation.edits[edit])?;
+                    if is_annotated {
+                        trail.edit_ends[edit] = self.item_count();
+                    }
+                }
             }
+            trail.first_items.extend(is_annotated.then_some(start));
             let items = start..self.code.items.len() as u32;
             if let Exit::Return(last) = &mut exit {
                 if function
@@ -96,10 +92,31 @@ impl Writer<'_> {
                 })?;
             }
             graph.nodes[rank as usize] = Node::new(items, exit, node.frequency, rank);
-            graph.nodes[rank as usize].may_repeat =
-                is_simple && first_label == self.code.label_count;
+            graph.nodes[rank as usize].may_repeat = inner_branches == graph.inner_branches.len()
+                && first_label == self.code.label_count;
         }
         Ok(())
+    }
+
+    pub(super) fn item_count(&self) -> u32 {
+        self.code.items.len() as u32
+    }
+
+    #[inline(always)]
+    fn instruction(&mut self, graph: &mut Graph, rank: u32, index: u32) -> Result<(), String> {
+        let inst = self.context.function.insts[index as usize];
+        if self.plain(inst) {
+            return self.track_call(inst);
+        }
+        let first_operand = self.code.operands.len();
+        self.location = inst.location;
+        self.general(graph, rank, index)?;
+        if self.context.model.inst(inst.opcode).flags.any(InstFlags::BRANCH) {
+            let is_node = |operand: &_| matches!(operand, code::Operand::Label(label) if (label.0 as usize) < graph.nodes.len());
+            let operands = (first_operand as u32..).zip(&self.code.operands[first_operand..]);
+            graph.inner_branches.extend(operands.filter(|each| is_node(each.1)).map(|each| each.0));
+        }
+        self.track_call(inst)
     }
 
     /// Adds what a call that was just written needs, on a machine that tracks indirect branches.

@@ -6,6 +6,7 @@
 mod assemble;
 mod bodies;
 mod inline_asm;
+mod landings;
 pub(super) mod placement;
 mod prologue;
 mod writer;
@@ -17,8 +18,31 @@ use isel_mc::code::{Code, Item};
 use placement::Graph;
 use writer::Writer;
 
+/// Where things have gone, for a function that is annotated.
+#[derive(Default)]
+pub(super) struct Trail {
+    /// Among the pieces: for each instruction, for each edit, and for each rank.
+    pub insts: Vec<Span>,
+    pub edit_ends: Vec<u32>,
+    pub first_items: Vec<u32>,
+    /// The node that each of the function's `invokes` unwinds to.
+    pub landings: Vec<u32>,
+    /// In the final code: where each body starts, with its block's rank if it is no edge's.
+    pub placed: Vec<(u32, Option<u32>)>,
+    pub epilogues: Vec<u32>,
+}
+
+#[derive(Clone, Default)]
+pub(super) struct Span {
+    /// Where the edits before the instruction start.
+    pub edits: u32,
+    /// Empty for one that ends its block, since that is written later.
+    pub items: std::ops::Range<u32>,
+}
+
 #[derive(Default)]
 pub(super) struct Emitter {
+    pub trail: Trail,
     pub graph: Graph,
     /// Bodies, prologue and epilogue, in no order. Their operands are the final code's.
     pub pieces: Vec<Item>,
@@ -40,11 +64,22 @@ impl Emitter {
         code.expressions.clear();
         code.asms.clear();
         code.externals.clone_from(&function.externals);
-        code.label_count = (context.flow.nodes.len() + function.edges.len()) as u32;
+        let landings = function.exceptions.invokes.len();
+        code.label_count = (context.flow.nodes.len() + function.edges.len() + landings) as u32;
         (code.frame_bytes, code.frame_align) = (layout.depth as u64, layout.align);
+        code.call_ranges.clear();
+        code.bounds = None;
+        if context.is_annotated() {
+            self.trail = Trail {
+                insts: vec![Span::default(); function.insts.len()],
+                edit_ends: vec![0; allocation.edits.len()],
+                ..Trail::default()
+            };
+        }
         let mut writer = Writer::new(context, allocation, layout, code);
-        writer.bodies(&mut self.graph)?;
+        writer.bodies(&mut self.graph, &mut self.trail)?;
         writer.location = function.location;
+        writer.landings(&mut self.graph, &mut self.trail)?;
         self.graph.prologue = writer.piece(Writer::prologue)?;
         self.graph.epilogue =
             if function.frame.is_naked { 0..0 } else { writer.piece(Writer::epilogue)? };
@@ -61,6 +96,10 @@ impl Emitter {
         layout: &FrameLayout,
         code: &mut Code,
     ) -> Result<(), String> {
-        Writer::new(context, allocation, layout, code).assemble(&mut self.graph, &self.pieces)
+        Writer::new(context, allocation, layout, code).assemble(
+            &mut self.graph,
+            &self.pieces,
+            &mut self.trail,
+        )
     }
 }

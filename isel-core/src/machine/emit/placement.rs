@@ -36,6 +36,7 @@ pub(in crate::machine) struct Node {
     pub items: Range<u32>,
     /// Another node's items, which follow its own.
     pub tail: Range<u32>,
+    pub tail_owner: Option<u32>,
     pub exit: Exit,
     pub frequency: f32,
     /// Its block, or the one that its edge leaves.
@@ -61,6 +62,7 @@ impl Node {
         Self {
             items,
             tail: 0..0,
+            tail_owner: None,
             exit,
             frequency,
             rank,
@@ -87,6 +89,8 @@ pub(in crate::machine) struct Graph {
     pub edge_nodes: Vec<u32>,
     /// The operands, within bodies, that name nodes.
     pub inner_branches: Vec<u32>,
+    /// The nodes that only the unwinder leads to.
+    pub roots: Vec<u32>,
     pub prologue: Range<u32>,
     pub epilogue: Range<u32>,
     pub order: Vec<u32>,
@@ -98,6 +102,7 @@ impl Graph {
     pub fn reset(&mut self, blocks: usize) {
         refill(&mut self.nodes, blocks, Node::new(0..0, Exit::Nowhere, 0.0, 0));
         self.inner_branches.clear();
+        self.roots.clear();
     }
 
     pub fn place(&mut self, context: &Context, pieces: &[Item], code: &mut Code) {
@@ -181,6 +186,7 @@ impl Graph {
         self.nodes[target].frequency =
             (self.nodes[target].frequency - self.nodes[node].frequency).max(0.0);
         (self.nodes[node].tail, self.nodes[node].exit) = (items, exit);
+        self.nodes[node].tail_owner = Some(target as u32);
     }
 
     /// The node that one jumps to, and its number of instructions, if it may be repeated there.
@@ -234,6 +240,7 @@ impl Graph {
     fn mark_reachable(&mut self, context: &Context, code: &Code) {
         let mut stack = std::mem::take(&mut self.stack);
         stack.push(0);
+        stack.extend(&self.roots);
         for &operand in &self.inner_branches {
             if let Operand::Label(label) = code.operands[operand as usize] {
                 self.nodes[label.0 as usize].is_named = true;
@@ -325,8 +332,9 @@ impl Graph {
                 (earliest, hottest, at) =
                     (earliest.min(node.rank), hottest.max(node.frequency), node.next);
             }
-            let is_cold =
-                context.options.optimize && flow.is_dead_end(earliest) && hottest < 1.0 / 64.0;
+            let is_cold = context.options.optimize
+                && (flow.is_dead_end(earliest) || self.roots.binary_search(&(head as u32)).is_ok())
+                && hottest < 1.0 / 64.0;
             self.keys.push(u64::from(is_cold) << 63 | u64::from(earliest) << 32 | head as u64);
         }
         self.keys.sort_unstable();

@@ -208,6 +208,8 @@ impl Checker<'_> {
         } else {
             let mut distinct = named.clone();
             distinct.dedup();
+            let is_invoke = function.invoke_of(crate::mir::BlockId(number as u32)).is_some();
+            distinct.extend(edges.get(1).filter(|_| is_invoke).map(|edge| edge.to));
             require(
                 edges.len() <= 2 && distinct.iter().eq(edges.iter().map(|edge| &edge.to)),
                 || "the branches do not name the successors in order".into(),

@@ -242,3 +242,14 @@ fn a_big_endian_machine_has_objects_too() {
     assert_has(&folder.run("isel objdump -d --td Big.td a"), "call 0x");
     assert_has(&folder.messages(1, "isel ld --td Toy.td a.o"), "ELF machine");
 }
+
+#[test]
+fn an_option_takes_a_list_and_a_section_has_a_symbol() {
+    let text =
+        ".option arch, +m, +zalrsc, +zba\nsh1add a0, a0, a1\n.section .notes\n.word .text+2\n";
+    let folder = Folder::with(&[("a.s", text)]);
+    folder.run("isel mc -triple=riscv64 --filetype=obj a.s -o a.o");
+    let symbols = folder.run("readelf -rs a.o");
+    assert_has(&symbols, ".text + 2");
+    assert!(!symbols.contains("UND .text"), "{symbols}");
+}

@@ -146,14 +146,15 @@ fn a_link_or_a_device_is_written_through() {
 }
 
 #[test]
-fn debug_information_is_dropped_with_one_warning() {
+fn debug_information_that_no_object_can_hold_is_dropped_with_one_warning() {
     let ir = format!(
-        "{ADD}!llvm.dbg.cu = !{{!0}}\n!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1)\n\
+        "{ADD}!llvm.dbg.cu = !{{!0}}\n!0 = distinct !DICompileUnit(language: DW_LANG_C11, file: !1, emissionKind: FullDebug)\n\
          !1 = !DIFile(filename: \"a.c\", directory: \"/\")\n"
     );
     let folder = Folder::with(&[("a.ll", &ir)]);
-    let messages = folder.messages(0, "isel a.ll");
-    assert_has(&messages, "a.ll: warning: debug information");
+    folder.run("isel a.ll");
+    let messages = folder.messages(0, "isel -march=nvptx64 a.ll");
+    assert_has(&messages, "can hold debug information, so it was dropped");
     assert_eq!(messages.lines().count(), 1);
 }
 
@@ -199,8 +200,9 @@ fn run_calls_main_with_constructors_and_arguments() {
 
     folder.write("b.ll", ADD);
     assert_has(&folder.messages(1, "isel --run b.ll"), "no function `main`");
-    folder.write("c.ll", "\n@x = thread_local global i32 0\n");
-    assert_has(&folder.messages(1, "isel --run c.ll"), "c.ll:2:1: error: a thread-local");
+    let main = "define i32 @main() {\n  %x = load i32, ptr @x\n  ret i32 %x\n}";
+    folder.write("c.ll", format!("@x = thread_local global i32 7\n{main}"));
+    assert_eq!(folder.messages(7, "isel --run c.ll"), "");
     folder.write("d.ll", "@p = global ptr @absent\ndeclare void @absent()\n");
     assert_has(&folder.messages(1, "isel --run d.ll"), "d.ll:2:");
 }

@@ -1,7 +1,11 @@
 //! Runs the commands as a user does, and runs the code that they make.
 
 mod assembler;
+mod bitcode;
+mod builder;
 mod command;
+mod compiler_command;
+mod debugging;
 mod diagnostics;
 mod hardware;
 mod inline_assembly;

@@ -38,11 +38,13 @@ impl Folder {
         names
     }
 
-    /// A command whose words are separated by spaces. `isel` and `tdgen` are those under test.
+    /// A command whose words are separated by spaces. Ours are those under test.
     pub fn command(&self, line: &str) -> Command {
         let mut words = line.split_whitespace();
         let mut command = Command::new(match words.next().unwrap() {
             "isel" => env!("CARGO_BIN_EXE_isel").into(),
+            "isel-cc" => env!("CARGO_BIN_EXE_isel-cc").into(),
+            "isel-c++" => Path::new(env!("CARGO_BIN_EXE_isel-cc")).with_file_name("isel-c++"),
             "tdgen" => env!("CARGO_BIN_EXE_tdgen").into(),
             local if local.starts_with("./") => self.path(local),
             other => other.into(),

@@ -112,6 +112,6 @@ pub fn program(subtarget: &Subtarget, templates: &[String]) -> (Target, Compiler
     let target =
         extended_with(&format!("defvar everything = [{}];\n{description}", everything.join(", ")));
     let ir = format!("{declarations}define void @all() {{\n{calls}ret void\n}}\n");
-    let compiler = Compiler::new(&target).triple(subtarget.architecture.names[0]).cpu("x86-64-v3");
+    let compiler = Compiler::new(&target).triple(subtarget.architecture.names[0]).cpu("znver3");
     (target, compiler, ir)
 }

@@ -108,7 +108,7 @@ pub(super) fn function(
                 printer.label(label, &mut text);
                 put!(&mut text, ":\n");
             }
-            Item::Align(_) | Item::Cfi(_) => {}
+            Item::Align(_) | Item::Cfi(_) | Item::Line(_) => {}
         }
     }
     text.extend(forms.fill(Form::FunctionEnd, &[]));

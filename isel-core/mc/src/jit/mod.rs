@@ -3,11 +3,15 @@
 //! One mapping holds the code, the read-only data and the writable data, so that each is within
 //! reach of the others. What lies outside is reached through a table of addresses, or a stub.
 
+mod threads;
+
+pub use threads::{FOREIGN_VARIABLE, THREAD_ADDRESS};
+
 use crate::Error;
 use crate::image::{Image, Place};
 use crate::link::{Access, Allotment, Placement};
 use crate::relocation::Relocation;
-use crate::section::{Kind, SectionId};
+use crate::section::{Kind, SectionId, TLS};
 use crate::stream::Binding;
 use isel_tables::ByteField;
 use memmap2::MmapMut;
@@ -25,11 +29,38 @@ const STATIC_NAMES: [&[u8]; 4] = [b"__dso_handle", b"atexit", b"at_quick_exit", 
 
 /// A module in memory, ready to be called. Dropping it frees the code and the data.
 pub struct Executable {
+    /// These three are dropped before the memory is.
+    _frames: Option<Frames>,
+    _templates: Vec<threads::Registration>,
+    _foreign_names: Vec<CString>,
     _memory: MmapMut,
     symbols: FxHashMap<Vec<u8>, usize>,
     constructors: Vec<usize>,
     destructors: Vec<usize>,
     static_runtime: Option<Box<Executable>>,
+}
+
+/// The address of an `.eh_frame` that the unwinder has been told of.
+struct Frames(usize);
+
+impl Frames {
+    fn register(address: usize) -> Self {
+        tell_unwinder(b"__register_frame", address);
+        Self(address)
+    }
+}
+
+impl Drop for Frames {
+    fn drop(&mut self) {
+        tell_unwinder(b"__deregister_frame", self.0);
+    }
+}
+
+fn tell_unwinder(function: &[u8], frames: usize) {
+    if let Some(function) = look_up(function).map(ptr::with_exposed_provenance::<()>) {
+        // SAFETY: both of libgcc's functions take the address of whole entries, which end in a zero.
+        unsafe { mem::transmute::<*const (), extern "C" fn(usize)>(function)(frames) }
+    }
 }
 
 impl Drop for Executable {
@@ -178,7 +209,15 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
     let memory = &mut mapping[slack..];
     let base = memory.as_mut_ptr().expose_provenance();
 
-    let outside = |name: &[u8]| {
+    let mut foreign_names = Vec::new();
+    let mut outside = |name: &[u8]| {
+        if name == THREAD_ADDRESS.as_bytes() {
+            return Some((threads::thread_address as *const ()).expose_provenance());
+        }
+        if let Some(variable) = name.strip_prefix(FOREIGN_VARIABLE) {
+            foreign_names.push(look_up(variable).and(CString::new(variable).ok())?);
+            return foreign_names.last().map(|name| name.as_ptr().expose_provenance());
+        }
         let from_runtime = static_runtime.as_ref().and_then(|runtime| runtime.symbols.get(name));
         from_runtime.copied().or_else(|| look_up(name))
     };
@@ -227,7 +266,23 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
         .zip(addresses)
         .filter(|(symbol, _)| !symbol.binding.is_local() && symbol.place != Place::Undefined);
     let symbols = symbols.map(|(symbol, address)| (symbol.name.to_vec(), address)).collect();
+    let span = |id: SectionId| {
+        let start = base + placement.sections[id.index()] as usize;
+        start..start + image.contents[id.index()].size as usize
+    };
+    let template = |id: SectionId| {
+        threads::Registration::new(span(id), image.contents[id.index()].align.max(1) as usize)
+    };
     Ok(Executable {
+        _frames: Some(span(SectionId::UNWIND))
+            .filter(|span| !span.is_empty())
+            .map(|span| Frames::register(span.start)),
+        _templates: placement
+            .section_ids()
+            .filter(|&id| image.section(id).flags & TLS != 0)
+            .map(template)
+            .collect(),
+        _foreign_names: foreign_names,
         _memory: mapping,
         symbols,
         constructors,

@@ -1,6 +1,10 @@
 //! Call frame information, by which debuggers and unwinders find a function's caller.
 
+pub mod handlers;
+pub mod index;
+
 use crate::code::Cfi;
+use crate::section::SectionId;
 use crate::subtarget::Subtarget;
 use gimli::write::{
     Address, CallFrameInstruction, CommonInformationEntry, EhFrame, EndianVec,
@@ -14,9 +18,21 @@ use isel_tables::output::Elf;
 pub(crate) const COMMON_ENTRY_DISTANCE: u64 = 4;
 /// Where a function's entry has the distance to the function.
 pub(crate) const FUNCTION_ADDRESS: u64 = 8;
+/// With a personality: where it has the distance to its table, and the common entry that to the routine.
+pub(crate) const TABLE_ADDRESS: u64 = 17;
+pub(crate) const PERSONALITY_ADDRESS: u64 = 20;
+
+/// All that an image says of how to unwind one function.
+#[derive(Default)]
+pub(crate) struct Unwinding {
+    pub frame_entry: Option<Vec<u8>>,
+    pub table: Option<crate::stream::HandlerTable>,
+    /// Its sections, and its instructions if it can be unwound.
+    pub index: Option<([SectionId; 2], Option<Vec<u8>>)>,
+}
 
 /// The DWARF number of the register, or else of the first view of its unit that has one.
-pub(crate) fn dwarf_number(subtarget: &Subtarget, register: RegId) -> Option<u16> {
+pub fn dwarf_number(subtarget: &Subtarget, register: RegId) -> Option<u16> {
     let (registers, flavour) =
         (subtarget.tables.registers, usize::from(subtarget.architecture.dwarf_flavour));
     let own = &registers[register.index()];
@@ -46,13 +62,21 @@ impl Entry {
     }
 }
 
-fn on_entry(subtarget: &Subtarget, format: &Elf) -> Option<CommonInformationEntry> {
+fn on_entry(
+    subtarget: &Subtarget,
+    format: &Elf,
+    has_personality: bool,
+) -> Option<CommonInformationEntry> {
     let state = Entry::of(subtarget, format)?;
     let [return_address, stack_pointer] = [state.return_address, state.stack_pointer].map(Register);
     let address_size = (subtarget.pointer().bits() / 8) as u8;
     let encoding = Encoding { address_size, format: Format::Dwarf32, version: 1 };
     let mut entry = CommonInformationEntry::new(encoding, 1, -1, return_address);
     entry.fde_address_encoding = gimli::DW_EH_PE_pcrel | gimli::DW_EH_PE_sdata4;
+    if has_personality {
+        entry.personality = Some((gimli::DwEhPe(handlers::THROUGH_POINTER), Address::Constant(0)));
+        entry.lsda_encoding = Some(gimli::DwEhPe(handlers::NEARBY));
+    }
     let pushed = state.pushed as i32;
     entry.add_instruction(CallFrameInstruction::Cfa(stack_pointer, pushed));
     if pushed > 0 {
@@ -65,8 +89,9 @@ fn on_entry(subtarget: &Subtarget, format: &Elf) -> Option<CommonInformationEntr
 fn encode(
     subtarget: &Subtarget,
     common: CommonInformationEntry,
-    function: FrameDescriptionEntry,
+    mut function: FrameDescriptionEntry,
 ) -> Result<[Vec<u8>; 2], String> {
+    function.lsda = common.lsda_encoding.map(|_| Address::Constant(0));
     let mut table = FrameTable::default();
     let id = table.add_cie(common);
     table.add_fde(id, function);
@@ -84,22 +109,27 @@ fn encode(
     Ok([bytes, function])
 }
 
-/// The entry that opens `.eh_frame`, and that all functions share.
-pub(crate) fn common_entry(subtarget: &Subtarget, format: &Elf) -> Result<Vec<u8>, String> {
-    let common = on_entry(subtarget, format).ok_or("only some functions can be unwound")?;
+/// The entry that functions share, but for the distance to their personality.
+pub(crate) fn common_entry(
+    subtarget: &Subtarget,
+    format: &Elf,
+    has_personality: bool,
+) -> Result<Vec<u8>, String> {
+    let common =
+        on_entry(subtarget, format, has_personality).ok_or("only some functions can be unwound")?;
     let [bytes, _] =
         encode(subtarget, common, FrameDescriptionEntry::new(Address::Constant(0), 0))?;
     Ok(bytes)
 }
 
-/// A function's entry, but for its two distances. Each step comes with its offset in the code.
+/// A function's entry, but for its distances. Each step comes with its offset in the code.
 pub(crate) fn function_entry(
     subtarget: &Subtarget,
     format: &Elf,
-    length: u32,
+    (length, has_personality): (u32, bool),
     steps: impl Iterator<Item = (u32, Cfi)>,
 ) -> Result<Option<Vec<u8>>, String> {
-    let Some(common) = on_entry(subtarget, format) else { return Ok(None) };
+    let Some(common) = on_entry(subtarget, format, has_personality) else { return Ok(None) };
     let mut entry = FrameDescriptionEntry::new(Address::Constant(0), length);
     let number = |register| dwarf_number(subtarget, register).map(Register);
     for (offset, step) in steps {

@@ -1,13 +1,15 @@
 //! Lays a module's code and data out in sections, with symbols and relocations.
 
+mod tables;
+
 use crate::code::{self, Label};
 use crate::encode::{Encoded, Reference, pad_code};
-use crate::relocation::{self, Relocation, Slot};
+use crate::relocation::{self, Relocation};
 use crate::section::{self, Kind, Section, SectionId};
 use crate::stream::{
     Address, Binding, Data, Declaration, Outline, Piece, Statement, SymbolKind, Visibility,
 };
-use crate::{Error, SparseBytes, unwind};
+use crate::{Error, SparseBytes};
 use isel_tables::output::Elf;
 use isel_tables::{ByteField, ModifierId};
 use rustc_hash::FxHashMap;
@@ -61,7 +63,7 @@ pub(super) struct Contents {
     pub align: u64,
     /// Each target indexes [`Image::symbols`].
     pub relocations: Vec<Relocation<u32>>,
-    own_symbol: Option<u32>,
+    pub own_symbol: Option<u32>,
 }
 
 /// What a function's own names stand for.
@@ -72,6 +74,7 @@ pub(super) struct Locals {
     section: u32,
     first_constant: u32,
     first_table: u32,
+    first_unwinding: u32,
     /// From `start`.
     pub labels: Vec<u32>,
 }
@@ -89,6 +92,8 @@ pub struct Image<'a> {
     /// For each of the module's symbols, the one that relocations name.
     references: Vec<u32>,
     externals: FxHashMap<String, u32>,
+    /// The offsets of the shared entries of `.eh_frame`, by their personalities.
+    common_entries: FxHashMap<Option<u32>, u64>,
     file_bytes: u64,
 }
 
@@ -107,6 +112,7 @@ impl<'a> Image<'a> {
             functions: Vec::with_capacity(functions.len()),
             references: (0..outline.symbols.len() as u32).collect(),
             externals: FxHashMap::default(),
+            common_entries: FxHashMap::default(),
             file_bytes: 0,
         };
         for _ in 0..outline.block_address_count {
@@ -118,6 +124,7 @@ impl<'a> Image<'a> {
             image.references[index] = image.add_local(Place::Undefined);
         }
         let fault = |symbol| move |message| Error::at(outline.symbol(symbol).location, message);
+        image.start_lines()?;
         for function in functions {
             let symbol = function.symbol;
             image.add_function(function).map_err(fault(symbol))?;
@@ -170,6 +177,10 @@ impl<'a> Image<'a> {
             code::Symbol::Constant(number) => locals.first_constant + number,
             code::Symbol::JumpTable(number) => locals.first_table + number,
             code::Symbol::BlockAddress(number) => self.outline.symbols.len() as u32 + number,
+            code::Symbol::Unwinding(number) => locals.first_unwinding + number,
+            code::Symbol::Section(id) => {
+                self.contents[id as usize].own_symbol.expect("data has it as its label")
+            }
             code::Symbol::External(_) => unreachable!("an external goes by its name"),
         }
     }
@@ -307,7 +318,14 @@ impl<'a> Image<'a> {
         }
         let code = self.section_symbol(section);
         let first_table = self.symbols.len() as u32;
-        let locals = Locals { start, section: code, first_constant, first_table, labels };
+        let mut locals = Locals {
+            start,
+            section: code,
+            first_constant,
+            first_table,
+            first_unwinding: 0,
+            labels,
+        };
         for table in &function.jump_tables {
             let offset = self.add_data(table)?;
             self.fix_up(table, offset, &locals)?;
@@ -336,31 +354,10 @@ impl<'a> Image<'a> {
                 Relocation { offset, target, minus, addend, modifier, elf_type, field };
             self.contents[section.index()].relocations.push(relocation);
         }
+        self.add_unwinding(&function.unwinding, &mut locals)?;
+        self.add_lines(&function.lines, function.bytes.len() as u64, &locals)?;
         self.functions.push(locals);
-        match (function.unwind_entry, self.format) {
-            (Some(entry), Some(format)) => self.add_unwind_entry(format, &entry, code, start),
-            _ => Ok(()),
-        }
-    }
-
-    fn add_unwind_entry(
-        &mut self,
-        format: &Elf,
-        entry: &[u8],
-        code: u32,
-        start: u64,
-    ) -> Result<(), String> {
-        const SECTION: SectionId = SectionId::UNWIND;
-        if self.contents[SECTION.index()].size == 0 {
-            let common = unwind::common_entry(self.outline.subtarget(), format)?;
-            self.append(SECTION, &common, self.outline.pointer_bytes().into())?;
-        }
-        let offset = self.append(SECTION, entry, 1)?;
-        let back = offset + unwind::COMMON_ENTRY_DISTANCE;
-        let place = self.contents[SECTION.index()].bytes.stored_from(back);
-        Slot::Bytes(ByteField::Data32).fill(self.outline.subtarget(), place, back as i64)?;
-        let place = (SECTION, offset + unwind::FUNCTION_ADDRESS);
-        self.relocate(place, (ByteField::PcRel32, None), (code, None), start as i64)
+        Ok(())
     }
 
     /// Adds all but the fixups, and gives the offset in the section.
@@ -369,6 +366,7 @@ impl<'a> Image<'a> {
         let place = Place::At(data.section, start);
         match data.label {
             Some(code::Symbol::Global(symbol)) => self.define(symbol, place),
+            Some(code::Symbol::Section(id)) => _ = self.section_symbol(SectionId(id)),
             Some(_) => _ = self.add_local(place),
             None => {}
         }
@@ -404,6 +402,10 @@ impl<'a> Image<'a> {
             let split = |address| match address {
                 Address::Symbol(symbol) => (self.index_of(symbol, locals), 0),
                 Address::Label(label) => (locals.section, locals.offset_of(label) as i64),
+                Address::Code(number, label) => {
+                    let function = &self.functions[number as usize];
+                    (function.section, function.offset_of(label) as i64)
+                }
             };
             let ((target, beyond), minus) = (split(fixup.target), fixup.minus.map(split));
             let addend = fixup.addend.wrapping_add(beyond - minus.map_or(0, |minus| minus.1));
@@ -443,6 +445,7 @@ fn declare<'a>(symbol: &'a Declaration<'a>) -> Symbol<'a> {
         SymbolKind::ThreadLocal => SymbolType::ThreadLocal,
         _ if !symbol.is_definition => SymbolType::None,
         SymbolKind::Function => SymbolType::Function,
+        SymbolKind::IndirectFunction => SymbolType::IndirectFunction,
         SymbolKind::Object => SymbolType::Object,
     };
     Symbol {

@@ -1,0 +1,12 @@
+//! Cargo allows no `+` in a program's name, so `isel-c++` is a link beside `isel-cc`.
+
+fn main() {
+    println!("cargo::rerun-if-changed=build.rs");
+    #[cfg(unix)]
+    if let Some(own) = std::env::var_os("OUT_DIR").map(std::path::PathBuf::from)
+        && let Some(programs) = own.ancestors().nth(3)
+    {
+        // It is there already, unless this is the first build.
+        let _ = std::os::unix::fs::symlink("isel-cc", programs.join("isel-c++"));
+    }
+}

@@ -1,0 +1,35 @@
+// The intrinsics for ciphers, hashes and checksums.
+
+let Predicates = [HasAES] in {
+  def AESENCrr : SseBinary<"Aesenc", "aesni.aesenc", v2i64>;
+  def AESENCLASTrr : SseBinary<"Aesenclast", "aesni.aesenclast", v2i64>;
+  def AESDECrr : SseBinary<"Aesdec", "aesni.aesdec", v2i64>;
+  def AESDECLASTrr : SseBinary<"Aesdeclast", "aesni.aesdeclast", v2i64>;
+  def AESIMCrr : SseUnary<"Aesimc", "aesni.aesimc", v2i64>;
+  def AESKEYGENASSISTrri : SseUnaryWithImmediate<"Aeskeygenassist", "aesni.aeskeygenassist", v2i64, imm8>;
+}
+
+def PCLMULQDQrri : SseBinaryWithImmediate<"Pclmulqdq", "pclmulqdq", v2i64>, Requires<[HasPCLMUL]>;
+
+let Predicates = [HasSHA] in {
+  def SHA1MSG1rr : SseBinary<"Sha1msg1", "sha1msg1", v4i32>;
+  def SHA1MSG2rr : SseBinary<"Sha1msg2", "sha1msg2", v4i32>;
+  def SHA1NEXTErr : SseBinary<"Sha1nexte", "sha1nexte", v4i32>;
+  def SHA1RNDS4rri : SseBinaryWithImmediate<"Sha1rnds4", "sha1rnds4", v4i32>;
+  def SHA256MSG1rr : SseBinary<"Sha256msg1", "sha256msg1", v4i32>;
+  def SHA256MSG2rr : SseBinary<"Sha256msg2", "sha256msg2", v4i32>;
+  def SHA256RNDS2rr : SseBinaryWithXmm0<"Sha256rnds2", "sha256rnds2", v4i32>;
+}
+
+// Adds a value of one width to a checksum of another.
+class Crc32<Width sum, Width w>
+    : Named<"Crc32_r" # sum.Size # "_rm" # w.Size, (outs sum.RC:$dst), (ins sum.RC:$lhs, w.RC:$src), ["$dst", "$src"],
+            [(set sum.RC:$dst, (X86Intrinsic<"sse42.crc32." # sum.Size # "." # w.Size, sum.VT, [sum.VT, w.VT]>
+                                    sum.RC:$lhs, w.RC:$src))], w.Suffix>,
+      Requires<sum.Mode # [HasSSE42]> {
+  let Constraints = "$lhs = $dst";
+}
+def CRC32r32r8 : Crc32<Long, Byte>;
+def CRC32r32r16 : Crc32<Long, Word>;
+def CRC32r32r32 : Crc32<Long, Long>;
+def CRC32r64r64 : Crc32<Quad, Quad>;
