@@ -169,3 +169,32 @@ def VPSLLVQrr : ShiftByLanes<"psllvq", "avx2.psllv.q", v2i64>;
 def VPSRLVDrr : ShiftByLanes<"psrlvd", "avx2.psrlv.d", v4i32>;
 def VPSRLVQrr : ShiftByLanes<"psrlvq", "avx2.psrlv.q", v2i64>;
 def VPSRAVDrr : ShiftByLanes<"psravd", "avx2.psrav.d", v4i32>;
+
+//===--- Integers --------------------------------------------------------------------------===//
+
+// Takes a carry in a byte, and gives one, with the sum or the difference.
+class CarryChain<string name, Width w, SDNode op, dag carries>
+    : Intrinsic<[llvm_i8_ty, LLVMType<w.VT>], [llvm_i8_ty, LLVMType<w.VT>, LLVMType<w.VT>], [IntrNoMem],
+                "llvm.x86." # name # "." # w.Size>,
+      Means<(ops $carry, $a, $b), [(zext carries), (op (op $a, $b), (zext (i1 (setne $carry, 0))))]>;
+
+class WithCarryByte<Width w, string instruction, Intrinsic intrinsic>
+    : Pseudo<(outs GR8:$out, w.RC:$dst), (ins GR8:$carry, w.RC:$lhs, w.RC:$src),
+             [(ADD8ri $out, $carry, -1), (!cast<Instruction>(instruction # w.Size # "rr") $dst, $lhs, $src), (SETBr $out)],
+             [(set GR8:$out, w.RC:$dst, (intrinsic GR8:$carry, w.RC:$lhs, w.RC:$src))]>,
+      Requires<[In64BitMode]> {
+  let Constraints = "$carry = $out, $lhs = $dst, @earlyclobber $out";
+  let Defs = [EFLAGS];
+}
+
+foreach w = full_widths in {
+  def ADD_CARRY#w.Size : WithCarryByte<w, "ADC", CarryChain<"addcarry", w, add,
+      (i1 (select (setne $carry, 0), (setuge $a, (not $b)), (setugt $a, (not $b))))>>;
+  def SUB_BORROW#w.Size : WithCarryByte<w, "SBB", CarryChain<"subborrow", w, sub,
+      (i1 (select (setne $carry, 0), (setule $a, $b), (setult $a, $b)))>>;
+
+  foreach name = ["dep", "ext"] in
+    def P#!toupper(name)#w.Size#"rr"
+        : Vex<w, "P" # name # "_r*_r*_rm*", (ins w.RC:$src, w.RC:$mask), ["$dst", "$src", "$mask"],
+              (X86Intrinsic<"bmi.p" # name # "." # w.Size, w.VT, [w.VT, w.VT]> w.RC:$src, w.RC:$mask), HasBMI2>;
+}

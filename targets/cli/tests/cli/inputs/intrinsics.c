@@ -14,7 +14,7 @@ __attribute__((preserve_all, noinline)) long all(double a, long b) { return prin
 
 #define WIDE(value) ({ __m256i bits = (__m256i)(value); printf(#value " %llx %llx %llx %llx\n", bits[0], bits[1], bits[2], bits[3]); })
 
-__attribute__((target("avx2"))) void in_halves(void) {
+__attribute__((target("avx2,bmi2"))) void in_halves(void) {
   __m256i c = _mm256_set_m128i(first, second), d = _mm256_set_m128i(second + first, first);
   __m256 z = _mm256_set_m128(floats[0], floats[1]);
   WIDE(_mm256_shuffle_epi8(c, d));
@@ -36,6 +36,7 @@ __attribute__((target("avx2"))) void in_halves(void) {
   WIDE(_mm256_hadd_ps(z, z * z));
   WIDE(_mm256_round_ps(z, 9));
   WIDE(_mm256_cvtps_epi32(z));
+  SCALAR(_pdep_u64(c[0], d[1])), SCALAR(_pext_u32(c[0], d[1]));
   _mm256_zeroupper();
 }
 
@@ -122,6 +123,12 @@ int main(void) {
   SCALAR(_mm_getcsr() & ~63);
   SCALAR(__builtin_readcyclecounter() != 0);
   SCALAR(most(a[0], 3) + all(u[0], b[1]));
+
+  unsigned long long sum;
+  for (int carry = 0; carry < 3; carry++) {
+    SCALAR(_addcarry_u64(carry, a[0], ~a[0], &sum)), SCALAR(sum);
+    SCALAR(_subborrow_u64(carry, b[1], second[1], &sum)), SCALAR(sum);
+  }
 
   unsigned eax, ebx, ecx, edx;
   if (!__get_cpuid_count(7, 0, &eax, &ebx, &ecx, &edx) || !(ebx & bit_SHA)) return 0;
