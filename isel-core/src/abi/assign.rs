@@ -282,6 +282,11 @@ impl Assignment {
                 registers,
             ))),
             CallAction::BitConvert(to) if !builder.is_legal(to) => {
+                // That would take a library call, which would pass its own operand the same way.
+                let from = subject.carrier;
+                if from.is_float() && to.is_float() && from.bits() != to.bits() {
+                    return Some(Outcome::Refused("it becomes a float that no register holds"));
+                }
                 Some(Outcome::Again(Mode::Direct(to)))
             }
             CallAction::Promote(to) | CallAction::BitConvert(to) => {
