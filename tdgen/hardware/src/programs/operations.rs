@@ -73,6 +73,7 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
     let types = Vec::from_iter(platform.types.iter().map(|it| it.0).filter(|ty| !ty.is_vector()));
     for &ty in &types {
         let name = spell(ty);
+        maker.exchange(ty);
         for &(word, op) in if ty.is_int() { &INTEGER_OPERATIONS[..] } else { &FLOAT_OPERATIONS } {
             maker.node(format!("{word} {name} %a, %b"), op, 0, ty, &[ty; 2]);
         }
@@ -145,6 +146,20 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
     maker.checks
 }
 
+/// Whether the description is meant to do every atomic operation at this width. It is if it has a
+/// compare and swap there, or a narrower one and this fits a pointer. Bytes and halves go together.
+fn has_atomics(machine: &Machine<'_>, ty: Ty) -> bool {
+    let expansions = machine.tables.expansions.iter().map(|it| &it.selector);
+    let mut all = machine.tables.covers.iter().chain(expansions);
+    all.any(|it| {
+        let own = it.detail.filter(|&memory| memory != 0).map_or(it.ty, Ty);
+        let is_narrower = (8..=ty.bits().max(16)).contains(&own.bits());
+        it.op == Op::ATOMIC_CMP_SWAP
+            && machine.subtarget.holds(it.condition)
+            && (own == ty || is_narrower && ty.bits() <= machine.pointer().bits())
+    })
+}
+
 struct Maker<'a, 'r> {
     machine: &'a Machine<'r>,
     checks: Vec<Check<'r>>,
@@ -198,10 +213,10 @@ impl Maker<'_, '_> {
             })
         });
         check.trials = trials.take(TRIALS).collect();
-        // A target may go without atomic operations, and without the rarer types.
+        // A target may go without the rarer types, and without atomic operations at some widths.
         let is_rare = |ty: &Ty| ty.bits() > 64 || [Ty::F16, Ty::BF16].contains(ty);
         if self.machine.options.allows_holes
-            || body.contains(", align")
+            || body.contains(", align") && !has_atomics(self.machine, result)
             || inputs.iter().chain([&result]).any(is_rare)
         {
             check.need = Need::Optional;
@@ -217,6 +232,22 @@ impl Maker<'_, '_> {
             ])
         };
         self.add(&text, &format!("%x = {text}"), result, inputs, &wanted);
+    }
+
+    /// Two values that change places in a loop, which takes a `Copy`.
+    fn exchange(&mut self, ty: Ty) {
+        let name = spell(ty);
+        let body = format!(
+            "br label %start\nstart:\nbr label %loop\nloop:\n\
+             %x = phi {name} [%a, %start], [%y, %loop]\n%y = phi {name} [%b, %start], [%x, %loop]\n\
+             %left = phi i8 [%c, %start], [%fewer, %loop]\n%fewer = lshr i8 %left, 1\n\
+             %more = icmp ne i8 %left, 0\nbr i1 %more, label %loop, label %end\nend:"
+        );
+        let wanted = |values: &[Value]| {
+            let rounds = u8::BITS - (values[2].bits as u8).leading_zeros();
+            Some([values[rounds as usize % 2], values[0]])
+        };
+        self.add(&format!("phi {name}"), &body, ty, &[ty, ty, Ty::I8], &wanted);
     }
 
     /// A comparison as the condition of a selection, and of a branch.
