@@ -65,6 +65,7 @@ def READ_THREAD_POINTER : I<(outs GPR:$rt), (ins), "mrc\tp15, #0, $rt, c13, c0, 
   bits<4> rt;
   let Inst{27-0} = { 0b111000011101, rt, 0b111101110000 };
   let hasSideEffects = false;
+  let Semantics = [(set GPR:$rt, (thread_pointer))];
 }
 
 // The library function may change any register that a call may.

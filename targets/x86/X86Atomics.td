@@ -50,8 +50,15 @@ foreach w = all_widths in {
 
 //===--- Values in two registers -----------------------------------------------------------===//
 
+// A compare and exchange at $address. `Old` is what memory held.
+class PairSwap<dag expected, dag new> {
+  dag Old = (atomic_cmp_swap $address, expected, new);
+  list<dag> Halves = [(trunc Old), (trunc (high_half Old))];
+}
+
 // (X86cas_pair address, expected low, expected high, new low, new high) gives the old halves.
-def X86cas_pair : SDNode<"X86cas_pair", SDTTwoResults<5>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>;
+def X86cas_pair : SDNode<"X86cas_pair", SDTTwoResults<5>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>,
+  Means<(ops $address, $low, $high, $a, $b), PairSwap<(build_pair $low, $high), (build_pair $a, $b)>.Halves>;
 def X86store_pair : SDNode<"X86store_pair", SDTypeProfile<0, 3, [
   SDTCisVT<0, i64>, SDTCisVT<1, i64>, SDTCisVT<2, i64>]>, [SDNPMayLoad, SDNPMayStore, SDNPSideEffect]>,
   Means<(ops $p, $low, $high), [(atomic_store (or (i128 (zext $low)), (shl (zext $high), 64)), $p)]>;
@@ -69,11 +76,16 @@ multiclass PairExchange<Width w, ValueType both, string form, Register b, list<P
   defvar memory = !cast<Memory>("i" # both.Size # "mem");
   defvar halves = (X86cas_pair $p, (w.VT (trunc $old)), (w.VT (trunc (srl $old, w.Size))),
                                    (w.VT (trunc $new)), (w.VT (trunc (srl $new, w.Size))));
+  defvar expected = (build_pair (w.VT w.A), (w.VT w.D));
+  defvar swap = PairSwap<expected, (build_pair (w.VT b), (w.VT w.C))>;
   let Predicates = needs in {
     let Uses = [w.A, w.D, b, w.C], Defs = [w.A, w.D, EFLAGS] in
     def NAME : I<"Lock " # form # "_m" # both.Size, (outs), (ins memory:$address),
                  "lock " # !tolower(form) # "\t$address",
-                 [(set w.A, w.D, (X86cas_pair addr:$address, w.A, w.D, b, w.C))]>;
+                 [(set w.A, w.D, (X86cas_pair addr:$address, w.A, w.D, b, w.C))]> {
+      let Semantics = [(set w.A, swap.Halves[0]), (set w.D, swap.Halves[1]),
+                       (set EFLAGS, Sets<[ZF], [(seteq swap.Old, expected)]>.Value)];
+    }
 
     def : Expansion<(both (atomic_cmp_swap $p, $old, $new)),
                     (or (zext (result 0, halves)), (shl (zext (result 1, halves)), w.Size))>;

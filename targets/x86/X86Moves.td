@@ -15,9 +15,12 @@ foreach w = full_widths in {
   def MOV#w.Size#"rm" : ToReg<w, "Mov_r*_rm*", (ins w.Mem:$src), ["$dst", "$src"], (load addr:$src)>;
 
   let Predicates = w.PointerMode in {
-    let mayStore = true in
+    defvar top = (w.VT !if(!eq(w, Quad), RSP, ESP));
+    defvar below = (sub top, !div(w.Size, 8));
+    defvar above = (add top, !div(w.Size, 8));
+    let mayStore = true, Semantics = [(store w.RC:$src, below), (overwrite top, below)] in
     def PUSH#w.Size#"r" : Op<w, "Push_r*", (outs), (ins w.RC:$src), ["$src"]>;
-    let mayLoad = true in
+    let mayLoad = true, Semantics = [(set w.RC:$dst, (load top)), (overwrite top, above)] in
     def POP#w.Size#"r" : Op<w, "Pop_r*", (outs w.RC:$dst), (ins), ["$dst"]>;
   }
 }

@@ -47,9 +47,12 @@ def RIP : X86Register<0, [16, -1], [In64BitMode]> { let ConstantValue = 0; }
 def EFLAGS : X86Register<0, [49, 9]>;
 def ST0 : X86Register<0, [33, 11]> { let AsmName = "st"; }
 def ST1 : X86Register<1, [34, 12]> { let AsmName = "st(1)"; }
+def : RegisterStack<f80, 8, (add ST0, ST1)>;
+// The x87's control word: to nearest, at full precision, and with no traps.
+def FPCW : X86Register<0, [65, 37]>, RestsAt<0x37f>;
 // Without SSE2, these stand for places in the frame: see X86X87Only.td.
 foreach n = 0...6 in
-  def FP#n : X86Register<n, [-1, -1]>;
+  def FP#n : X86Register<n, [-1, -1]>, InScratch<!mul(16, !add(n, 1))>;
 
 // Registers that a call overwrites come first, and of those the ones that need no prefix.
 def GR8 : RegisterClass<"X86", [i8], 8,

@@ -3,44 +3,69 @@
 // Its stack is empty between instructions: each operation pushes its inputs from XMM registers,
 // through a scratch slot in the frame, and pops its result the same way.
 
-// The effect on the x87's own registers is not described, so these are only for expansions.
-class X87<string form, dag inputs, string asm> : I<form, (outs), inputs, asm> {
+// Only the meanings show what becomes of the stack, so these are only for expansions.
+class X87<string form, dag inputs, string asm, list<dag> meaning> : I<form, (outs), inputs, asm> {
   let hasSideEffects = true;
   let Predicates = [HasX87];
+  let Semantics = meaning;
 }
 
-class X87Load<string form, Memory from, string mnemonic>
-    : X87<form, (ins from:$src), mnemonic # "\t$src"> { let mayLoad = true; }
-class X87Store<string form, Memory to, string mnemonic>
-    : X87<form, (ins to:$dst), mnemonic # "\t$dst"> { let mayStore = true; }
+defvar st0 = (f80 ST0);
+defvar pop_st0 = (f80 (stack_pop));
 
-def LD_F32m : X87Load<"Fld_m32fp", f32mem, "fld{s}">;
-def LD_F64m : X87Load<"Fld_m64fp", f64mem, "fld{l}">;
-def LD_F80m : X87Load<"Fld_m80fp", f80mem, "fld{t}">;
-def ILD_F32m : X87Load<"Fild_m32int", i32mem, "fild{l}">;
-def ILD_F64m : X87Load<"Fild_m64int", i64mem, "fild{ll}">;
-def ST_FP32m : X87Store<"Fstp_m32fp", f32mem, "fstp{s}">;
-def ST_FP64m : X87Store<"Fstp_m64fp", f64mem, "fstp{l}">;
-def ST_FP80m : X87Store<"Fstp_m80fp", f80mem, "fstp{t}">;
-def IST_FP32m : X87Store<"Fistp_m32int", i32mem, "fistp{l}">;
-def IST_FP64m : X87Store<"Fistp_m64int", i64mem, "fistp{ll}">;
-def FLDCW16m : X87Load<"Fldcw_m2byte", i16mem, "fldcw">;
-def FNSTCW16m : X87Store<"Fnstcw_m2byte", i16mem, "fnstcw">;
+// One of four values, by the two bits of the control word at `position`.
+class ByControl<int position, list<dag> values> {
+  defvar mode = (and (srl (i16 FPCW), position), 3);
+  dag Value = !foldl(values[3], [2, 1, 0], others, n, (select (i1 (seteq mode, n)), values[n], others));
+}
 
-// $other = $other op ST0, and pop. AT&T syntax has the names of the reversed forms for two of them.
-class X87Binary<string name, string att>
+// A float that is rounded is described only for the mode that rounds to nearest.
+class Nearest<ValueType type, dag value>
+    : ByControl<10, [(type value), (type (undef)), (type (undef)), (type (undef))]>;
+class AtPrecision<dag value>
+    : Nearest<f80, ByControl<8, [(with_precision value, 24), (f80 (undef)),
+                                 (with_precision value, 53), value]>.Value>;
+class RoundedToInteger<ValueType type>
+    : ByControl<10, !foreach(value, [(froundeven st0), (ffloor st0), (fceil st0), st0],
+                             (type (fp_to_sint value)))>;
+
+class X87Load<string form, Memory from, string mnemonic, dag meaning>
+    : X87<form, (ins from:$src), mnemonic # "\t$src", [meaning]> { let mayLoad = true; }
+class X87Push<string form, Memory from, string mnemonic, dag value>
+    : X87Load<form, from, mnemonic, (stack_push (f80 value))>;
+class X87Store<string form, Memory to, string mnemonic, dag value, list<dag> rest = [pop_st0]>
+    : X87<form, (ins to:$dst), mnemonic # "\t$dst", [(store value, $dst)] # rest> { let mayStore = true; }
+
+def LD_F32m : X87Push<"Fld_m32fp", f32mem, "fld{s}", (fpextend (f32 (load $src)))>;
+def LD_F64m : X87Push<"Fld_m64fp", f64mem, "fld{l}", (fpextend (f64 (load $src)))>;
+def LD_F80m : X87Push<"Fld_m80fp", f80mem, "fld{t}", (load $src)>;
+def ILD_F32m : X87Push<"Fild_m32int", i32mem, "fild{l}", (sint_to_fp (i32 (load $src)))>;
+def ILD_F64m : X87Push<"Fild_m64int", i64mem, "fild{ll}", (sint_to_fp (i64 (load $src)))>;
+def ST_FP32m : X87Store<"Fstp_m32fp", f32mem, "fstp{s}", Nearest<f32, (fpround st0)>.Value>;
+def ST_FP64m : X87Store<"Fstp_m64fp", f64mem, "fstp{l}", Nearest<f64, (fpround st0)>.Value>;
+def ST_FP80m : X87Store<"Fstp_m80fp", f80mem, "fstp{t}", st0>;
+def IST_FP32m : X87Store<"Fistp_m32int", i32mem, "fistp{l}", RoundedToInteger<i32>.Value>;
+def IST_FP64m : X87Store<"Fistp_m64int", i64mem, "fistp{ll}", RoundedToInteger<i64>.Value>;
+def FLDCW16m : X87Load<"Fldcw_m2byte", i16mem, "fldcw", (overwrite (i16 FPCW), (load $src))>;
+def FNSTCW16m : X87Store<"Fnstcw_m2byte", i16mem, "fnstcw", (i16 FPCW), []>;
+
+// AT&T syntax has the names of the reversed forms for two of them.
+class X87Binary<string name, string att, SDNode op>
     : X87<name # "_sti_st0", (ins RST:$other),
-          Asm<"{" # att # "|" # !tolower(name) # "}", ["$other", "{%}st"]>.Text>;
+          Asm<"{" # att # "|" # !tolower(name) # "}", ["$other", "{%}st"]>.Text,
+          [(overwrite (f80 $other), AtPrecision<(op (f80 $other), st0)>.Value), pop_st0]>;
 
-def ADD_FPrST0 : X87Binary<"Faddp", "faddp">;
-def SUB_FPrST0 : X87Binary<"Fsubp", "fsubrp">;
-def MUL_FPrST0 : X87Binary<"Fmulp", "fmulp">;
-def DIV_FPrST0 : X87Binary<"Fdivp", "fdivrp">;
-def SQRT_F : X87<"Fsqrt", (ins), "fsqrt">;
-def XCH_F : X87<"Fxch_st0_sti", (ins RST:$other), "fxch\t$other">;
-def ST_FPrr : X87<"Fstp_sti", (ins RST:$dst), "fstp\t$dst">;
+def ADD_FPrST0 : X87Binary<"Faddp", "faddp", fadd>;
+def SUB_FPrST0 : X87Binary<"Fsubp", "fsubrp", fsub>;
+def MUL_FPrST0 : X87Binary<"Fmulp", "fmulp", fmul>;
+def DIV_FPrST0 : X87Binary<"Fdivp", "fdivrp", fdiv>;
+def SQRT_F : X87<"Fsqrt", (ins), "fsqrt", [(overwrite st0, AtPrecision<(fsqrt st0)>.Value)]>;
+def XCH_F : X87<"Fxch_st0_sti", (ins RST:$other), "fxch\t$other",
+                [(overwrite st0, (f80 $other)), (overwrite (f80 $other), st0)]>;
+def ST_FPrr : X87<"Fstp_sti", (ins RST:$dst), "fstp\t$dst", [(overwrite (f80 $dst), st0), pop_st0]>;
 let Defs = [EFLAGS] in
-def UCOM_FIPr : X87<"Fucomip_st0_sti", (ins RST:$other), Asm<"fucomip", ["{%}st", "$other"]>.Text>;
+def UCOM_FIPr : X87<"Fucomip_st0_sti", (ins RST:$other), Asm<"fucomip", ["{%}st", "$other"]>.Text,
+                    [(set EFLAGS, (X86fcmp st0, (f80 $other))), pop_st0]>;
 
 //===--- Pushing and popping ---------------------------------------------------------------===//
 

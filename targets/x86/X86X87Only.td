@@ -35,7 +35,9 @@ defvar from = Home<"src">.At;
 
 foreach t = x87_types in {
   defvar rfp = "_RFP" # t.Size;
-  def COPY#rfp : InFrame<(outs t.RC:$dst), (ins t.RC:$src), [(t.Read from), (t.Write to)]>;
+  def COPY#rfp : InFrame<(outs t.RC:$dst), (ins t.RC:$src), [(t.Read from), (t.Write to)]> {
+    let Semantics = [(set t.RC:$dst, t.RC:$src)];
+  }
   def LOAD#rfp : InFrame<(outs t.RC:$dst), (ins t.Mem:$src), [(t.Read $src), (t.Write to)],
                          [(set t.RC:$dst, (load addr:$src))]>;
   def STORE#rfp : InFrame<(outs), (ins t.Mem:$dst, t.RC:$src), [(t.Read from), (t.Write $dst)],

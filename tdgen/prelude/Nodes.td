@@ -287,3 +287,16 @@ def read_register : SDNode<"read_register", SDTFromRegister, [SDNPSideEffect]>;
 def outgoing_argument : SDNode<"outgoing_argument", SDTToRegister, [SDNPSideEffect]>;
 def return_value : SDNode<"return_value", SDTToRegister, [SDNPSideEffect]>;
 def write_register : SDNode<"write_register", SDTToRegister, [SDNPSideEffect]>;
+
+// For the Semantics of instructions that change a RegisterStack. The changes are made in order, once
+// all registers have been read. (overwrite register, value) also takes the stack pointer, and a
+// register that is RestsAt.
+def stack_push : SDNode<"stack_push", SDTypeProfile<0, 1, []>, [SDNPSideEffect]>;
+def stack_pop : SDNode<"stack_pop", SDTLeaf, [SDNPSideEffect]>;
+def overwrite : SDNode<"overwrite", SDTypeProfile<0, 2, [SDTCisSameAs<1, 0>]>, [SDNPSideEffect]>;
+// For Semantics: (build_pair low, high) is an integer twice as wide as each.
+def build_pair : SDNode<"build_pair", SDTypeProfile<1, 2, [
+  SDTCisInt<0>, SDTCisInt<1>, SDTCisSameAs<2, 1>]>>;
+// For Semantics: (with_precision (fadd $a, $b), 53) is f80 arithmetic that rounds once, to so many bits.
+def with_precision : SDNode<"with_precision", SDTypeProfile<1, 2, [
+  SDTCisVT<0, f80>, SDTCisVT<1, f80>, SDTCisVT<2, i32>]>>;

@@ -33,6 +33,26 @@ class ReservesRegister<string name, Register register>
   Register Reserved = register;
 }
 
+// For a control register: it has this value outside any pseudo-instruction, as the ABI promises.
+// Steps that change it must put it back.
+class RestsAt<int value> {
+  int RestingValue = value;
+}
+
+// For a register that only stands for the memory at this offset from $scratch. Steps reach it with a
+// Computed of its operand, in which Imm is its HWEncoding.
+class InScratch<int offset> {
+  int ScratchOffset = offset;
+}
+
+// Registers that name the entries of a stack, from the top. A return_value in one is put at that
+// depth, and a call_result is popped. Floats are converted to and from `type`.
+class RegisterStack<ValueType type, int capacity, dag members> {
+  ValueType Type = type;
+  int Capacity = capacity;
+  dag MemberList = members;
+}
+
 class DwarfRegNum<list<int> numbers> {
   list<int> DwarfNumbers = numbers;
 }

@@ -2,13 +2,14 @@
 
 use super::lower::{Lowering, Scope, expect_type, mistake};
 use super::program::{Function, Program, StepId};
+use super::state::State;
 use super::{Gap, Lowered};
 use crate::model::{
     Instruction, Kind, Model, NodeInfo, Rule, RuleKind, Tree, WrittenOperand, count, field_span,
 };
 use crate::pattern::semantics;
 use isel_tables::meaning::Action;
-use isel_tables::{Cond, ConditionId, InstId, OpFlags, OperandKind, Ty};
+use isel_tables::{Cond, ConditionId, InstId, Op, OpFlags, OperandKind, Ty};
 use rustc_hash::FxHashMap;
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -20,10 +21,16 @@ type Memo<K> = RefCell<FxHashMap<K, Lowered<Rc<Function>>>>;
 pub(crate) const LOAD_LINKED: Action = Action::OpaqueEffect(u16::MAX - 1);
 pub(crate) const STORE_CONDITIONAL: Action = Action::OpaqueEffect(u16::MAX - 2);
 
+/// Changes to state that only a claim keeps. A push may have a second operand, the depth to go to.
+pub(crate) const STACK_PUSH: Action = Action::OpaqueEffect(u16::MAX - 3);
+pub(crate) const STACK_POP: Action = Action::OpaqueEffect(u16::MAX - 4);
+pub(crate) const OVERWRITE: Action = Action::OpaqueEffect(u16::MAX - 5);
+
 /// For one width of pointers.
 pub(crate) struct Library<'m, 'r> {
     pub model: &'m Model<'r>,
     pub pointer: Ty,
+    pub state: State,
     /// The first alternative of each dag of an instruction's `Pattern`.
     patterns: FxHashMap<Def<'r>, Vec<&'m Rule<'r>>>,
     /// For each address mode, an operand that it fills.
@@ -37,7 +44,7 @@ pub(crate) struct Library<'m, 'r> {
 }
 
 impl<'m, 'r> Library<'m, 'r> {
-    pub fn new(model: &'m Model<'r>, pointer: Ty) -> Self {
+    pub fn new(model: &'m Model<'r>, pointer: Ty, state: State) -> Self {
         let mut patterns = FxHashMap::<_, Vec<&Rule<'r>>>::default();
         let mut addressed = vec![None; model.address_modes.len()];
         for rule in model.rules.iter().filter(|rule| rule.pointer.is_none_or(|own| own == pointer))
@@ -53,7 +60,17 @@ impl<'m, 'r> Library<'m, 'r> {
             }
         }
         let (allowed, instructions, functions, opaque) = Default::default();
-        Self { model, pointer, patterns, addressed, allowed, instructions, functions, opaque }
+        Self {
+            model,
+            pointer,
+            state,
+            patterns,
+            addressed,
+            allowed,
+            instructions,
+            functions,
+            opaque,
+        }
     }
 
     /// Whether a condition can hold with these pointers.
@@ -61,6 +78,13 @@ impl<'m, 'r> Library<'m, 'r> {
         let model = self.model;
         let find = || model.is_possible(model.both(condition, model.has_pointers(self.pointer)));
         *self.allowed.borrow_mut().entry(condition).or_insert_with(find)
+    }
+
+    /// Whether `overwrite` may name this unit, which is not in the stack.
+    pub fn is_hidden(&self, unit: u8) -> bool {
+        let stack_pointers = self.model.architectures.iter().filter_map(|(_, it)| it.stack_pointer);
+        let mut all = self.state.resting.iter().map(|&(id, _)| id).chain(stack_pointers);
+        all.any(|id| self.model.register(id).unit == unit)
     }
 
     /// A block is its address.
@@ -122,12 +146,28 @@ impl<'m, 'r> Library<'m, 'r> {
         results: &[Ty],
         operands: &[StepId],
     ) -> Lowered<Vec<StepId>> {
-        for (name, action) in
-            [("load_linked", LOAD_LINKED), ("store_conditional", STORE_CONDITIONAL)]
-        {
-            if info.def.is_prelude() && info.def.name() == name {
-                return Ok(vec![program.add(action, results[0], operands)]);
+        let action = match if info.def.is_prelude() { info.def.name() } else { "" } {
+            "load_linked" => Some(LOAD_LINKED),
+            "store_conditional" => Some(STORE_CONDITIONAL),
+            "stack_push" => Some(STACK_PUSH),
+            "stack_pop" => Some(STACK_POP),
+            "overwrite" => Some(OVERWRITE),
+            "build_pair" => {
+                let ty = results[0];
+                let [low, high] = [0, 1].map(|index| program.resize(Op::ZEXT, operands[index], ty));
+                let amount = program.constant(ty, (ty.bits() / 2).into());
+                let high = program.node(Op::SHL, ty, &[high, amount]);
+                return Ok(vec![program.node(Op::OR, ty, &[low, high])]);
             }
+            "with_precision" => return with_precision(program, operands[0], operands[1]),
+            _ => None,
+        };
+        if let Some(action) = action {
+            let step = program.add(action, results.first().copied().unwrap_or(Ty::VOID), operands);
+            if matches!(action, STACK_PUSH | STACK_POP) {
+                program.forget(step);
+            }
+            return Ok(vec![step; results.len()]);
         }
         let is_paired =
             info.intrinsic.as_ref().is_some_and(|form| form.pairs != Default::default());
@@ -225,7 +265,7 @@ impl<'m, 'r> Library<'m, 'r> {
                 |(index, &(_, own, _))| part(program, index, if is_sum { ty } else { own });
             let values: Vec<_> = (first..).zip(&parts).map(&mut read).collect();
             return Ok(match is_sum {
-                true => program.node(isel_tables::Op::ADD, ty, &values),
+                true => program.node(Op::ADD, ty, &values),
                 false => self.opaque(program, self.mode_of(def), OpFlags::PURE, ty, &values),
             });
         };
@@ -306,6 +346,18 @@ impl<'m, 'r> Library<'m, 'r> {
             }
         }
         Ok(program.into_function(&results))
+    }
+}
+
+fn with_precision(program: &mut Program, value: StepId, bits: StepId) -> Lowered<Vec<StepId>> {
+    let [step, bits] = [value, bits].map(|id| program.steps[usize::from(id)]);
+    match (step.action, step.ty, bits.action) {
+        (
+            Action::Node(op @ (Op::FADD | Op::FSUB | Op::FMUL | Op::FDIV | Op::FSQRT), 0),
+            Ty::F80,
+            Action::Constant(bits @ 2..=64),
+        ) => Ok(vec![program.add(Action::Node(op, bits as u32), step.ty, step.operands())]),
+        _ => Err(Gap::Unknown("`with_precision` takes `f80` arithmetic and up to 64 bits".into())),
     }
 }
 

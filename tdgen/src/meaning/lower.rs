@@ -1,7 +1,7 @@
 //! Turns trees of nodes into steps. A rule's trees have their types; in `Semantics` they follow
 //! from casts, from the operands and from the place where a value is used.
 
-use super::library::Library;
+use super::library::{Library, STACK_POP, STACK_PUSH};
 use super::program::{Program, StepId};
 use super::{Gap, Lowered};
 use crate::model::{Detail, Kind, Name, NodeInfo, Tree, Type};
@@ -107,6 +107,12 @@ impl<'r, S: Scope<'r>> Lowering<'_, '_, 'r, S> {
         let mut types: Vec<_> = (0..results).map(|index| self.stated_type(tree, index)).collect();
         for child in &tree.children {
             types.push(self.own_type(child, false)?);
+        }
+        if let [whole, Some(half), _] = &mut types[..]
+            && info.def.is_prelude()
+            && info.def.name() == "build_pair"
+        {
+            *whole = Some(Ty::int(2 * half.bits()));
         }
         if types.contains(&None) {
             info.complete_types(&mut types, pointer);
@@ -249,6 +255,13 @@ impl<'r, S: Scope<'r>> Lowering<'_, '_, 'r, S> {
             Detail::Memory(None) => (if ty == Ty::VOID { source } else { ty }).0,
             Detail::Register(id) => id.0.into(),
         };
+        let state = &self.library.state;
+        let in_stack = match (tree.detail, &state.stack) {
+            (Detail::Register(id), Some(stack)) => {
+                state.depth_of(self.library.model.register(id).unit).map(|depth| (depth, stack.ty))
+            }
+            _ => None,
+        };
         let (mut op, program) = (info.op, &mut *self.program);
         match op {
             // As in the core, these go whichever way the widths ask for.
@@ -261,6 +274,17 @@ impl<'r, S: Scope<'r>> Lowering<'_, '_, 'r, S> {
                     let lane = program.constant(Ty::I32, lane);
                     program.node(Op::INSERTELT, ty, &[vector, element, lane])
                 }));
+            }
+            // Results are taken in order, so each is on top by then.
+            Op::CALL_RESULT if let Some((_, entry)) = in_stack => {
+                let top = program.add(STACK_POP, entry, &[]);
+                program.forget(top);
+                return Ok(converted(program, top, ty));
+            }
+            Op::RETURN_VALUE if let Some((depth, entry)) = in_stack => {
+                let value = converted(program, operands[0], entry);
+                let depth = program.constant(Ty::I32, depth as i64);
+                return Ok(program.add(STACK_PUSH, ty, &[value, depth]));
             }
             Op::VECTOR_SHUFFLE => operands.extend(self.scope.shuffle_lanes(program, tree)),
             _ => {}
@@ -299,6 +323,15 @@ impl Library<'_, '_> {
     pub fn is_about_value(&self, expr: ExprId) -> bool {
         self.model.pool.borrow().facts(expr).iter().all(|fact| VALUE_FACTS.contains(fact))
     }
+}
+
+/// A float as another format. Any other value is viewed.
+fn converted(program: &mut Program, value: StepId, ty: Ty) -> StepId {
+    let from = program.ty(value);
+    if from == ty || !from.is_float() || !ty.is_float() {
+        return program.view(value, ty);
+    }
+    program.node(if from.bits() < ty.bits() { Op::FPEXTEND } else { Op::FPROUND }, ty, &[value])
 }
 
 pub(crate) fn fits(ty: Ty) -> Lowered<Ty> {

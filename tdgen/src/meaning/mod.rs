@@ -5,12 +5,17 @@ mod library;
 mod lower;
 mod program;
 mod samples;
+mod state;
 
-pub(crate) use library::{LOAD_LINKED, Library, STORE_CONDITIONAL, has_semantics, widest};
+pub(crate) use library::{
+    LOAD_LINKED, Library, OVERWRITE, STACK_POP, STACK_PUSH, STORE_CONDITIONAL, has_semantics,
+    widest,
+};
 pub(crate) use lower::{Lowering, Scope, fits};
 pub(crate) use program::{Function, Program, StepId, writes_memory};
 pub(crate) use samples::Domain;
 pub use samples::Samples;
+pub(crate) use state::Stack;
 
 use crate::leak::leak;
 use crate::model::Model;
@@ -44,8 +49,9 @@ impl From<Diagnostic> for Gap {
 
 /// A library for each width of pointers. It reports the mistakes even in meanings that no rule uses.
 pub(crate) fn read<'m, 'r>(model: &'m Model<'r>) -> Vec<Library<'m, 'r>> {
-    let libraries: Vec<_> =
-        model.pointer_types().into_iter().map(|pointer| Library::new(model, pointer)).collect();
+    let state = state::State::read(model);
+    let library = |pointer| Library::new(model, pointer, state.clone());
+    let libraries: Vec<_> = model.pointer_types().into_iter().map(library).collect();
     for def in model.records.defs_of("Means") {
         if let Ok(info) = model.node(def) {
             model.check(def, library::node_meaning(&info));

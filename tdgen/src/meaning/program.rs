@@ -88,6 +88,11 @@ impl Program {
         self.numbers.retain(|step, _| !is_effect(step));
     }
 
+    /// A later step that is equal to this one is a step of its own.
+    pub fn forget(&mut self, id: StepId) {
+        self.numbers.remove(&self.steps[usize::from(id)]);
+    }
+
     /// Copies a function's steps, with `argument` giving each input and register that they read.
     pub fn call<E>(
         &mut self,

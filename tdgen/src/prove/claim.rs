@@ -25,6 +25,8 @@ pub(super) struct Claim {
     pub demands: Vec<(StepId, String)>,
     /// The address and the size of memory that the result may use as it likes.
     pub scratch: Option<(StepId, u32)>,
+    /// More such memory, where registers are kept.
+    pub homes: Vec<(StepId, u32)>,
     /// The result is not meant to repeat the source's effects.
     pub ignores_effects: bool,
 }
@@ -42,6 +44,6 @@ impl Claim {
         values
             .chain(&mut self.premises)
             .chain(demands)
-            .chain(self.scratch.iter_mut().map(|(step, _)| step))
+            .chain(self.scratch.iter_mut().chain(&mut self.homes).map(|(step, _)| step))
     }
 }

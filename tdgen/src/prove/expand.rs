@@ -1,5 +1,7 @@
 //! Runs templates as the core writes them, along one path through their branches.
 
+use super::homes::depends_on_register;
+use super::positions::has_plain_fields;
 use super::run::{Cut, Location, Run, Transfer};
 use super::sharing::{Place, Sharing};
 use crate::meaning::{Domain, Gap, Lowered, StepId, widest};
@@ -23,6 +25,8 @@ pub(super) enum Argument {
     Address(StepId),
     /// One of the template's own labels, which only a branch may take.
     Label(StepId),
+    /// An offset from `$scratch` into the home with this index.
+    Home(StepId, usize),
 }
 
 /// Where control goes after a step.
@@ -134,14 +138,19 @@ impl<'a, 'r> Run<'a, '_, 'r> {
     }
 
     fn first_of(&mut self, pseudo: &Pseudo, arguments: &[Argument]) -> Lowered<Next> {
-        let scratch =
-            (pseudo.scratch_bytes > 0).then(|| self.scratch("$scratch", pseudo.scratch_bytes));
         for (index, template) in pseudo.templates.iter().enumerate() {
             let Some(fit) = self.fit(template, arguments)? else { continue };
             let is_sure = fit.is_certain && fit.holds == self.program.constant(Ty::I1, 1);
             if is_sure || index + 1 == pseudo.templates.len() || !self.path.decide() {
                 self.claim.premises.push(fit.holds);
-                return self.steps(template, arguments, scratch);
+                let (homes, free) = self.find_homes(pseudo, template, arguments)?;
+                let scratch = (pseudo.scratch_bytes > 0).then(|| self.scratch("$scratch", free));
+                if homes.is_empty() {
+                    return self.steps(template, arguments, scratch);
+                }
+                self.enter_homes(homes)?;
+                let next = self.steps(template, arguments, scratch)?;
+                return self.leave_homes().map(|()| next);
             }
             self.pass_over(&fit);
         }
@@ -244,12 +253,11 @@ impl<'a, 'r> Run<'a, '_, 'r> {
         scratch: Option<Argument>,
     ) -> Lowered<Argument> {
         let mut inner = |operand| self.argument(operand, arguments, labels, scratch);
-        let unknown = || Gap::Unknown("a step depends on which register it is given".into());
         Ok(match *operand {
             TemplateOperand::Argument(index) => arguments[usize::from(index)],
             TemplateOperand::SubRegister(index, offset) => match arguments[usize::from(index)] {
                 Argument::Register((location, _)) => Argument::Register((location, offset)),
-                _ => return Err(unknown()),
+                _ => return Err(depends_on_register()),
             },
             TemplateOperand::Register(id) => Argument::Register(self.location(id)),
             TemplateOperand::NoRegister => Argument::Absent,
@@ -265,18 +273,21 @@ impl<'a, 'r> Run<'a, '_, 'r> {
             TemplateOperand::Scratch => scratch.ok_or_else(Gap::reported)?,
             TemplateOperand::Transform(expr, of) => match inner(of)? {
                 Argument::Number(number) => Argument::Number(self.of_number(expr, number)?),
-                _ => return Err(unknown()),
+                Argument::Register((location, _)) => self.offset_in_home(expr, location)?,
+                _ => return Err(depends_on_register()),
             },
-            TemplateOperand::Modified(modifier, of) => match inner(of)? {
-                Argument::Number(symbol) | Argument::Address(symbol) => {
-                    Argument::Address(self.modified(modifier, symbol)?.ok_or_else(linker)?)
-                }
-                _ => return Err(linker()),
-            },
+            TemplateOperand::Modified(modifier, of) => {
+                let of = inner(of)?;
+                let symbol = self.under(modifier, of)?.ok_or_else(linker)?;
+                Argument::Address(self.modified(modifier, symbol)?.ok_or_else(linker)?)
+            }
             TemplateOperand::Add(a, b) | TemplateOperand::Subtract(a, b) => {
                 let (make, a, b): (fn(_) -> _, _, _) = match (inner(a)?, inner(b)?) {
                     (Argument::Number(a), Argument::Number(b)) => (Argument::Number, a, b),
                     (Argument::Address(a), Argument::Number(b)) => (Argument::Address, a, b),
+                    (Argument::Address(a), Argument::Label(b)) => {
+                        (Argument::Address, a, self.address_of(b))
+                    }
                     _ => return Err(linker()),
                 };
                 let op =
@@ -291,9 +302,10 @@ impl<'a, 'r> Run<'a, '_, 'r> {
         match argument {
             Argument::Register(register) => self.read(register),
             Argument::Absent => Ok(self.program.constant(Ty::I128, 0)),
-            Argument::Number(value) | Argument::Address(value) | Argument::Label(value) => {
-                Ok(value)
-            }
+            Argument::Number(value)
+            | Argument::Address(value)
+            | Argument::Label(value)
+            | Argument::Home(value, _) => Ok(value),
         }
     }
 
@@ -315,10 +327,19 @@ impl<'a, 'r> Run<'a, '_, 'r> {
         while let Some(&step) = template.steps.get(at) {
             at += 1;
             let TemplateStep::Inst(id, operands) = step else { continue };
+            let is_plain = || has_plain_fields(self.site.library.model.instruction(id));
+            self.positions.here = match template.steps[..at - 1] {
+                [.., TemplateStep::Label(label)] if self.pseudo(id).is_none() && is_plain() => {
+                    labels.get(usize::from(label)).copied()
+                }
+                _ => None,
+            };
             let given =
                 operands.iter().map(|operand| self.argument(operand, arguments, &labels, scratch));
             let given = given.collect::<Lowered<Vec<_>>>()?;
-            match self.step(template, id, &given)? {
+            let next = self.step(template, id, &given)?;
+            self.positions.here = None;
+            match next {
                 Next::Onward => {}
                 Next::To(target)
                     if let Some(label) = labels.iter().position(|&own| own == target) =>
@@ -357,7 +378,7 @@ impl<'a, 'r> Run<'a, '_, 'r> {
                 .map(Into::into)
                 .ok_or(gap)
         })?;
-        let (results, transfers) = self.call(instruction, &function, &inputs)?;
+        let (results, transfers) = self.call(instruction, &function, &inputs, arguments)?;
         for (&output, &value) in arguments[..instruction.outputs].iter().zip(&results) {
             if let Argument::Register(register) = output {
                 self.write(register, value);
@@ -374,6 +395,7 @@ impl<'a, 'r> Run<'a, '_, 'r> {
 
     fn step(&mut self, template: &Template, id: InstId, arguments: &[Argument]) -> Lowered<Next> {
         let instruction = self.site.library.model.instruction(id);
+        self.check_homes(instruction, arguments)?;
         if let Some(pseudo) = self.pseudo(id).filter(|_| self.site.library.instruction(id).is_err())
         {
             return self.first_of(pseudo, arguments);

@@ -314,7 +314,7 @@ fn extension<'r>(run: &mut Run<'_, '_, 'r>, own: &Instruction<'r>) -> Lowered<()
         .map(|&input| run.value(input))
         .collect::<Lowered<Vec<_>>>()?;
     let plain = Instruction { upper_bits: UpperBits::Undefined, ..own.clone() };
-    let results = run.call(&plain, &*run.site.library.instruction(own.id)?, &inputs)?.0;
+    let results = run.call(&plain, &*run.site.library.instruction(own.id)?, &inputs, &[])?.0;
     let value = run.result(own, &results, 0)?;
     let ty = run.program.ty(value);
     let stated = extended(&mut run.program, own.upper_bits, value, ty).ok_or_else(Gap::reported)?;

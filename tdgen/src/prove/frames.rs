@@ -134,7 +134,8 @@ impl<'r> Prover<'_, '_, 'r> {
         for step in template.steps {
             let TemplateStep::Inst(id, operands) = *step else { continue };
             let instruction = model.instruction(id);
-            has_meanings &= self.libraries.iter().any(|library| library.instruction(id).is_ok());
+            let mut libraries = self.libraries.iter().filter(|it| it.allows(instruction.condition));
+            has_meanings &= libraries.any(|library| library.instruction(id).is_ok());
             for (operand, given) in instruction.operands.iter().zip(operands) {
                 widest = widest.max(match (operand.kind, *given) {
                     (OperandKind::Register { class, .. }, TemplateOperand::Argument(at))

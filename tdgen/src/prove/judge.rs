@@ -6,7 +6,7 @@ use super::difference::Difference;
 use super::remembered::{Remembered, Standing};
 use super::trial::{Choice, Setting, Trial};
 use crate::meaning::{Domain, Samples};
-use crate::solver::{Answer, Effort, Formula, Graph};
+use crate::solver::{Answer, Effort, Formula, Graph, Products};
 use isel_tables::Ty;
 use isel_tables::meaning::{Bits, Word};
 
@@ -15,8 +15,11 @@ const FIRST_TRIALS: usize = 24;
 const AIMED_TRIALS: usize = 3000;
 
 /// Most claims hold whatever products and quotients are. Those that do not are seldom in reach.
-const EFFORTS: [Effort; 2] =
-    [Effort { is_exact: false, work: 100_000_000 }, Effort { is_exact: true, work: 20_000_000 }];
+const EFFORTS: [Effort; 3] = [
+    Effort { products: Products::Unknown, work: 100_000_000 },
+    Effort { products: Products::Exact, work: 20_000_000 },
+    Effort { products: Products::ByHalves, work: 100_000_000 },
+];
 
 /// The simplifier recurses through terms, so longer claims are only sampled.
 const MAX_STEPS: usize = 1500;
@@ -90,8 +93,9 @@ impl Judge<'_> {
 
     fn solve(&mut self, setting: Setting<'_>, formula: &Formula) -> Result<Verdict, Difference> {
         self.sample(setting, FIRST_TRIALS)?;
-        for effort in
-            EFFORTS.into_iter().filter(|effort| !effort.is_exact || formula.has_products())
+        for effort in EFFORTS
+            .into_iter()
+            .filter(|effort| effort.products == Products::Unknown || formula.has_products())
         {
             if is_proof(setting, formula.solve(effort))? {
                 return Ok(Verdict::Holds(Standing::Proved));

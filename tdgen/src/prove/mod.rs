@@ -12,10 +12,12 @@ mod encodings;
 mod expand;
 mod forms;
 mod frames;
+mod homes;
 mod instances;
 mod judge;
 mod loops;
 mod memory;
+mod positions;
 mod pseudos;
 mod remembered;
 mod report;
@@ -24,6 +26,7 @@ mod run;
 mod selection;
 mod sharing;
 mod source;
+mod state;
 mod trial;
 
 pub(crate) use judge::SmtSolver;
@@ -35,7 +38,7 @@ use crate::model::Model;
 use claim::Claim;
 use difference::Difference;
 use isel_tables::meaning::Action;
-use isel_tables::{ConditionId, FrameTables, InstId, Tables, Ty};
+use isel_tables::{ConditionId, FrameTables, InstId, Tables};
 use judge::{Judge, Verdict};
 use loops::Reservation;
 use remembered::Standing;
@@ -215,14 +218,15 @@ impl<'a, 'm, 'r> Prover<'a, 'm, 'r> {
         match run.cut {
             Some(Cut::Dropped) => return Ok(None),
             Some(Cut::Unfinished) => {
-                run.claim.demands.push((run.program.constant(Ty::I1, 0), String::new()));
+                run.forbid(String::new());
                 (run.doubt, built) =
                     (Some("it may loop for longer than was followed".into()), Ok(()));
             }
             None => {}
         }
+        built = built.and_then(|()| run.compare_hidden());
         let (library, doubt, is_tolerant) =
-            (run.site.library, run.doubt.take(), run.tolerates_undefined);
+            (run.site.library, run.doubt.take().or(run.positions.doubt()), run.tolerates_undefined);
         let claim = match built.and_then(|()| run.finish()) {
             Ok(claim) => claim,
             Err(Gap::Trusted(why)) => return Ok(Some(Status::Trusted(why))),
@@ -277,7 +281,7 @@ fn unknown_part(library: &Library<'_, '_>, claim: &Claim) -> Option<Status> {
                 Status::Trusted(format!("`{def}` is the linker's to work out"))
             }
             Some(def) => Status::Unchecked(format!("`{def}` has no meaning")),
-            None => Status::Unchecked("half of an atomic loop means nothing alone".into()),
+            None => Status::Unchecked("it uses a node that is only for `Semantics`".into()),
         })
     };
     claim.steps.iter().filter_map(|step| of_step(step.action)).min()

@@ -36,6 +36,7 @@ pub(super) fn claim<'r>(
     scope.restrict_operands(&mut run.program, &rule.source);
     (run.claim, scope.is_source) = (std::mem::take(&mut scope.claim), false);
     scope.registers.iter().for_each(|&(id, value)| run.preset(run.location(id), value));
+    run.settle_source()?;
     run.start_result();
 
     let own = library.model.instruction_of(rule.def);

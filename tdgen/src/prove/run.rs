@@ -1,10 +1,14 @@
 //! Builds a claim by running instructions on registers whose contents are steps of a program.
 
 use super::claim::Claim;
+use super::expand::Argument;
+use super::homes::Home;
 use super::loops::Reservation;
+use super::positions::Positions;
+use super::state::{Change, Hidden};
 use crate::meaning::{
-    Domain, Function, Gap, LOAD_LINKED, Library, Lowered, Program, STORE_CONDITIONAL, StepId, fits,
-    widest, writes_memory,
+    Domain, Function, Gap, LOAD_LINKED, Library, Lowered, OVERWRITE, Program, STACK_POP,
+    STACK_PUSH, STORE_CONDITIONAL, StepId, fits, widest, writes_memory,
 };
 use crate::model::Instruction;
 use isel_tables::meaning::Action;
@@ -94,6 +98,10 @@ pub(super) struct Run<'a, 'm, 'r> {
     initial: Vec<(Location, StepId)>,
     /// `None` where an instruction does not say what it leaves.
     pub written: Vec<(Location, Option<StepId>)>,
+    pub hidden: Hidden,
+    pub positions: Positions,
+    /// Those of the template that is running.
+    pub homes: Vec<Home>,
 }
 
 impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
@@ -112,6 +120,9 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
             chosen,
             initial,
             written,
+            hidden: Hidden::default(),
+            positions: Positions::default(),
+            homes: Vec::new(),
         }
     }
 
@@ -128,6 +139,7 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
     pub fn start_result(&mut self) {
         self.claim.split = self.program.steps.len();
         self.program.separate_effects();
+        self.rewind_hidden();
         self.written.clear();
     }
 
@@ -203,6 +215,12 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
         Ok(self.program.node(Op::SRL, Ty::I128, &[whole, amount]))
     }
 
+    /// The locations that have been given anything.
+    pub fn given(&self) -> impl Iterator<Item = Location> {
+        let written = self.written.iter().map(|&(location, _)| location);
+        self.initial.iter().map(|&(location, _)| location).chain(written)
+    }
+
     /// What it holds, if it has been given anything.
     pub fn held(&self, location: Location) -> Option<Option<StepId>> {
         let initial = || {
@@ -229,13 +247,25 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
                     if let Some(value) = def.get("ConstantValue")? {
                         return Ok(self.program.constant(Ty::I128, value));
                     }
+                    if let Some(address) = self.counter(*def)? {
+                        return Ok(address);
+                    }
                 }
                 if let Some(Some(value)) = self.held(location) {
                     return Ok(value);
                 }
-                let typed = views().map(|(id, _)| (id, widest(&model.register_types(id))));
-                let (id, ty) =
-                    typed.max_by_key(|(_, ty)| ty.map(Ty::bits)).ok_or_else(Gap::reported)?;
+                let state = &self.site.library.state;
+                if self.held(location).is_none() {
+                    if let Some(depth) = state.depth_of(unit) {
+                        return self.entry(depth);
+                    }
+                    let mut resting = state.resting.iter();
+                    if let Some(&(_, value)) = resting.find(|it| model.register(it.0).unit == unit)
+                    {
+                        return Ok(self.program.constant(Ty::I128, value));
+                    }
+                }
+                let (id, ty) = self.widest_view(unit).ok_or_else(Gap::reported)?;
                 (
                     model.register(id).name.into(),
                     self.may_hold_anything(id).then(|| ty.unwrap_or(Ty::I64)),
@@ -253,6 +283,14 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
         }
     }
 
+    /// The register that is most of a unit, and its type.
+    pub fn widest_view(&self, unit: u8) -> Option<(RegId, Option<Ty>)> {
+        let model = self.site.library.model;
+        let views = (0..).map(RegId).zip(&model.registers).filter(|(_, (_, own))| own.unit == unit);
+        let typed = views.map(|(id, _)| (id, widest(&model.register_types(id))));
+        typed.max_by_key(|(_, ty)| ty.map(Ty::bits))
+    }
+
     /// A reserved register, such as the program counter, may hold something that a template counts on.
     fn may_hold_anything(&mut self, id: RegId) -> bool {
         let (model, frame) = (self.site.library.model, self.site.frame);
@@ -268,13 +306,15 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
     }
 
     /// Runs a meaning on the instruction's inputs, and sets its `Defs`. It gives the outputs, then
-    /// the `Defs`, and leaves transfers of control to the caller.
+    /// the `Defs`, and leaves transfers of control to the caller. A template gives its `arguments` too.
     pub fn call(
         &mut self,
         instruction: &Instruction<'r>,
         function: &Function,
         inputs: &[StepId],
+        arguments: &[Argument],
     ) -> Lowered<(Vec<Option<StepId>>, Vec<Transfer>)> {
+        let mut changes = Vec::new();
         let (mut copies, mut transfers) = (Vec::<StepId>::new(), Vec::new());
         for step in &function.steps {
             let operands: Vec<_> =
@@ -300,9 +340,32 @@ impl<'a, 'm, 'r> Run<'a, 'm, 'r> {
                 }
                 LOAD_LINKED => self.load_linked(step.ty, operands[0]),
                 STORE_CONDITIONAL => self.store_conditional(step.ty, operands[0], operands[1]),
+                STACK_PUSH => {
+                    changes.push(self.pushing(&operands));
+                    0
+                }
+                STACK_POP => {
+                    let above = changes.iter().filter(|it| matches!(it, Change::Pop)).count();
+                    changes.push(Change::Pop);
+                    let entry = self.entry(above)?;
+                    self.program.view(entry, step.ty)
+                }
+                OVERWRITE => {
+                    let register = match function.steps[usize::from(step.operands[0])].action {
+                        Action::Register(id) => Some(Argument::Register(self.location(id))),
+                        Action::Input(index) => arguments.get(usize::from(index)).copied(),
+                        _ => None,
+                    };
+                    let Some(Argument::Register((location, 0))) = register else {
+                        return Err(Gap::Unknown("`overwrite` is not given a register".into()));
+                    };
+                    changes.push(Change::Overwrite(location, operands[1]));
+                    0
+                }
                 action => self.program.add(action, step.ty, &operands),
             });
         }
+        changes.into_iter().try_for_each(|change| self.change(change))?;
         let mut results: Vec<_> = function
             .results
             .iter()

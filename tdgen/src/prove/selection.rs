@@ -161,7 +161,7 @@ impl<'r> Selection<'_, '_, '_, 'r> {
                 self.run.expand(pseudo, &arguments, self.sharing.unwrap_or(&Sharing::default()))?
             }
             None => {
-                let (results, transfers) = self.run.call(instruction, &*function?, &inputs)?;
+                let (results, transfers) = self.run.call(instruction, &*function?, &inputs, &[])?;
                 self.run.transfer(transfers);
                 results
             }

@@ -2,6 +2,7 @@
 //!
 //! An input may be in the register of an output that is no early clobber, or in one of the `Defs`.
 
+use super::homes::is_transformed;
 use crate::model::{Instruction, Model};
 use isel_tables::{InstFlags, OperandKind, Pseudo, Template, TemplateOperand, TemplateStep, Units};
 
@@ -54,6 +55,17 @@ impl Sharing {
                     && may_share(model, instruction, pair)
                     && !pairs.contains(&pair)
                 {
+                    pairs.push(pair);
+                }
+            }
+        }
+        // Registers that are reached by their numbers are no operands of any step.
+        let is_reached =
+            |&index: &usize| pseudo.templates.iter().any(|it| is_transformed(it, index));
+        for output in (0..instruction.outputs).filter(is_reached) {
+            let inputs = (instruction.outputs..instruction.operands.len()).filter(is_reached);
+            for pair in inputs.map(|input| (Place::Operand(output), Place::Operand(input))) {
+                if may_share(model, instruction, pair) && !pairs.contains(&pair) {
                     pairs.push(pair);
                 }
             }

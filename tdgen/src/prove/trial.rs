@@ -188,9 +188,9 @@ impl<'a, B: Bits> Trial<'a, B> {
         operands.fold(branches, |any, (&old, &new)| any | self.conflict(old, new))
     }
 
-    fn scratch(&self) -> Option<(B, u32)> {
-        let (address, bytes) = self.setting.claim.scratch?;
-        Some((self.values[usize::from(address)].bits, bytes))
+    fn scratch(&self) -> Vec<(B, u32)> {
+        let all = self.setting.claim.scratch.iter().chain(&self.setting.claim.homes);
+        all.map(|&(address, bytes)| (self.values[usize::from(address)].bits, bytes)).collect()
     }
 
     /// Whether the result touches what the source does not, which might not be mapped, or writes
@@ -203,7 +203,8 @@ impl<'a, B: Bits> Trial<'a, B> {
         let written: Vec<_> = self.expected.stores.iter().map(Access::extent).collect();
         let touched: Vec<_> =
             self.expected.loads.iter().map(Access::extent).chain(written.clone()).collect();
-        if let Some((start, bytes)) = self.scratch() {
+        let scratch = self.scratch();
+        for &(start, bytes) in &scratch {
             for &(address, size) in &touched {
                 self.assume(
                     !(within(address, 0, (start, bytes)) | within(start, 0, (address, size))),
@@ -216,9 +217,8 @@ impl<'a, B: Bits> Trial<'a, B> {
             let is_allowed = |offset| {
                 allowed
                     .iter()
-                    .copied()
-                    .chain(self.scratch())
-                    .fold(no, |any, own| any | within(address, offset, own))
+                    .chain(&scratch)
+                    .fold(no, |any, &own| any | within(address, offset, own))
             };
             let is_word = || {
                 let is_aligned =
@@ -235,13 +235,13 @@ impl<'a, B: Bits> Trial<'a, B> {
     }
 
     fn memory_differs(&mut self) -> B {
-        let mut differs = self.applies.truth(false);
+        let (no, scratch) = (self.applies.truth(false), self.scratch());
+        let mut differs = no;
         for Access { address, ty, .. } in [&self.expected.stores[..], &self.effects.stores].concat()
         {
             let before = self.at_first(address, ty, false);
             let [old, new] = [&self.expected, &self.effects].map(|side| read(before, &side.stores));
-            let is_scratch =
-                self.scratch().map_or(differs.truth(false), |own| within(address, 0, own));
+            let is_scratch = scratch.iter().fold(no, |any, &own| any | within(address, 0, own));
             differs = differs | !is_scratch & self.conflict(old, new);
         }
         differs

@@ -1,7 +1,7 @@
 //! Turns a formula into a circuit. A bit vector is its wires, the lowest first.
 
 use super::circuit::{Circuit, HIGH, LOW, Wire};
-use super::formula::{Answer, Formula, is_product};
+use super::formula::{Answer, Formula, Products, is_product};
 use super::simplify::commutes;
 use super::term::{Edge, Kind, Node};
 use isel_tables::meaning::Primitive;
@@ -19,15 +19,18 @@ pub(super) struct Blaster {
     /// Each use of an unknown function: its operands and its value.
     calls: Vec<(Kind, Vec<Wires>, Wires)>,
     goal: Wire,
+    widest_product: usize,
 }
 
 impl Blaster {
     /// `None` if it is too large.
-    pub fn of(formula: &Formula, is_exact: bool) -> Option<Self> {
+    pub fn of(formula: &Formula, products: Products) -> Option<Self> {
         let (values, variables, calls) = Default::default();
-        let mut new = Self { circuit: Circuit::new(), values, variables, calls, goal: HIGH };
+        let widths = formula.nodes.iter().filter(|it| is_product(it.kind)).map(|it| it.width);
+        let (circuit, widest_product) = (Circuit::new(), widths.max().unwrap_or(0) as usize);
+        let mut new = Self { circuit, values, variables, calls, goal: HIGH, widest_product };
         for node in &formula.nodes {
-            let value = new.node(node, is_exact);
+            let value = new.node(node, products);
             new.values.push(value);
             if new.circuit.size() > MAX_GATES {
                 return None;
@@ -58,13 +61,20 @@ impl Blaster {
         }
     }
 
-    fn node(&mut self, node: &Node, is_exact: bool) -> Wires {
+    fn node(&mut self, node: &Node, products: Products) -> Wires {
         let operands: Vec<_> = node.operands.iter().map(|&edge| self.wires(edge)).collect();
         let width = node.width as usize;
         let [a, b, c] = [0, 1, 2].map(|index| operands.get(index).map_or(&[][..], |wires| wires));
+        let by_halves = products == Products::ByHalves;
         match node.kind {
             Kind::Rounded(_) => self.unknown(node.kind, width, operands),
-            kind if is_product(kind) && !is_exact => self.unknown(kind, width, operands),
+            Kind::Product if by_halves => self.whole_product(a, b)[..width].to_vec(),
+            Kind::Primitive(Primitive::HighProduct) if by_halves => {
+                self.whole_product(a, b).split_off(width)
+            }
+            kind if is_product(kind) && products != Products::Exact => {
+                self.unknown(kind, width, operands)
+            }
             Kind::Variable(_) => {
                 let wires = self.inputs(width);
                 self.variables.push(wires.clone());
@@ -135,7 +145,10 @@ impl Blaster {
         }
         let is_quotient = kind == Kind::Primitive(Primitive::Quotient);
         let mut earlier = self.calls.clone();
-        earlier.retain(|call| call.0 == kind && (call.2.len() == width || is_quotient));
+        let has_shape = |call: &(_, Vec<Wires>, Wires)| {
+            (call.1[0].len(), call.2.len()) == (operands[0].len(), width)
+        };
+        earlier.retain(|call| call.0 == kind && (has_shape(call) || is_quotient));
         if let Some((.., value)) = earlier.iter().find(|call| orders.contains(&call.1)) {
             return value.clone();
         }
@@ -209,6 +222,31 @@ impl Blaster {
         for (shift, &bit) in b.iter().enumerate() {
             let row = self.each(&a, &vec![bit; width - shift], Circuit::and);
             let high = self.add(&sum[shift..], &row, LOW).0;
+            sum[shift..].copy_from_slice(&high);
+        }
+        sum
+    }
+
+    /// Twice as wide as its operands. Only the widest are taken apart, so that the products of
+    /// their halves are those that the formula has.
+    fn whole_product(&mut self, a: &[Wire], b: &[Wire]) -> Wires {
+        let (width, half) = (a.len(), a.len() / 2);
+        let mut sum = vec![LOW; 2 * width];
+        if [a, b].iter().any(|wires| wires.iter().all(|&wire| wire == LOW)) {
+            return sum;
+        }
+        if width < self.widest_product || width % 2 == 1 {
+            let whole = self.unknown(Kind::Product, 2 * width, vec![a.to_vec(), b.to_vec()]);
+            // It is at most the square of all ones.
+            let greatest = [constant(1, width), constant(u128::MAX - 1, width)].concat();
+            let is_bounded = self.add(&greatest, &inverted(&whole), HIGH).1;
+            self.assume(HIGH, is_bounded);
+            return whole;
+        }
+        for (from_a, from_b) in [(0, 0), (half, 0), (0, half), (half, half)] {
+            let part = self.whole_product(&a[from_a..][..half], &b[from_b..][..half]);
+            let shift = from_a + from_b;
+            let high = self.add(&sum[shift..], &padded(&part, 2 * width - shift, LOW), LOW).0;
             sum[shift..].copy_from_slice(&high);
         }
         sum

@@ -23,11 +23,18 @@ pub enum Answer {
     Unknown,
 }
 
+/// What becomes of products and quotients. The rounding of floats is always an unknown function.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Products {
+    Unknown,
+    /// A product is a sum of the products of halves, and those are unknown.
+    ByHalves,
+    Exact,
+}
+
 #[derive(Clone, Copy)]
 pub struct Effort {
-    /// Products and quotients become circuits. If not, they are unknown functions, as the rounding
-    /// of floats always is.
-    pub is_exact: bool,
+    pub products: Products,
     /// A bound on the solver's conflicts times the circuit's gates.
     pub work: u64,
 }
@@ -74,13 +81,13 @@ impl Formula {
         hasher.finish()
     }
 
-    /// Whether [`Effort::is_exact`] makes a difference.
+    /// Whether [`Effort::products`] makes a difference.
     pub fn has_products(&self) -> bool {
         self.nodes.iter().any(|node| is_product(node.kind))
     }
 
     pub fn solve(&self, effort: Effort) -> Answer {
-        let Some(blaster) = Blaster::of(self, effort.is_exact) else { return Answer::Unknown };
+        let Some(blaster) = Blaster::of(self, effort.products) else { return Answer::Unknown };
         match blaster.solve(effort.work) {
             Answer::Model(values) => self.model(values),
             other => other,

@@ -12,5 +12,5 @@ mod term;
 #[cfg(test)]
 mod tests;
 
-pub use formula::{Answer, Effort, Formula};
+pub use formula::{Answer, Effort, Formula, Products};
 pub use term::{Graph, Term};

@@ -128,9 +128,10 @@ fn float(ty: Ty, bits: &str) -> String {
     }
 }
 
-/// What is known of the bits called `name`. SMT-LIB has no operation for `frem`.
+/// What is known of the bits called `name`. SMT-LIB has no operation for `frem`, and none that
+/// rounds to fewer bits than its operands have.
 fn rounded(
-    Rounding { op, ty, source }: Rounding,
+    Rounding { op, ty, source, precision }: Rounding,
     name: &str,
     operands: &[String],
 ) -> Option<String> {
@@ -138,6 +139,7 @@ fn rounded(
         |operand: &String| if source.is_int() { operand.clone() } else { float(source, operand) };
     let operands = operands.iter().map(read).collect::<Vec<_>>().join(" ");
     let (function, mode) = match op {
+        _ if precision != 0 => return None,
         Op::FP_TO_SINT | Op::FP_TO_UINT => {
             let function = if op == Op::FP_TO_SINT { "fp.to_sbv" } else { "fp.to_ubv" };
             return Some(format!("(= {name} ((_ {function} {}) RTZ {operands}))", ty.bits()));

@@ -1,13 +1,13 @@
 //! The simplifier, the circuits and the SMT text must agree with plain numbers.
 
-use super::{Answer, Effort, Formula, Graph, Term};
+use super::{Answer, Effort, Formula, Graph, Products, Term};
 use fastrand::Rng;
 use isel_tables::meaning::{Bits, Primitive, Rounding, Value, Word, computed};
 use isel_tables::{Binary, Expr, ExprId, Fact, Op, Ty, Unary, evaluate};
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-const EXACT: Effort = Effort { is_exact: true, work: u64::MAX };
+const EXACT: Effort = Effort { products: Products::Exact, work: u64::MAX };
 
 fn number(random: &mut Rng) -> u128 {
     match random.u8(..6) {
@@ -111,8 +111,10 @@ fn unknown_functions_rule_out_no_true_value() {
         let (graph, mut random) = (Graph::default(), Rng::with_seed(!seed));
         let (terms, pins, words) = pinned(&graph, &mut random, 1 + seed as u32 % 4);
         let is_right = random_program(seed, terms).is(random_program(seed, words).value);
-        let answer = Formula::new(pins & is_right).solve(Effort { is_exact: false, ..EXACT });
-        assert!(matches!(answer, Answer::Model(_)), "case {seed}");
+        for products in [Products::Unknown, Products::ByHalves] {
+            let answer = Formula::new(pins & is_right).solve(Effort { products, ..EXACT });
+            assert!(matches!(answer, Answer::Model(_)), "case {seed}");
+        }
     }
 }
 
@@ -176,7 +178,10 @@ fn a_search_stops_when_its_work_runs_out() {
     let graph = Graph::default();
     let [a, b, c] = [0, 1, 2].map(|number| graph.variable(number, 32));
     let formula = Formula::new(!(a * (b + c)).equals(a * b + a * c));
-    assert_eq!(formula.solve(Effort { is_exact: true, work: 1_000_000 }), Answer::Unknown);
+    assert_eq!(
+        formula.solve(Effort { products: Products::Exact, work: 1_000_000 }),
+        Answer::Unknown
+    );
 }
 
 fn ask_z3(formula: &Formula) -> Answer {
@@ -203,10 +208,16 @@ fn scripts_agree_with_numbers() {
         for (op, count, to) in alike.map(|(op, count)| (op, count, ty)).chain(conversions) {
             let eighths = |()| {
                 let double = Word::new(64, (f64::from(random.i8(..) | 1) / 8.0).to_bits().into());
-                Word::rounded(Rounding { op: Op::FPROUND, ty, source: Ty::F64 }, &[double])
+                Word::rounded(
+                    Rounding { op: Op::FPROUND, ty, source: Ty::F64, precision: 0 },
+                    &[double],
+                )
             };
-            let (graph, words, rounding) =
-                (Graph::default(), [(); 3].map(eighths), Rounding { op, ty: to, source: ty });
+            let (graph, words, rounding) = (
+                Graph::default(),
+                [(); 3].map(eighths),
+                Rounding { op, ty: to, source: ty, precision: 0 },
+            );
             let terms = [0, 1, 2].map(|number| graph.variable(number, ty.bits()));
             let pins =
                 (0..3).fold(graph.constant(1, 1), |all, at| all & terms[at].is(words[at].value));

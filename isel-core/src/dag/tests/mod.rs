@@ -6,7 +6,7 @@ use fastrand::Rng;
 use isel_mc::Subtarget;
 use isel_tables::meaning::{Bits, Primitive, integers};
 use isel_tables::{Cond, Op, Ty};
-use tdgen::solver::{Answer, Effort, Formula, Graph, Term};
+use tdgen::solver::{Answer, Effort, Formula, Graph, Products, Term};
 
 struct NoLibrary;
 
@@ -128,7 +128,7 @@ impl<'g> Case<'_, 'g> {
         let is_wrong =
             found.fails | !found.bits.equals(expected.bits) | self.belies(made, found.bits);
         let formula = Formula::new(self.assumed & !expected.fails & is_wrong);
-        let answer = formula.solve(Effort { is_exact: true, work: u64::MAX });
+        let answer = formula.solve(Effort { products: Products::Exact, work: u64::MAX });
         assert_eq!(
             answer,
             Answer::Impossible,

@@ -63,7 +63,7 @@ pub(super) fn evaluate<B: Bits>(
     operands: &[B],
     noise: B,
 ) -> Option<Value<B>> {
-    let Rounding { op, ty, source } = rounding;
+    let Rounding { op, ty, source, .. } = rounding;
     let format = Format::of(if source.is_float() { source } else { ty })?;
     let any_nan =
         || operands.iter().fold(noise.truth(false), |any, &each| any | format.is_nan(each));

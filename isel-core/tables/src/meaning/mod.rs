@@ -32,7 +32,8 @@ pub enum Action {
     View,
     /// An expression of the operand's `Imm`, `Bits`, `KnownZero` and `SignBits`.
     Computed(ExprId),
-    /// A generic node and its detail. An access always has its memory type there.
+    /// A generic node and its detail. An access always has its memory type there, and float
+    /// arithmetic its [`Rounding::precision`].
     Node(Op, u32),
     /// Nothing is said of inputs for which the operand is zero.
     Assume,

@@ -95,7 +95,9 @@ impl Node {
             if let Some(signed) = with_sign(op, operands) {
                 return Some((sized(signed, ty.bits()), traps));
             }
-            floats::evaluate(Rounding { op, ty, source }, detail, bits, noise)?
+            let is_arithmetic = matches!(op, Op::FADD | Op::FSUB | Op::FMUL | Op::FDIV | Op::FSQRT);
+            let precision = if is_arithmetic { detail } else { 0 };
+            floats::evaluate(Rounding { op, ty, source, precision }, detail, bits, noise)?
         } else {
             let value = Value::defined(integers::evaluate(op, ty.bits(), detail, bits)?);
             match op {

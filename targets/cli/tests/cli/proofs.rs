@@ -59,6 +59,68 @@ fn coverage_lists_what_is_not_proved() {
     }
 }
 
+/// A shipped description, with one change to one of its files.
+fn changed(path: &str, old: &str, new: &str) -> Folder {
+    let text = fs::read_to_string(repository().join("targets").join(path)).unwrap();
+    assert!(text.contains(old), "{path} lacks {old}");
+    let (folder, name) = path.split_once('/').unwrap();
+    let root = repository().join(format!("targets/{folder}/{}.td", folder.to_uppercase()));
+    Folder::with(&[(name, &text.replace(old, new)), ("a.td", &fs::read_to_string(root).unwrap())])
+}
+
+#[test]
+fn steps_must_keep_the_register_stack_and_the_control_word() {
+    for (old, new, words) in [
+        ("(UCOM_FIPr ST1), (ST_FPrr ST0)", "(UCOM_FIPr ST1)", "the register stack 1 deep, not 0"),
+        ("(SQRT_F), ", "(XCH_F ST1), (SQRT_F), ", "uses an empty entry"),
+        ("[(XCH_F ST1)]", "[(XCH_F ST0)]", "`FPUSH32_ST1` do not"),
+        ("(FPUSH80 $a), (FPUSH80 $b), (op", "(FPUSH80 $b), (FPUSH80 $a), (op", "`SUB_F80` do not"),
+        (" # [(FLDCW16m saved)]", "", "leaves `FPCW` changed"),
+        ("0xc00", "0x400", "`CVT_F80_I32` do not"),
+    ] {
+        assert_has(&changed("x86/X86X87.td", old, new).messages(1, "tdgen check a.td"), words);
+    }
+    let shallow = changed("x86/X86Registers.td", "RegisterStack<f80, 8", "RegisterStack<f80, 1");
+    assert_has(&shallow.messages(1, "tdgen check a.td"), "overflows the register stack");
+}
+
+#[test]
+fn steps_must_keep_to_the_homes_of_their_registers() {
+    for (old, new, words) in [
+        ("16 * Imm + ", "8 * Imm + ", "misses the `ScratchOffset`"),
+        ("ScratchBytes = 128", "ScratchBytes = 112", "`FP6`, which is beyond"),
+        ("(MOV16mi Scratch<8>", "(MOV16mi Scratch<16>", "beyond the free scratch"),
+        ("(OR8mi sign", "(OR8mi from", "changes the input `$src`"),
+        ("(XOR8mi sign, -128)", "(XOR8mi sign, 64)", "`NEG_RFP32` do not"),
+        // The result is rounded twice.
+        ("!eq(t.Size, 64), WithControl", "false, WithControl", "_RFP64` do not"),
+    ] {
+        assert_has(&changed("x86/X86X87Only.td", old, new).messages(1, "tdgen check a.td"), words);
+    }
+}
+
+#[test]
+fn a_distance_from_a_label_must_be_right_at_any_address() {
+    // The upper half is wrong only where the lower one carries.
+    let old = "(upper16_relative (sub (sub $symbol, $here), 8))";
+    let wrong = changed("arm/ARMSymbols.td", old, &old.replace(" 8)", " 16)"));
+    assert_has(&wrong.messages(1, "tdgen check a.td"), "the label = ");
+}
+
+#[test]
+fn a_node_that_only_special_patterns_take_gets_a_warning() {
+    let folder =
+        changed("arm/ARMArithmetic.td", "defm ADC : Binaries<0b0101, ARMadc, [CPSR]>;", "");
+    assert_has(&folder.messages(0, "tdgen coverage a.td"), "makes `ARMadc` of any operands");
+}
+
+#[test]
+fn a_convention_that_would_call_itself_is_refused() {
+    let folder = changed("riscv/RISCVCalls.td", "ToType<f32>", "ToType<f80>");
+    folder.write("a.ll", "define half @f(half %a) { ret half %a }");
+    assert_has(&folder.messages(1, "isel --td a.td a.ll"), "a float that no register holds");
+}
+
 #[test]
 fn prove_says_when_there_is_no_solver() {
     let output = Folder::with(&[]).command("tdgen prove Dsp.td").env("PATH", "").output().unwrap();
