@@ -3,7 +3,8 @@
 // $dst = $dst op $src, with a register, memory or an immediate. `reads` are further operands.
 multiclass Binary<string name, SDNode op, bit commutes, list<Register> reads = []> {
   defvar rest = !dag(op, reads, ?);
-  defvar flags = !if(!eq(op, add), X86add_flags, null_frag);
+  defvar flags = !cond(!eq(op, add) : X86add_flags, !eq(op, X86adc) : X86adc_flags,
+                       !eq(op, X86sbb) : X86sbb_flags, true : null_frag);
   foreach w = all_widths in let Uses = reads, Defs = [EFLAGS], Flags = flags in {
     defvar operands = ["$dst", "$src"];
     let isCommutable = commutes in

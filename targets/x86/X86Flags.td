@@ -49,6 +49,13 @@ class WithCarry<SDNode op>
 def X86adc : WithCarry<add>;
 def X86sbb : WithCarry<sub>;
 
+// The carry that those leave, without one coming in and with one.
+class CarryOut<dag without, dag with>
+    : SDNode<NAME, SDTypeProfile<1, 3, [SDTCisVT<0, i32>, SDTCisInt<1>, SDTCisSameAs<2, 1>, SDTCisVT<3, i32>]>>,
+      Means<(ops $a, $b, $flags), [Sets<[CF], [(select (CF.Get $flags), with, without)]>.Value]>;
+def X86adc_flags : CarryOut<(setugt $a, (not $b)), (setuge $a, (not $b))>;
+def X86sbb_flags : CarryOut<(setult $a, $b), (setule $a, $b)>;
+
 //===--- Conditions ------------------------------------------------------------------------===//
 
 def SDTSetFromFlags : SDTypeProfile<1, 1, [SDTCisVT<0, i8>, SDTCisVT<1, i32>]>;

@@ -27,7 +27,7 @@ pub struct Machine<'r> {
     /// The units that the allocator may use.
     pub allocatable: Units,
     variants: Vec<usize>,
-    target: Target,
+    pub target: Target,
     pub options: &'r Options,
 }
 

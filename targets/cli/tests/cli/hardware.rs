@@ -58,6 +58,24 @@ fn riscv64() {
     passes("RISCV.td -mattr=+zba", "riscv64-linux-gnu-gcc -march=rv64imafd_zba", qemu, 155);
 }
 
+#[test]
+#[ignore = "needs a cross compiler and qemu"]
+fn an_alias_with_swapped_operands_is_found() {
+    let folder = Folder::with(&[]);
+    for (name, text) in isel_riscv::TARGET.sources {
+        folder.write(
+            name,
+            text.replace("(SLT GPR:$rd, GPR:$b, GPR:$a)", "(SLT GPR:$rd, GPR:$a, GPR:$b)"),
+        );
+    }
+    let output = tdgen_test(&folder, "RISCV.td", "riscv64-linux-gnu-gcc -static", "qemu-riscv64");
+    let messages = String::from_utf8_lossy(&output.stderr);
+    assert!(
+        messages.contains("this alias has other bytes") && messages.contains("\"sgt\\t"),
+        "{messages}"
+    );
+}
+
 /// The messages for X86.td with one more instruction, `MINE`, on line 2.
 #[track_caller]
 fn mistake(bytes: &[u8], text: &str, fields: &str, flags: &str) -> String {

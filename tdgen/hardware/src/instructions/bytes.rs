@@ -37,8 +37,7 @@ impl Difference {
     }
 
     pub fn note(&self) -> String {
-        let [ours, theirs] = [&self.ours, &self.theirs]
-            .map(|it| Vec::from_iter(it.iter().map(|byte| format!("{byte:02x}"))).join(" "));
+        let [ours, theirs] = [&self.ours, &self.theirs].map(|it| hexadecimal(it));
         format!(
             "for `{}`:\nthe description gives {ours}\nthe assembler gives   {theirs}",
             self.text
@@ -48,6 +47,10 @@ impl Difference {
     pub fn error(&self, machine: &Machine<'_>, id: InstId) -> Diagnostic {
         error(machine, id, "has other bytes than the assembler gives its text", &self.note())
     }
+}
+
+pub fn hexadecimal(bytes: &[u8]) -> String {
+    Vec::from_iter(bytes.iter().map(|byte| format!("{byte:02x}"))).join(" ")
 }
 
 fn error(machine: &Machine<'_>, id: InstId, problem: &str, note: &str) -> Diagnostic {
@@ -186,7 +189,7 @@ fn places(machine: &Machine<'_>, all: &Samples) -> Vec<Option<Place>> {
 }
 
 /// What follows each separator.
-fn split<'a>(bytes: &'a [u8], separator: &[u8]) -> Vec<&'a [u8]> {
+pub fn split<'a>(bytes: &'a [u8], separator: &[u8]) -> Vec<&'a [u8]> {
     let starts = Vec::from_iter(memchr::memmem::find_iter(bytes, separator).chain([bytes.len()]));
     starts.windows(2).map(|pair| &bytes[pair[0] + separator.len()..pair[1]]).collect()
 }

@@ -1,6 +1,7 @@
 //! Tests of single instructions: their bytes against the assembler's, and what they do against
 //! their meanings.
 
+mod aliases;
 mod bytes;
 mod flags;
 mod forms;
@@ -93,6 +94,7 @@ pub fn checks<'r>(
         return Err(errors);
     }
     summary.count(agreeing, "instructions agree with the assembler");
+    aliases::compare(machine, platform, summary)?;
     Ok((checks, census))
 }
 
