@@ -1,15 +1,15 @@
 // The intrinsics for ciphers, hashes and checksums.
 
 let Predicates = [HasAES] in {
-  def AESENCrr : SseBinary<"Aesenc", "aesni.aesenc", v2i64>;
-  def AESENCLASTrr : SseBinary<"Aesenclast", "aesni.aesenclast", v2i64>;
-  def AESDECrr : SseBinary<"Aesdec", "aesni.aesdec", v2i64>;
-  def AESDECLASTrr : SseBinary<"Aesdeclast", "aesni.aesdeclast", v2i64>;
+  def AESENCrr : SseBinary<"Aesenc", "aesni.aesenc", v2i64, wide = "every">;
+  def AESENCLASTrr : SseBinary<"Aesenclast", "aesni.aesenclast", v2i64, wide = "every">;
+  def AESDECrr : SseBinary<"Aesdec", "aesni.aesdec", v2i64, wide = "every">;
+  def AESDECLASTrr : SseBinary<"Aesdeclast", "aesni.aesdeclast", v2i64, wide = "every">;
   def AESIMCrr : SseUnary<"Aesimc", "aesni.aesimc", v2i64>;
   def AESKEYGENASSISTrri : SseUnaryWithImmediate<"Aeskeygenassist", "aesni.aeskeygenassist", v2i64, imm8>;
 }
 
-def PCLMULQDQrri : SseBinaryWithImmediate<"Pclmulqdq", "pclmulqdq", v2i64>, Requires<[HasPCLMUL]>;
+def PCLMULQDQrri : SseBinaryWithImmediate<"Pclmulqdq", "pclmulqdq", v2i64, wide = "every">, Requires<[HasPCLMUL]>;
 
 let Predicates = [HasSHA] in {
   def SHA1MSG1rr : SseBinary<"Sha1msg1", "sha1msg1", v4i32>;

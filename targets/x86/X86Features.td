@@ -58,12 +58,14 @@ def : AssumedFeatures<["cmov", "cx8"]>;
 
 def : UnusedFeatures<["gfni", "kl", "widekl"], [FeatureSSE2]>;
 def : UnusedFeatures<["sse4a"], [FeatureSSE3]>;
-def : UnusedFeatures<["f16c", "fma", "fma4", "sm3", "vpclmulqdq", "xop"], [FeatureAVX]>;
+def : UnusedFeatures<["f16c", "fma", "fma4", "sm3", "xop"], [FeatureAVX]>;
+def : UnusedFeatures<["vpclmulqdq"], [FeatureAVX, FeaturePCLMUL]>;
+def : UnusedFeatures<["vaes"], [FeatureAVX2, FeatureAES]>;
 def : UnusedFeatures<[
   "avx10.1", "avx10.1-512", "avx10.2", "avx10.2-512", "avx512bf16", "avx512bitalg", "avx512bw",
   "avx512cd", "avx512dq", "avx512f", "avx512fp16", "avx512ifma", "avx512vbmi", "avx512vbmi2",
   "avx512vl", "avx512vnni", "avx512vp2intersect", "avx512vpopcntdq", "avxifma", "avxneconvert",
-  "avxvnni", "avxvnniint16", "avxvnniint8", "sha512", "sm4", "vaes"], [FeatureAVX2]>;
+  "avxvnni", "avxvnniint16", "avxvnniint8", "sha512", "sm4"], [FeatureAVX2]>;
 def : UnusedFeatures<[
   "32bit-mode", "64bit", "adx", "amx-avx512", "amx-bf16", "amx-complex", "amx-fp16", "amx-fp8",
   "amx-int8", "amx-movrs", "amx-tf32", "amx-tile", "ccmp", "cf", "cldemote", "clflushopt", "clwb",

@@ -1,9 +1,12 @@
 // The operations of SSE to SSE4.2 that clang and rustc cannot write in plain IR.
 
-// `wide` names AVX's form for 256 bits, if that does the same to each half.
+// `wide` names AVX's form for 256 bits, if that does the same to each half. With "every", the
+// forms for 256 and 512 bits have the width after the name.
 class X86Intrinsic<string name, ValueType result, list<ValueType> operands, string wide = "">
     : Intrinsic<[LLVMType<result>], !foreach(type, operands, LLVMType<type>), [IntrNoMem], "llvm.x86." # name> {
-  let TwiceAsLong = !if(!empty(wide), "", "llvm.x86." # wide);
+  let LongerForms = !cond(!empty(wide) : []<string>,
+                          !eq(wide, "every") : [LLVMName # ".256", LLVMName # ".512"],
+                          true : ["llvm.x86." # wide]);
 }
 
 // Each of these is an instruction that has no other use, and the intrinsic llvm.x86.`name`.
@@ -20,9 +23,10 @@ class SseUnaryWithImmediate<string form, string name, ValueType type, Immediate 
     : Named<form # "_xmm_xmmm128_imm8", (outs XMM:$dst), (ins XMM:$src, immediate:$imm), ["$dst", "$src", "$imm"],
             [(set XMM:$dst, (X86Intrinsic<name, type, [type, immediate.Type], wide> XMM:$src, immediate:$imm))]>;
 
-class SseBinaryWithImmediate<string form, string name, ValueType result, ValueType source = result>
+class SseBinaryWithImmediate<string form, string name, ValueType result, ValueType source = result,
+                             string wide = "">
     : Named<form # "_xmm_xmmm128_imm8", (outs XMM:$dst), (ins XMM:$lhs, XMM:$src, imm8:$imm), ["$dst", "$src", "$imm"],
-            [(set XMM:$dst, (X86Intrinsic<name, result, [source, source, i8]> XMM:$lhs, XMM:$src, imm8:$imm))]> {
+            [(set XMM:$dst, (X86Intrinsic<name, result, [source, source, i8], wide> XMM:$lhs, XMM:$src, imm8:$imm))]> {
   let Constraints = "$lhs = $dst";
 }
 

@@ -34,7 +34,7 @@ class Intrinsic<list<LLVMType> results, list<LLVMType> parameters = [],
   list<LLVMType> ParamTypes = parameters;
   list<IntrinsicProperty> IntrProperties = properties;
   string LLVMName = name;  // If it is not the one that follows from the record's.
-  // The name in IR of one that does this to each half of vectors twice as long. It is then done so.
-  string TwiceAsLong = "";
+  // The names in IR of those that do this to each part of vectors two, four... times as long.
+  list<string> LongerForms = [];
   string TargetPrefix = "";  // As in LLVM. It does nothing.
 }

@@ -340,30 +340,42 @@ impl Lowering<'_> {
         self.types.for_each_leaf(site.result, 0, &mut |leaf, _| types.push(self.ty(leaf)));
         let form =
             forms.iter().find(|form| self.b.target.holds(form.condition)).unwrap_or(&forms[0]);
-        if !form.is_halved {
-            return self.apply_form(form, &types, &site.values);
+        self.apply_in_parts(form, form.halvings, &types, &site.values)
+    }
+
+    fn apply_in_parts(
+        &mut self,
+        form: &IntrinsicForm,
+        halvings: u32,
+        types: &[Ty],
+        values: &[NodeId],
+    ) -> Option<Nodes> {
+        if halvings == 0 {
+            return self.apply_form(form, types, values);
         }
-        let is_twice =
-            |ty: Ty, half: &Ty| half.is_vector() && ty == half.with_lanes(2 * half.lanes());
-        let ([ty], [half]) = (&types[..], form.results) else { return None };
-        if !is_twice(*ty, half) || site.values.len() != form.parameters.len() {
+        let is_longer = |ty: Ty, part: &Ty| {
+            ty.is_vector()
+                && part.is_vector()
+                && ty.lanes().unbounded_shr(halvings) == part.lanes()
+                && ty.lanes().trailing_zeros() >= halvings
+        };
+        let (&[ty], [part]) = (types, form.results) else { return None };
+        if !is_longer(ty, part) || values.len() != form.parameters.len() {
             return None;
         }
         let mut halves = [NodeId::NONE; 2];
         for (index, result) in (0..).zip(&mut halves) {
-            let part =
-                |(&value, declared): (&NodeId, &Ty)| match is_twice(self.b.ty(value), declared) {
-                    true => {
-                        let lanes = declared.lanes() as i32;
-                        self.b.shuffle(
-                            [value; 2],
-                            &Vec::from_iter(index * lanes..(index + 1) * lanes),
-                        )
-                    }
-                    false => value,
-                };
-            let values: Nodes = site.values.iter().zip(form.parameters).map(part).collect();
-            *result = self.apply_form(form, &[*half], &values)?[0];
+            let half = |(&value, declared): (&NodeId, &Ty)| match self.b.ty(value) {
+                whole if is_longer(whole, declared) => {
+                    let lanes = whole.lanes() as i32 / 2;
+                    self.b.shuffle([value; 2], &Vec::from_iter(index * lanes..(index + 1) * lanes))
+                }
+                _ => value,
+            };
+            let values: Nodes = values.iter().zip(form.parameters).map(half).collect();
+            *result =
+                self.apply_in_parts(form, halvings - 1, &[ty.with_lanes(ty.lanes() / 2)], &values)?
+                    [0];
         }
         Some(Nodes::from_slice(&[self.b.shuffle(halves, &Vec::from_iter(0..ty.lanes() as i32))]))
     }

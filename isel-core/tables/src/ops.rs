@@ -325,6 +325,6 @@ pub struct IntrinsicForm {
     /// Bit `n` is set if the node has result `n` as two halves, the low one first.
     pub paired_results: u32,
     pub paired_parameters: u32,
-    /// In IR, the result and some parameters have twice the lanes, and `op` is done to each half.
-    pub is_halved: bool,
+    /// In IR, the result and some parameters are longer. They are halved so many times, for `op`.
+    pub halvings: u32,
 }

@@ -160,7 +160,7 @@ pub fn tables(machine: &Machine<'_>, snippets: &[&Snippet]) -> &'static Tables {
         });
         let name = format!("{INTRINSIC}{number}").leak();
         intrinsics.push(IntrinsicForm {
-            is_halved: false,
+            halvings: 0,
             name,
             op,
             condition: always,

@@ -135,13 +135,13 @@ pub(crate) fn intrinsics(model: &Model<'_>) -> &'static [IntrinsicForm] {
                     parameters: leak(intrinsic.parameters.iter().copied()),
                     paired_results: intrinsic.pairs.results,
                     paired_parameters: intrinsic.pairs.parameters,
-                    is_halved: false,
+                    halvings: 0,
                 };
                 forms.push(form);
-                let longer = Some(&*intrinsic.twice_as_long).filter(|name| !name.is_empty());
-                forms.extend(longer.map(|name| IntrinsicForm {
-                    name: leak_str(name),
-                    is_halved: true,
+                let longer = (1..).zip(&intrinsic.longer_forms);
+                forms.extend(longer.map(|(halvings, name)| IntrinsicForm {
+                    name: leak_str(&**name),
+                    halvings,
                     ..form
                 }));
             }
@@ -150,7 +150,7 @@ pub(crate) fn intrinsics(model: &Model<'_>) -> &'static [IntrinsicForm] {
     forms.sort_by_key(|form| {
         (
             form.name,
-            form.is_halved,
+            form.halvings,
             form.paired_results.count_ones() + form.paired_parameters.count_ones(),
         )
     });

@@ -25,7 +25,7 @@ pub struct NodeInfo<'r> {
 
 #[derive(Debug)]
 pub struct Intrinsic {
-    pub twice_as_long: String,
+    pub longer_forms: Vec<String>,
     pub name: String,
     pub results: Vec<Ty>,
     pub parameters: Vec<Ty>,
@@ -272,7 +272,7 @@ fn intrinsic<'r>(
         constraints: outputs.into_iter().chain(inputs).map(Constraint::Is).enumerate().collect(),
         intrinsic: Some(Intrinsic {
             name,
-            twice_as_long: def.string("TwiceAsLong")?.into(),
+            longer_forms: def.list::<&str>("LongerForms")?.into_iter().map(String::from).collect(),
             results,
             parameters,
             pairs,

@@ -143,7 +143,7 @@ printable! {
 printable! {
     struct OpInfo { name, flags };
     struct IntrinsicForm {
-        name, op, condition, results, parameters, paired_results, paired_parameters, is_halved
+        name, op, condition, results, parameters, paired_results, paired_parameters, halvings
     };
     struct Matcher { roots, any_root, steps, cases };
     struct Step { test, otherwise };

@@ -40,7 +40,14 @@ __attribute__((target("avx2,bmi2"))) void in_halves(void) {
   _mm256_zeroupper();
 }
 
+__attribute__((target("avx512f,vpclmulqdq,vaes"))) void in_quarters(void) {
+  __m512i e = {first[0], second[1], 3, first[1], second[0], -6, first[0] >> 7, 8}, f = ~e >> 3;
+  __m512i g = _mm512_aesenc_epi128(_mm512_clmulepi64_epi128(e, f, 0x01), f);
+  for (int lane = 0; lane < 8; lane++) SCALAR(g[lane]);
+}
+
 int main(void) {
+  if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("vpclmulqdq")) in_quarters();
   if (__builtin_cpu_supports("avx2")) in_halves();
   __m128i a = first, b = second;
   __m128 x = floats[0], y = floats[1];
