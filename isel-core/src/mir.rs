@@ -222,6 +222,8 @@ pub struct Function {
     pub block_values: Vec<VReg>,
     pub vregs: Vec<VRegInfo>,
     pub frame: Frame,
+    /// It has a volatile or an atomic access, which must stay as it was selected.
+    pub has_ordered_access: bool,
     /// The function's own entry of `Tables::abis`.
     pub abi: u8,
     /// Library functions and data that the IR need not have declared.

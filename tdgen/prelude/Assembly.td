@@ -35,6 +35,7 @@ class AsmVariant<string name> {
   // through an alias, which is defined before the first AsmDirective.
   list<string> ReservedWords = [];
   bit ReservesRegisterNames = false;  // The names of the registers are among them.
+  string OptionalSign = "";  // A sign in the templates, such as "#", that the assembler can do without.
   list<string> Switches = [];  // Directives that switch to it. The compiler writes the first.
 }
 
@@ -150,6 +151,7 @@ class Fixup {
   int Offset = 0;  // Where the relocation applies, in bytes from the start of the instruction.
   int PCBias = 0;  // How far beyond that place a distance is measured from.
   int Shift = 0;   // How many low bits, all zero, the field leaves out.
+  bit isPaged = false;  // Both ends of the distance lose those bits first, which only a linker can do.
 }
 
 class PCRelativeFixup : Fixup {

@@ -29,6 +29,13 @@ class Predicate<string condition> {
   string CondString = condition;
 }
 
+// A function that any expression can call by the name of its def. It sees only its parameters, the
+// features and the facts: def isByte : Function<["x"], [{ x >= 0 && x < 256 }]>;
+class Function<list<string> parameters, code body> {
+  list<string> Parameters = parameters;
+  code Body = body;
+}
+
 class Requires<list<Predicate> predicates> {
   list<Predicate> Predicates = predicates;
 }

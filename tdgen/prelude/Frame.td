@@ -136,6 +136,13 @@ class LandingPad<list<dag> pad, list<dag> untracked = []> : Template<pad> {
   list<dag> Untracked = untracked;
 }
 
+// Where the Predicates hold, a function that saves the link register signs it first, and
+// authenticates it last. Unwinders are told by .cfi_negate_ra_state.
+class ReturnAddressSigning<list<dag> sign, list<dag> authenticate> : Template<sign> {
+  list<dag> Authenticate = authenticate;
+  bit SignsLeaves = false;  // So does every other function.
+}
+
 //===--- Optional improvements -------------------------------------------------------------===//
 
 // Two conditional branches, of which exactly one is taken on the same operands. Numbers are the
@@ -150,6 +157,18 @@ class InverseBranches<dag first, dag second> {
 class ThreeAddressForm<dag tied, dag untied> : Template<[untied]> {
   dag Tied = tied;
 }
+
+// One real instruction in place of some that follow one another in the final code, wherever its
+// classes and ranges allow: <[(LOAD $a, $p, 0), (ADD $p, $p, $k)], (LOAD_POST $a, $p, $k)>. Names are
+// bound where they stand alone in `before`, and never to symbols. The result may be joined again.
+//
+// Several are joined only when optimizing, and if each register that they write has one name. In a
+// function with a volatile or an atomic access, only accesses to the frame are.
+class Peephole<list<dag> before, dag after> : Template<[after]> {
+  list<dag> Before = before;
+}
+// A shorter encoding for some operands: <(ADDI $rd, $rd, $k), (C_ADDI $rd, $k)>.
+class CompressPat<dag long, dag short> : Peephole<[long], short>;
 
 // `memory` is `registers` with one input read from memory instead, so it can read a spilled value.
 class MemoryForm<Instruction registers, Instruction memory> {

@@ -65,6 +65,8 @@ pub enum Cfi {
     Offset(RegId, i32),
     /// The register holds its caller's value again.
     Restore(RegId),
+    /// The return address has been signed, or is no longer.
+    NegateReturnState,
     RememberState,
     RestoreState,
 }

@@ -172,7 +172,7 @@ impl<'a> Decoder<'a> {
                     let fixup = field.fixup.map(|id| &tables.output.fixups[usize::from(id)]);
                     let number =
                         self.number(field, operand, held)? << fixup.map_or(0, |fixup| fixup.shift);
-                    if let Some(fixup) = fixup.filter(|fixup| fixup.pc_relative) {
+                    if let Some(fixup) = fixup.filter(|it| it.pc_relative && !it.is_paged) {
                         let origin = i64::from(fixup.offset) + i64::from(fixup.pc_bias);
                         decoded.distance = Some((index, number.wrapping_add(origin)));
                     }
@@ -225,14 +225,22 @@ impl<'a> Decoder<'a> {
 }
 
 /// An expression cannot be run backwards, so the numbers that such fields are made for are tried:
-/// small ones, and short runs of bits anywhere in a word.
+/// small ones, short runs of bits anywhere in a word, and runs of ones that may repeat.
 fn likely_numbers() -> impl Iterator<Item = i64> {
     let turned = |turn| {
         (0..1u32 << 8).flat_map(move |run| {
             [u64::from(run).rotate_left(turn) as i64, (run.rotate_left(turn) as i32).into()]
         })
     };
-    (0..1 << 16).chain((0..64).flat_map(turned)).flat_map(|number| [number, !number])
+    let repeated = |period: u32| {
+        let starts = u64::MAX / (u64::MAX >> (64 - period));
+        (1..period).flat_map(move |ones| {
+            (0..period).map(move |turn| (starts * ((1 << ones) - 1)).rotate_left(turn) as i64)
+        })
+    };
+    let masks = [2, 4, 8, 16, 32, 64].into_iter().flat_map(repeated);
+    let masks = masks.flat_map(|mask| [mask, (mask as i32).into()]);
+    (0..1 << 16).chain((0..64).flat_map(turned)).flat_map(|number| [number, !number]).chain(masks)
 }
 
 /// The bits as a signed and as an unsigned number, each also corrected by how far its encoding is

@@ -34,6 +34,12 @@ impl Slot {
         }
     }
 
+    /// The bits that each end of a distance loses. If there are any, it is the linker's to work out.
+    pub fn within_page(self, tables: &Tables) -> u64 {
+        let fixup = self.fixup_id().map(|id| &tables.output.fixups[usize::from(id)]);
+        fixup.filter(|fixup| fixup.is_paged).map_or(0, |fixup| (1 << fixup.shift) - 1)
+    }
+
     pub fn bytes(self) -> Option<ByteField> {
         if let Self::Bytes(field) = self { Some(field) } else { None }
     }
@@ -82,7 +88,9 @@ impl Patch {
         let (tables, pointer) = (subtarget.tables, subtarget.pointer());
         let is_signed =
             self.slot.fixup_id().is_some_and(|id| tables.output.fixups[usize::from(id)].signed);
-        let address = self.target.wrapping_sub(self.origin.unwrap_or(0)) & pointer.mask();
+        let page = |address: u64| address & !self.slot.within_page(tables);
+        let address =
+            page(self.target).wrapping_sub(page(self.origin.unwrap_or(0))) & pointer.mask();
         let is_signed = is_signed || self.origin.is_some();
         modified(
             tables,

@@ -137,7 +137,10 @@ impl ModuleInfo {
             };
             all.push(Statement::Data(data));
         };
-        written.for_each_mut(|id, section| Ok::<_, String>(add(id, section)))?;
+        written.for_each_mut(|id, section| {
+            add(id, section);
+            Ok::<_, String>(())
+        })?;
         Ok(all)
     }
 }

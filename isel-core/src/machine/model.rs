@@ -5,8 +5,8 @@
 
 use isel_mc::Subtarget;
 use isel_tables::{
-    BranchForm, ClassId, FrameLowering, InstFlags, InstId, Instruction, OperandKind, Pseudo, RegId,
-    Template, TemplateStep, Units, UpperBits,
+    BranchForm, ClassId, FrameLowering, InstFlags, InstId, Instruction, OperandKind, Peephole,
+    Pseudo, RegId, Template, TemplateStep, Units, UpperBits,
 };
 
 /// An allocatable unit, in the model's numbering.
@@ -161,6 +161,9 @@ pub(super) struct AbiRule {
 pub(super) struct Model {
     pub lowering: Option<&'static FrameLowering>,
     pub landing_pad: Option<&'static isel_tables::LandingPad>,
+    pub signing: Option<&'static isel_tables::ReturnAddressSigning>,
+    /// By their last instructions, and the longest first.
+    pub peepholes: Vec<(InstId, &'static Peephole)>,
     /// A function of more instructions may have a branch that needs the scratch register.
     pub near_instructions: usize,
     insts: Vec<InstRule>,
@@ -194,6 +197,8 @@ impl Model {
                 .landing_pads
                 .iter()
                 .find(|each| subtarget.holds(each.pad.condition)),
+            signing: tables.frame.signings.iter().rfind(|each| is_available(subtarget, &each.sign)),
+            peepholes: peepholes(subtarget),
             near_instructions: near_instructions(tables),
             insts: Vec::with_capacity(tables.instructions.len()),
             operands: Vec::new(),
@@ -396,6 +401,11 @@ impl Model {
         }
     }
 
+    pub fn peepholes_ending_in(&self, opcode: InstId) -> impl Iterator<Item = &'static Peephole> {
+        let first = self.peepholes.partition_point(|each| each.0 < opcode);
+        self.peepholes[first..].iter().take_while(move |each| each.0 == opcode).map(|each| each.1)
+    }
+
     fn add_instruction(
         &mut self,
         subtarget: &Subtarget,
@@ -499,4 +509,16 @@ fn near_instructions(tables: &isel_tables::Tables) -> usize {
 pub(super) fn is_available(subtarget: &Subtarget, template: &Template) -> bool {
     let of_instruction = |id: InstId| subtarget.tables.instructions[id.index()].condition;
     template.conditions(of_instruction).all(|condition| subtarget.holds(condition))
+}
+
+fn peepholes(subtarget: &Subtarget) -> Vec<(InstId, &'static Peephole)> {
+    let keyed = |peephole: &'static Peephole| match *peephole.before.last()? {
+        TemplateStep::Inst(last, _) if is_available(subtarget, &peephole.after) => {
+            Some((last, peephole))
+        }
+        _ => None,
+    };
+    let mut all: Vec<_> = subtarget.tables.frame.peepholes.iter().filter_map(keyed).collect();
+    all.sort_by_key(|(last, peephole)| (*last, std::cmp::Reverse(peephole.before.len())));
+    all
 }

@@ -1,6 +1,7 @@
 //! The passes, in order. `-stop-after`, `-print-after-all` and `-time-passes` use their names.
 
 use super::allocation::Allocation;
+use super::emit::peephole::VACANT;
 use super::model::{Mask, Model};
 use super::print::MirPrinter;
 use super::{Context, Options, allocate, emit, flow, frame, prepare, verify};
@@ -18,7 +19,7 @@ pub struct Pass {
     pub(super) print: Option<Inspection<String>>,
 }
 
-pub const PASSES: [Pass; 7] = [
+pub const PASSES: [Pass; 8] = [
     Pass {
         name: "isel",
         run: |_, _| Ok(()),
@@ -55,6 +56,7 @@ pub const PASSES: [Pass; 7] = [
     },
     // From here on a pass sees only real instructions, in `Results::code`.
     Pass { name: "check-reserved", run: refuse_reserved, verify: None, print: None },
+    Pass { name: "peephole", run: apply_peepholes, verify: None, print: None },
     Pass { name: "annotate", run: annotate, verify: None, print: None },
 ];
 
@@ -166,11 +168,22 @@ fn join_blocks(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
     job.require_scratch(job.is_long(code))
 }
 
+fn apply_peepholes(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    let Results { flow, allocation, layout, code, .. } = results;
+    emit::apply_peepholes(&job.context(flow), allocation, layout, code);
+    Ok(())
+}
+
 fn annotate(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
     let Results { flow, allocation, layout, emitter, annotator, code, .. } = results;
     let context = job.context(flow);
     if context.is_annotated() {
         annotator.run(&context, (allocation, layout), (&emitter.graph, &emitter.trail), code);
+    }
+    if !job.model.peepholes.is_empty() {
+        let prologue = &code.items[..code.prologue_items as usize];
+        code.prologue_items = prologue.iter().filter(|&&item| item != VACANT).count() as u32;
+        code.items.retain(|&item| item != VACANT);
     }
     Ok(())
 }

@@ -176,6 +176,7 @@ impl MirPrinter<'_> {
                         format!("offset {}, {offset}", self.register(register))
                     }
                     Cfi::Restore(register) => format!("restore {}", self.register(register)),
+                    Cfi::NegateReturnState => "negate_ra_state".into(),
                     Cfi::RememberState => "remember_state".into(),
                     Cfi::RestoreState => "restore_state".into(),
                 },

@@ -5,13 +5,13 @@
 
 use super::cover::{Cover, Match, UNMATCHED, cannot_select};
 use crate::dag::matcher::node_fact;
-use crate::dag::{Block, Dag, Label, NodeId};
+use crate::dag::{Block, Dag, Label, Node, NodeId};
 use crate::mir::{self, FrameId, Inst, Operand, VReg, VRegInfo};
 use isel_ir::Error;
 use isel_mc::Subtarget;
 use isel_tables::{
-    ClassId, Emit, InstFlags, InstId, Instruction, ModifierId, Op, OpFlags, OperandKind, RegId,
-    Source, Ty, UpperBits, evaluate,
+    ClassId, Emit, InstFlags, InstId, Instruction, ModifierId, Op, OpFlags, OperandKind, Ordering,
+    RegId, Source, Ty, UpperBits, evaluate,
 };
 use std::ops::Range;
 
@@ -88,6 +88,12 @@ impl<'a> InstEmitter<'a> {
             this.block(block)?;
         }
         this.place_function_constants();
+        let is_ordered = |node: &Node| {
+            target.op_flags[node.op.index()].any(OpFlags::ACCESS)
+                && (node.access().is_volatile || node.access().ordering != Ordering::NotAtomic)
+        };
+        this.out.has_ordered_access =
+            !target.tables.frame.peepholes.is_empty() && dag.nodes.iter().any(is_ordered);
         let register =
             |id: NodeId| Some(this.scratch.values[id.index()]).filter(|each| each.1 == ALWAYS);
         this.out.bindings = super::bindings::bindings(dag, |id| Some(register(id)?.0));

@@ -121,6 +121,26 @@ pub struct LandingPad {
     pub untracked: Template,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ReturnAddressSigning {
+    pub sign: Template,
+    pub authenticate: Template,
+    /// Even a function that leaves its return address in its register signs it.
+    pub signs_leaves: bool,
+}
+
+/// One real instruction that does what some in a row do. The arguments are the names in `before`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Peephole {
+    pub before: &'static [TemplateStep],
+    pub after: Template,
+    pub arguments: u8,
+    /// The registers that `before` writes.
+    pub written: &'static [TemplateOperand],
+    /// Those that either side uses under no name.
+    pub fixed_units: &'static [u8],
+}
+
 /// A conditional branch, with the values of its first immediate operands.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct BranchForm {
@@ -155,5 +175,7 @@ pub struct FrameTables {
     pub inverse_branches: &'static [(BranchForm, BranchForm)],
     pub three_address_forms: &'static [ThreeAddressForm],
     pub memory_forms: &'static [MemoryForm],
+    pub peepholes: &'static [Peephole],
+    pub signings: &'static [ReturnAddressSigning],
     pub landing_pads: &'static [LandingPad],
 }

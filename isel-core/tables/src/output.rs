@@ -73,6 +73,8 @@ pub struct Variant {
     pub bare: Template,
     /// The lines that switch to it.
     pub switches: &'static [&'static str],
+    /// A character of the templates that people may leave out.
+    pub optional_sign: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -144,6 +146,8 @@ impl ByteField {
 pub struct Fixup {
     pub name: &'static str,
     pub pc_relative: bool,
+    /// The distance is between pages of `1 << shift` bytes, so it depends on where the code lies.
+    pub is_paged: bool,
     pub signed: bool,
     pub offset: u8,
     pub pc_bias: i32,

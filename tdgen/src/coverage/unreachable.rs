@@ -98,6 +98,7 @@ fn used_elsewhere(model: &Model<'_>, frame: &FrameTables) -> FxHashSet<InstId> {
         .chain(frame.copies.iter().map(|copy| &copy.template))
         .chain(frame.spills.iter().flat_map(|spill| [&spill.store, &spill.reload]))
         .chain(frame.pushes.iter().flat_map(|pair| [&pair.push, &pair.pop]))
+        .chain(frame.peepholes.iter().map(|peephole| &peephole.after))
         .chain(frame.three_address_forms.iter().map(|form| &form.template));
     let steps = templates.flat_map(|template: &Template| template.steps);
     let others = model

@@ -2,6 +2,7 @@
 
 mod banks;
 mod forms;
+mod peephole;
 mod template;
 
 pub(crate) use banks::immovable_registers;
@@ -36,6 +37,15 @@ pub(crate) fn build(model: &Model) -> FrameTables {
             model.read_all("ThreeAddressForm", |def| forms::three_address(model, def)),
         ),
         memory_forms: leak(model.read_all("MemoryForm", |def| forms::memory(model, def))),
+        peepholes: leak(model.read_all("Peephole", |def| peephole::read(model, def))),
+        signings: leak(model.read_all("ReturnAddressSigning", |def| {
+            let is_link = |register| links(model).contains(&register);
+            Ok(isel_tables::ReturnAddressSigning {
+                sign: harmless(model, def, "Steps", &[], is_link)?,
+                authenticate: harmless(model, def, "Authenticate", &[], is_link)?,
+                signs_leaves: def.bit("SignsLeaves")?,
+            })
+        })),
         landing_pads: leak(model.read_all("LandingPad", |def| {
             Ok(isel_tables::LandingPad {
                 pad: harmless(model, def, "Steps", &[], |_| false)?,
@@ -50,6 +60,11 @@ pub(crate) fn build(model: &Model) -> FrameTables {
         }
     }
     tables
+}
+
+fn links(model: &Model) -> Vec<RegId> {
+    let link = |def| model.register_id(Def::get::<Option<Def>>(def, "LinkRegister").ok()??);
+    model.records.defs_of("FrameLowering").into_iter().filter_map(link).collect()
 }
 
 /// The bank that has the register's unit.

@@ -2,17 +2,20 @@
 //! then behave as that type does, except that arithmetic always wraps.
 
 use super::pool::Pool;
-use super::{Model, Result};
+use super::{Model, Result, field_span};
 use isel_tables::{Binary, ExprId, Fact, FeatureId, Unary};
 use quote::ToTokens;
+use std::mem::replace;
 use syn::parse::{ParseStream, Parser};
 use syn::{BinOp, Expr, Lit, Pat, RangeLimits, Stmt, UnOp};
-use tdgen_lang::{Diagnostic, Span};
+use tdgen_lang::{Def, Diagnostic, Span};
 
 /// These bound the recursion of parsing and of evaluation.
 const MAX_LENGTH: usize = 4000;
 const MAX_NESTING: usize = 48;
 const MAX_STEPS: u32 = 4000;
+/// Of the description's own functions, in one expression. It also ends one that calls itself.
+const MAX_CALLS: u32 = 16;
 
 /// What an expression may ask about.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -77,6 +80,18 @@ const FUNCTIONS: [&str; 12] = [
 ];
 
 pub(crate) fn compile(model: &Model<'_>, text: &str, scope: Scope, span: Span) -> Result<ExprId> {
+    let statements = parse(text, span)?;
+    let pool = &mut *model.pool.borrow_mut();
+    let mut reader = Reader { model, pool, scope, span, locals: Vec::new(), calls: 0 };
+    let Typed(id, _) = reader.block(&statements)?;
+    if pool.size(id) > MAX_STEPS {
+        let message = format!("this expression takes more than {MAX_STEPS} steps");
+        return Err(Diagnostic::error("bad-expression", message).at(span));
+    }
+    Ok(id)
+}
+
+fn parse(text: &str, span: Span) -> Result<Vec<Stmt>> {
     let error = |message| Diagnostic::error("bad-expression", message).at(span);
     if text.len() > MAX_LENGTH || nesting(text) > MAX_NESTING {
         let limits = format!("{MAX_LENGTH} characters and {MAX_NESTING} levels");
@@ -86,17 +101,10 @@ pub(crate) fn compile(model: &Model<'_>, text: &str, scope: Scope, span: Span) -
     let rust = FUNCTIONS.iter().fold(text.replace("->", "."), |text, name| {
         text.replace(&format!("{name}<"), &format!("{name}::<"))
     });
-    let statements = syn::Block::parse_within.parse_str(&rust).map_err(|cause| {
+    syn::Block::parse_within.parse_str(&rust).map_err(|cause| {
         error(format!("`{}` is not an expression: {cause}", text.trim()))
             .with_note("expressions are written in a subset of Rust, not in C++")
-    })?;
-    let pool = &mut *model.pool.borrow_mut();
-    let mut reader = Reader { model, pool, scope, span, locals: Vec::new() };
-    let Typed(id, _) = reader.block(&statements)?;
-    if pool.size(id) > MAX_STEPS {
-        return Err(error(format!("this expression takes more than {MAX_STEPS} steps")));
-    }
-    Ok(id)
+    })
 }
 
 /// The depth of brackets, plus the longest run of prefix operators.
@@ -120,6 +128,7 @@ struct Reader<'a, 'r> {
     scope: Scope,
     span: Span,
     locals: Vec<(String, Typed)>,
+    calls: u32,
 }
 
 impl Reader<'_, '_> {
@@ -420,9 +429,35 @@ impl Reader<'_, '_> {
             ("zero_extend", &[x, bits]) => {
                 return Ok(Typed(self.pool.binary(Binary::ZeroExtend, x.0, bits.0), I64));
             }
-            _ => return self.unsupported(call).map_err(|e| e.with_suggestion(&name, FUNCTIONS)),
+            _ => {
+                let own = self.model.records.defs_of("Function");
+                let known = own.iter().map(|def| def.name()).chain(FUNCTIONS);
+                return match own.iter().rfind(|def| def.name() == name) {
+                    Some(&function) => self.inline(function, arguments),
+                    None => self.unsupported(call).map_err(|e| e.with_suggestion(&name, known)),
+                };
+            }
         };
         Ok(Typed(test, Kind::Bool))
+    }
+
+    fn inline(&mut self, function: Def<'_>, arguments: Vec<Typed>) -> Result<Typed> {
+        let error = |message| Err(Diagnostic::error("bad-expression", message).at(self.span));
+        let (parameters, given) = (function.list::<&str>("Parameters")?, arguments.len());
+        if parameters.len() != given {
+            return error(format!("`{function}` takes {}, not {given}", parameters.len()));
+        }
+        self.calls += 1;
+        if self.calls > MAX_CALLS {
+            return error(format!("this expression calls functions more than {MAX_CALLS} times"));
+        }
+        let span = field_span(function, "Body");
+        let body = parse(function.string("Body")?, span)?;
+        let locals = parameters.into_iter().map(String::from).zip(arguments).collect();
+        let outer = (replace(&mut self.locals, locals), replace(&mut self.span, span));
+        let value = self.block(&body);
+        (self.locals, self.span) = outer;
+        value
     }
 
     fn has_one_bit(&mut self, x: ExprId) -> ExprId {

@@ -46,6 +46,7 @@ fn fixup(def: Def<'_>) -> Result<Fixup> {
     Ok(Fixup {
         name: leak_str(def.name()),
         pc_relative: def.bit("isPCRelative")?,
+        is_paged: def.bit("isPaged")?,
         signed: def.bit("isSigned")?,
         offset: def.get("Offset")?,
         pc_bias: def.get("PCBias")?,

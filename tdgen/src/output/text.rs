@@ -114,6 +114,14 @@ pub(super) fn variant<'r>(
         modifiers,
         immediate,
         bare: pool.template(Compiled::bare().pieces),
+        optional_sign: match def.string("OptionalSign")?.as_bytes() {
+            [] => None,
+            &[sign] if sign.is_ascii_punctuation() => Some(sign),
+            _ => {
+                let error = Diagnostic::error("bad-value", "this must be one sign, such as \"#\"");
+                return Err(error.at(field_span(def, "OptionalSign")));
+            }
+        },
         switches: leak(def.list::<&str>("Switches")?.into_iter().map(leak_str)),
     })
 }

@@ -200,14 +200,14 @@ printable! {
     enum output::Test [Present, IsSymbol, IsNegative];
     struct output::Variant {
         name, register_prefix, reserved_words, directives, instructions, modifiers, immediate, bare,
-        switches
+        switches, optional_sign
     };
     struct output::Directive { text, condition };
     struct output::Modifier {
         name, value, is_got_entry, is_plt_entry, is_thread_local, is_pc_relative, is_paired, reach,
         is_code_gen_only
     };
-    struct output::Fixup { name, pc_relative, signed, offset, pc_bias, shift };
+    struct output::Fixup { name, pc_relative, is_paged, signed, offset, pc_bias, shift };
     struct output::Relocation { fixup, modifier, elf_type, condition };
     struct output::BitRun { from, to, width };
     struct output::Field { operand, value, fixup, runs, is_signed };
@@ -233,7 +233,7 @@ printable! {
 printable! {
     struct FrameTables {
         lowerings, pseudos, copies, spills, pushes, upper_halves, inverse_branches,
-        three_address_forms, memory_forms, landing_pads
+        three_address_forms, memory_forms, peepholes, signings, landing_pads
     };
     enum TemplateOperand [
         Argument(a), SubRegister(a, b), Register(id), NoRegister, Immediate(value), Symbol(name),
@@ -252,6 +252,8 @@ printable! {
         slot_address, virtual_registers, prologue
     };
     struct LandingPad { pad, untracked };
+    struct Peephole { before, after, arguments, written, fixed_units };
+    struct ReturnAddressSigning { sign, authenticate, signs_leaves };
     struct BranchForm { inst, immediates };
     struct ThreeAddressForm { tied, template };
     struct MemoryForm { registers, operand, memory };

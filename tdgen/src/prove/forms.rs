@@ -141,6 +141,7 @@ impl<'r> Prover<'_, '_, 'r> {
         }
         model.instructions.iter().for_each(|instruction| self.flags(instruction));
         self.relaxations();
+        self.peepholes();
     }
 
     /// A long form with no meaning of its own has that of the first branch that relaxes to it.
@@ -208,7 +209,7 @@ impl<'r> Prover<'_, '_, 'r> {
         }
     }
 
-    fn form(
+    pub fn form(
         &mut self,
         (def, span): (Def<'r>, Span),
         kind: &str,

@@ -17,6 +17,7 @@ mod instances;
 mod judge;
 mod loops;
 mod memory;
+mod peepholes;
 mod positions;
 mod pseudos;
 mod remembered;

@@ -227,7 +227,7 @@ impl<'a> Cursor<'a> {
             return Some(number);
         }
         let mut all = None;
-        while matches!(self.peek(), b'A'..=b'Z') || self.at_word("true") || self.at_word("false") {
+        while self.peek().is_ascii_uppercase() || self.at_word("true") || self.at_word("false") {
             let word = self.peek_word();
             *all.get_or_insert(0) |= i128::from(named_number(word).unwrap_or(0));
             self.advance(word.len());

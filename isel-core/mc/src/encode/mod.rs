@@ -185,7 +185,10 @@ impl<'a> FunctionEncoder<'a> {
 
         let from = expression.minus.map(at).or(is_distance.then_some(origin));
         let (target, addend) = match (expression.symbol, expression.plus.map(at), from) {
-            (None, Some(to), Some(from)) if modifier.is_none() || expression.minus.is_some() => {
+            (None, Some(to), Some(from))
+                if modifier.is_none() && slot.within_page(tables) == 0
+                    || expression.minus.is_some() =>
+            {
                 let value = relocation::modified(tables, modifier, to + addend - from)?;
                 return slot.fill(self.outline.subtarget(), place, value).map(|()| None);
             }

@@ -13,11 +13,23 @@ use smallvec::SmallVec;
 /// reading. The longest come first.
 pub(super) type Readings<'t> = SmallVec<[(Sum, Scanner<'t>); 2]>;
 
+/// The same, each with only its offset.
+pub(super) type Ends = SmallVec<[(Sum, usize); 2]>;
+
 /// A template's own text never has more terms than this after an expression.
 const MAX_READINGS: usize = 4;
 
 /// Steps over a template's own text. Neither spaces nor case matter, but words must stay apart.
-pub(super) fn eat_literal(text: &mut Scanner<'_>, literal: &str) -> Result<(), usize> {
+fn eat_literal(text: &mut Scanner<'_>, literal: &str, optional: Option<u8>) -> Result<(), usize> {
+    if let Some(&last) = literal.as_bytes().last()
+        && text.rest().starts_with(literal.as_bytes())
+    {
+        text.at += literal.len();
+        if !is_in_name(last) {
+            text.advance(0);
+        }
+        return Ok(());
+    }
     for (index, wanted) in literal.bytes().enumerate() {
         let before = text.at.checked_sub(1).map_or(b' ', |last| text.text[last]);
         let is_in_word =
@@ -28,6 +40,9 @@ pub(super) fn eat_literal(text: &mut Scanner<'_>, literal: &str) -> Result<(), u
             _ => {
                 if !is_in_name(wanted) || index == 0 && !is_in_name(before) {
                     text.advance(0);
+                }
+                if Some(wanted) == optional && text.peek() != wanted {
+                    continue;
                 }
                 if !text.peek().eq_ignore_ascii_case(&wanted) || text.at == text.text.len() {
                     return Err(index);
@@ -43,6 +58,10 @@ pub(super) fn eat_literal(text: &mut Scanner<'_>, literal: &str) -> Result<(), u
 }
 
 impl Assembler<'_> {
+    pub(super) fn eat_literal(&self, text: &mut Scanner<'_>, literal: &str) -> Result<(), usize> {
+        eat_literal(text, literal, self.syntax.variant.optional_sign)
+    }
+
     /// The error is that of reading it as a plain expression, if there is no reading at all.
     pub(super) fn addresses<'t>(&mut self, mut text: Scanner<'t>) -> Result<Readings<'t>, Error> {
         text.advance(0);
@@ -54,14 +73,26 @@ impl Assembler<'_> {
                 && matches!(rest.peek(), b',' | b'\n')
                 && !sum.plus.is_some_and(|id| self.needs_label(id))
         });
-        if !is_number && !is_complete {
+        let may_be_modified = !readings.is_empty() || self.syntax.starts_modifier(text.peek());
+        if !is_number && !is_complete && may_be_modified {
             let plain = std::mem::take(&mut readings);
             for index in 0..self.syntax.modifiers.len() {
-                readings.extend(self.under_modifier(text, self.syntax.modifiers[index]));
+                readings.extend(self.under_modifier(text, &plain, self.syntax.modifiers[index]));
             }
             readings.extend(plain);
         }
         if readings.is_empty() { plain.map(|()| readings) } else { Ok(readings) }
+    }
+
+    /// The same within a search, in which many templates ask about one place.
+    pub(super) fn remembered_addresses<'t>(&mut self, text: Scanner<'t>) -> Readings<'t> {
+        if let Some((_, ends)) = self.searched.iter().flatten().find(|each| each.0 == text.at) {
+            return ends.iter().map(|&(sum, at)| (sum, Scanner { at, ..text })).collect();
+        }
+        let readings = self.addresses(text).unwrap_or_default();
+        let ends = readings.iter().map(|(sum, rest)| (*sum, rest.at)).collect();
+        self.searched.get_or_insert_default().push((text.at, ends));
+        readings
     }
 
     /// Whether the symbol is only ever used under a modifier that subtracts a label.
@@ -94,14 +125,21 @@ impl Assembler<'_> {
         Ok(())
     }
 
+    /// `plain` has the readings of the text with no modifier.
     fn under_modifier<'t>(
         &mut self,
         text: Scanner<'t>,
+        plain: &Readings<'t>,
         (id, usage): (ModifierId, ModifierUse),
     ) -> Option<(Sum, Scanner<'t>)> {
         let output = &self.tables.output;
         let format = &output.pieces[self.syntax.variant.modifiers[id.index()] as usize..];
-        let (sum, rest) = self.format(format, text, Sum::default())?;
+        let (sum, rest) = match format[0] {
+            Piece::Symbol { .. } => {
+                plain.iter().find_map(|&(symbol, rest)| self.format(&format[1..], rest, symbol))?
+            }
+            _ => self.format(format, text, Sum::default())?,
+        };
         let is_named =
             |name: &str| sum.plus.is_some_and(|id| self.symbols[id].name == name.as_bytes());
         if let Some(number) = self.known(sum).filter(|_| !usage.is_relative) {
@@ -126,7 +164,7 @@ impl Assembler<'_> {
     ) -> Option<(Sum, Scanner<'t>)> {
         match format[0] {
             Piece::Text(literal) => {
-                eat_literal(&mut text, self.tables.output.text(literal)).ok()?;
+                self.eat_literal(&mut text, self.tables.output.text(literal)).ok()?;
                 // `@GOT` is not the start of `@GOTOFF`.
                 (!is_in_name(text.text[text.at - 1])
                     || !is_in_name(text.peek())

@@ -6,7 +6,7 @@ use super::instruction::{Value, Values, for_encoder};
 use super::scan::Scanner;
 use super::sections::Pending;
 use super::source::Origin;
-use super::symbols::{Definition, Sum};
+use super::symbols::{Definition, Sum, SymbolId};
 use crate::code::Operand;
 use crate::encode::Site;
 use crate::encoder::Term;
@@ -33,6 +33,16 @@ impl Assembler<'_> {
             text.advance(line.len());
             return Ok(());
         }
+        let branch = self.branch_parts(start);
+        if let Some((head, label, is_defined)) = branch
+            && let Some((opcode, mut values)) =
+                self.branch_lines[usize::from(is_defined)].get(head).cloned()
+        {
+            let address = values.iter_mut().find(|value| matches!(value, Value::Address(_)));
+            *address.expect("it had one") = Value::Address(Sum::of(label));
+            text.advance(line.len());
+            return self.add_instruction(opcode, &values, start.location(), &mut Vec::new());
+        }
         let extent = |this: &mut Self| {
             let draft = this.sections.draft();
             (draft.fixed.len(), (draft.pending.len(), draft.fillers.len()))
@@ -53,6 +63,19 @@ impl Assembler<'_> {
                     }
                 }
                 self.list_steps(&steps, written, &bytes);
+                if let (Some((head, label, is_defined)), [Step::Instruction(opcode, values)]) =
+                    (branch, &steps[..])
+                    && values
+                        .iter()
+                        .filter(|value| matches!(value, Value::Address(_)))
+                        .eq([&Value::Address(Sum::of(label))])
+                    && written == line
+                    && !self.names_symbol(head)
+                    && self.branch_lines[usize::from(is_defined)].len() < MAX_ENCODED_LINES
+                {
+                    self.branch_lines[usize::from(is_defined)]
+                        .insert(head.into(), (*opcode, values.clone()));
+                }
             }
             Err(Some(message)) => return Err(start.error(message)),
             Err(None) => {
@@ -134,9 +157,33 @@ impl Assembler<'_> {
         Some(Ok(()))
     }
 
+    /// If the line ends in a local label: what comes before, the label, and whether it is defined yet.
+    fn branch_parts<'t>(&mut self, start: Scanner<'t>) -> Option<(&'t [u8], SymbolId, bool)> {
+        let line = start.line();
+        let (head, name) =
+            line.split_at(line.iter().rposition(|&byte| !super::scan::is_in_name(byte))? + 1);
+        let is_plain = name.starts_with(b".L") && head.last()?.is_ascii_whitespace();
+        if !is_plain || self.listing.is_some() || self.syntax.may_start_sequence(line) {
+            return None;
+        }
+        let label =
+            self.symbols.named(name, Scanner { at: start.at + head.len(), ..start }.location());
+        match self.symbols[label].definition {
+            Definition::None => Some((head, label, false)),
+            Definition::Label(..) => Some((head, label, true)),
+            _ => None,
+        }
+    }
+
     /// Whether the statement's line would be read in the same way anywhere.
     fn is_self_contained(&mut self, start: Scanner<'_>, end: Scanner<'_>) -> bool {
         let line = start.line();
+        start.text[start.at..end.at].trim_ascii_end() == line
+            && !self.names_symbol(line)
+            && !self.syntax.may_start_sequence(line)
+    }
+
+    fn names_symbol(&self, line: &[u8]) -> bool {
         let words = line.split(|&byte| !super::scan::is_in_name(byte));
         let names_symbol = |word: &[u8]| match word {
             [b'0'..=b'9', .., b'b' | b'f'] | b"." => !word.starts_with(b"0x"),
@@ -145,11 +192,8 @@ impl Assembler<'_> {
                 .find(word)
                 .is_some_and(|id| !matches!(self.symbols[id].definition, Definition::None)),
         };
-        let is_alone =
-            start.text[start.at..end.at].trim_ascii_end() == line && !line.contains(&b'"');
-        is_alone
-            && !words.map(|word| word.strip_prefix(b"$").unwrap_or(word)).any(names_symbol)
-            && !self.syntax.may_start_sequence(line)
+        line.contains(&b'"')
+            || words.map(|word| word.strip_prefix(b"$").unwrap_or(word)).any(names_symbol)
     }
 
     /// Appends the bytes, and gives the fields that wait for an address.
@@ -218,7 +262,7 @@ impl Assembler<'_> {
 
     /// Whether a symbol that is not defined yet may turn out to be a number.
     pub(super) fn may_become_number(&self, sum: Sum) -> bool {
-        let is_open = |id: super::symbols::SymbolId| {
+        let is_open = |id: SymbolId| {
             matches!(self.symbols[id].definition, Definition::None | Definition::Equal(_))
                 && self.syntax.registers_named(&self.symbols[id].name).is_empty()
         };

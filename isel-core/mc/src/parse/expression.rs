@@ -166,9 +166,12 @@ impl Assembler<'_> {
             b'"' => Ok(Sum::of(self.symbols.named(&text.name()?, start.location()))),
             _ => match text.word() {
                 b"." => Ok(Sum::of(self.here(start.location()))),
-                [] | [b'$', ..] => Err(start.expected("a number or a symbol")),
-                name if self.syntax.is_reserved(name) => {
-                    Err(start.expected("a number or a symbol"))
+                name if matches!(name, [] | [b'$', ..]) || self.syntax.is_reserved(name) => {
+                    Err(match self.searched {
+                        // Nobody will read it.
+                        Some(_) => start.error(String::new()),
+                        None => start.expected("a number or a symbol"),
+                    })
                 }
                 name => Ok(Sum::of(self.symbols.named(name, start.location()))),
             },

@@ -164,6 +164,7 @@ impl Assembler<'_> {
             "undefined" => step(DW_CFA_undefined, &[register], None),
             "same_value" => step(DW_CFA_same_value, &[register], None),
             "register" => step(DW_CFA_register, &[register, self.dwarf_register(text)?], None),
+            "negate_ra_state" | "window_save" => step(DW_CFA_GNU_window_save, &[], None),
             "remember_state" => {
                 let same = *current;
                 function.offsets.push(same);

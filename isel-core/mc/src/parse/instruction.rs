@@ -4,7 +4,6 @@
 //! through its template. Of those that fit, the one with the fewest bytes is taken.
 
 use super::Assembler;
-use super::address::eat_literal;
 use super::alias::Steps;
 use super::scan::{Scanner, quoted};
 use super::symbols::Sum;
@@ -51,7 +50,6 @@ pub(super) fn for_encoder(
 }
 
 /// One path through a template, so far.
-#[derive(Clone)]
 struct Attempt<'t> {
     text: Scanner<'t>,
     values: Values,
@@ -154,18 +152,20 @@ impl Assembler<'_> {
         let instructions = self.tables.instructions;
         let mut search =
             Search { opcode: InstId::ENTRY, info: &instructions[0], found: Vec::new(), failure };
+        self.searched = Some(Vec::new());
+        let (values, callers, tests) = Default::default();
+        let mut attempt = Attempt { text, values, callers, tests };
         for &opcode in &*self.syntax.candidates(Self::mnemonic(text)) {
             (search.opcode, search.info) = (opcode, self.tables.form(opcode));
-            let (values, (callers, tests)) =
-                (smallvec![Value::Unset; search.info.operands.len()], Default::default());
+            attempt.text = text;
+            attempt.values.clear();
+            attempt.values.resize(search.info.operands.len(), Value::Unset);
+            attempt.callers.clear();
+            attempt.tests.clear();
             let template = self.syntax.variant.instructions[opcode.index()];
-            self.follow(
-                template as usize,
-                0,
-                &mut Attempt { text, values, callers, tests },
-                &mut search,
-            );
+            self.follow(template as usize, 0, &mut attempt, &mut search);
         }
+        self.searched = None;
         search
     }
 
@@ -218,7 +218,7 @@ impl Assembler<'_> {
             match piece {
                 Piece::Text(literal) => {
                     let literal = output.text(literal);
-                    if let Err(index) = eat_literal(&mut attempt.text, literal) {
+                    if let Err(index) = self.eat_literal(&mut attempt.text, literal) {
                         let wanted = literal[index..].split_whitespace().next().unwrap_or(" ");
                         return search.fail(attempt.text.at, || format!("`{wanted}`"));
                     }
@@ -237,10 +237,11 @@ impl Assembler<'_> {
                         continue;
                     }
                     for (value, text) in self.immediates(attempt, index, style, search) {
-                        let mut next = Attempt { text, ..attempt.clone() };
-                        if next.bind(index, value) {
-                            self.follow(at, first, &mut next, search);
-                        }
+                        attempt.explore(text, |next| {
+                            if next.bind(index, value) {
+                                self.follow(at, first, next, search);
+                            }
+                        });
                     }
                     return;
                 }
@@ -252,14 +253,17 @@ impl Assembler<'_> {
                         attempt.text,
                         search,
                     ) {
-                        let (index, mut next) =
-                            (first + usize::from(index), Attempt { text, ..attempt.clone() });
+                        let index = first + usize::from(index);
                         let operand = &search.info.operands[index];
                         if !operands::accepts(self.subtarget(), operand, value) {
                             search.fail(attempt.text.at, || "names that it can encode".into());
-                        } else if next.bind(index, Value::Number(value)) {
-                            self.follow(at + names.len(), first, &mut next, search);
+                            continue;
                         }
+                        attempt.explore(text, |next| {
+                            if next.bind(index, Value::Number(value)) {
+                                self.follow(at + names.len(), first, next, search);
+                            }
+                        });
                     }
                     return;
                 }
@@ -283,10 +287,11 @@ impl Assembler<'_> {
                     };
                     // Any other word is taken for a mistake, not for a symbol to come.
                     for (value, text) in readings {
-                        let mut next = Attempt { text, ..attempt.clone() };
-                        if matches!(value, Value::Number(_)) && next.bind(index, value) {
-                            self.follow(at + cases.len(), first, &mut next, search);
-                        }
+                        attempt.explore(text, |next| {
+                            if matches!(value, Value::Number(_)) && next.bind(index, value) {
+                                self.follow(at + cases.len(), first, next, search);
+                            }
+                        });
                     }
                     let example = |case: &Piece| {
                         if let &Piece::Case(_, name) = case { output.text(name) } else { "" }
@@ -300,9 +305,10 @@ impl Assembler<'_> {
                     (at, first) = (format as usize, first + usize::from(operand));
                 }
                 Piece::Unless(test, tested, count) => {
-                    let mut passing = attempt.clone();
-                    passing.tests.push((test, u64::from(tested) << first, true));
-                    self.follow(at, first, &mut passing, search);
+                    attempt.explore(attempt.text, |passing| {
+                        passing.tests.push((test, u64::from(tested) << first, true));
+                        self.follow(at, first, passing, search);
+                    });
                     attempt.tests.push((test, u64::from(tested) << first, false));
                     at += usize::from(count);
                 }
@@ -404,7 +410,9 @@ impl Assembler<'_> {
                 len,
             ))
         };
-        let (register, len) = indexed.and_then(named).or_else(|| named(word))?;
+        // The template may go on with a dot, and the shape of a vector.
+        let undotted = || named(memchr::memchr(b'.', rest.peek_word())?);
+        let (register, len) = indexed.and_then(named).or_else(|| named(word)).or_else(undotted)?;
         text.at = rest.at + len;
         Some(register)
     }
@@ -455,7 +463,7 @@ impl Assembler<'_> {
             _ => {
                 // A modifier's own text may come first, so the sign is no part of the expression.
                 text.advance(usize::from(style == Style::Addend && text.peek() == b'+'));
-                self.addresses(text).unwrap_or_default()
+                self.remembered_addresses(text)
             }
         };
         for (sum, rest) in readings {
@@ -503,7 +511,7 @@ impl Assembler<'_> {
         let readings = |text: Scanner<'t>| {
             let read = move |(value, piece): (i64, &Piece)| {
                 let mut rest = text;
-                eat_literal(&mut rest, spelled(piece)?).ok().map(|()| (value, rest))
+                self.eat_literal(&mut rest, spelled(piece)?).ok().map(|()| (value, rest))
             };
             (0..).zip(names).filter_map(read)
         };
@@ -573,13 +581,30 @@ impl Assembler<'_> {
     }
 }
 
-impl Attempt<'_> {
+impl<'t> Attempt<'t> {
+    /// Has `path` go on from `text`, and then takes back all that it did.
+    fn explore(&mut self, text: Scanner<'t>, path: impl FnOnce(&mut Self)) {
+        let unset: SmallVec<[bool; 16]> =
+            self.values.iter().map(|value| matches!(value, Value::Unset)).collect();
+        let (before, callers, tests) =
+            (self.text, SmallVec::from_slice(&self.callers), self.tests.len());
+        self.text = text;
+        path(self);
+        (self.text, self.callers) = (before, callers);
+        self.tests.truncate(tests);
+        for (value, _) in self.values.iter_mut().zip(unset).filter(|each| each.1) {
+            *value = Value::Unset;
+        }
+    }
+
     /// An operand that is printed twice must be the same both times.
     fn bind(&mut self, index: usize, value: Value) -> bool {
-        let is_free = self.values[index] == Value::Unset;
-        if is_free {
-            self.values[index] = value;
+        match &mut self.values[index] {
+            free @ Value::Unset => {
+                *free = value;
+                true
+            }
+            bound => *bound == value,
         }
-        self.values[index] == value
     }
 }

@@ -29,8 +29,8 @@ use crate::encode::InstructionEncoder;
 use crate::encoder::NewEncoder;
 use crate::section::SectionId;
 use crate::{Error, Image, Location, SparseBytes, Subtarget};
-use isel_tables::Tables;
 use isel_tables::output::Elf;
+use isel_tables::{InstId, Tables};
 use rustc_hash::FxHashMap;
 use scan::{Scanner, quoted};
 use source::Source;
@@ -71,6 +71,11 @@ struct Assembler<'a> {
     encoder: InstructionEncoder<'a>,
     /// What each line without symbols has come to, since most occur many times.
     encoded_lines: FxHashMap<Vec<u8>, Vec<u8>>,
+    /// The same for each line that ends in a local label, by what comes before that, and by whether
+    /// the label is defined yet.
+    branch_lines: [FxHashMap<Vec<u8>, (InstId, instruction::Values)>; 2],
+    /// While a statement is matched against templates: the readings that start at each place in it.
+    searched: Option<Vec<(usize, address::Ends)>>,
     read_file: ReadFile<'a>,
     source: Source,
     macros: macros::Macros,
@@ -136,6 +141,8 @@ impl<'a> Assembler<'a> {
             warnings: Vec::new(),
             listing,
             encoded_lines,
+            branch_lines: Default::default(),
+            searched: None,
             source,
             macros,
             symbols,
@@ -164,6 +171,12 @@ impl<'a> Assembler<'a> {
 
     fn subtarget(&self) -> &'a Subtarget {
         self.machine
+    }
+
+    /// For when the same line may come to mean something else.
+    fn forget_lines(&mut self) {
+        self.encoded_lines.clear();
+        self.branch_lines.iter_mut().for_each(FxHashMap::clear);
     }
 
     fn report(&mut self, error: Error) {

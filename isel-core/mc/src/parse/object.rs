@@ -366,6 +366,7 @@ impl Assembler<'_> {
         if let (Some(from), Some((home, to))) = (from, self.place(target))
             && home == section
             && is_plain
+            && slot.within_page(tables) == 0
             && symbol.is_local()
             && symbol.ty != SymbolType::IndirectFunction
             && !is_kept

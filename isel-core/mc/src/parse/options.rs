@@ -129,7 +129,7 @@ impl Assembler<'_> {
             for option in options {
                 self.options.apply(option).map_err(|why| start.error(why))?;
             }
-            self.encoded_lines.clear();
+            self.forget_lines();
         } else if let Some(index) =
             output.variants.iter().position(|each| each.switches.iter().any(|text| is_line(text)))
         {
@@ -137,7 +137,7 @@ impl Assembler<'_> {
                 let other = self.other_syntax.take().filter(|other| other.index == index);
                 let syntax = other.unwrap_or_else(|| Syntax::new(self.tables, index));
                 self.other_syntax = Some(std::mem::replace(&mut self.syntax, syntax));
-                self.encoded_lines.clear();
+                self.forget_lines();
             }
         } else if written.peek().is_some() {
             if !written.any(|each| self.options.holds(each.condition)) {

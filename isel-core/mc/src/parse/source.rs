@@ -125,7 +125,16 @@ impl Source {
 fn without_comments(text: &[u8], comment: &[u8]) -> Vec<u8> {
     let mut clean = text.to_vec();
     let (mut at, mut is_line_start) = (0, true);
-    while at < text.len() {
+    let mut is_special = [false; 256];
+    b"\n\r\"'\\/#;\xEF"
+        .iter()
+        .chain(comment.first())
+        .for_each(|&byte| is_special[usize::from(byte)] = true);
+    while let Some(plain) =
+        text.get(at..).and_then(|rest| rest.iter().position(|&byte| is_special[usize::from(byte)]))
+    {
+        is_line_start = is_line_start && text[at..][..plain].iter().all(u8::is_ascii_whitespace);
+        at += plain;
         let rest = &text[at..];
         let line = || memchr::memchr(b'\n', rest).unwrap_or(rest.len());
         let blank = match rest {

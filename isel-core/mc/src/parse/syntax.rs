@@ -15,6 +15,8 @@ pub(super) struct Syntax {
     by_mnemonic: FxHashMap<Vec<u8>, Rc<[InstId]>>,
     registers: FxHashMap<Vec<u8>, Vec<RegId>>,
     pub modifiers: Vec<(ModifierId, ModifierUse)>,
+    /// The first bytes of the modifiers that do not start with their symbol. `None` stands for any.
+    modifier_starts: Vec<Option<u8>>,
     /// The first words of the instructions whose text has several lines.
     sequence_starts: Vec<Vec<u8>>,
 }
@@ -56,8 +58,16 @@ impl Syntax {
             }
         }
         let modifiers = (0..).map(ModifierId).zip(modifier_uses(tables)).skip(1);
-        let modifiers =
+        let modifiers: Vec<_> =
             modifiers.filter(|(id, _)| !output.modifiers[id.index()].is_code_gen_only).collect();
+        let start = |(id, _): &(ModifierId, _)| match output.pieces
+            [variant.modifiers[id.index()] as usize]
+        {
+            Piece::Symbol { .. } => None,
+            Piece::Text(text) => Some(output.text(text).trim_start().bytes().next()),
+            _ => Some(None),
+        };
+        let modifier_starts = modifiers.iter().filter_map(start).collect();
         Self {
             index,
             variant,
@@ -65,6 +75,7 @@ impl Syntax {
             by_mnemonic: FxHashMap::default(),
             registers,
             modifiers,
+            modifier_starts,
             sequence_starts,
         }
     }
@@ -82,6 +93,11 @@ impl Syntax {
             found.extend(starting.filter(|each| each.1 || len == lower.len()).map(|each| each.0));
         }
         self.by_mnemonic.entry(mnemonic.into()).or_insert(found.into()).clone()
+    }
+
+    pub fn starts_modifier(&self, byte: u8) -> bool {
+        let matches = |start: u8| start.eq_ignore_ascii_case(&byte);
+        self.modifier_starts.iter().any(|start| start.is_none_or(matches))
     }
 
     pub fn may_start_sequence(&self, line: &[u8]) -> bool {

@@ -36,6 +36,7 @@ pub(super) fn step(function: &Function<'_>, step: Cfi, out: &mut Vec<u8>) {
         Cfi::Offset(register, offset) => about("\t.cfi_offset ", register, Some(offset)),
         Cfi::Restore(register) => about("\t.cfi_restore ", register, None),
         Cfi::DefCfaOffset(offset) => put!(out, "\t.cfi_def_cfa_offset ", offset, "\n"),
+        Cfi::NegateReturnState => put!(out, "\t.cfi_negate_ra_state\n"),
         Cfi::RememberState => put!(out, "\t.cfi_remember_state\n"),
         Cfi::RestoreState => put!(out, "\t.cfi_restore_state\n"),
     }

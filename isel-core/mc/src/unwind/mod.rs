@@ -142,6 +142,7 @@ pub(crate) fn function_entry(
                 number(saved).map(|saved| CallFrameInstruction::Offset(saved, distance))
             }
             Cfi::Restore(saved) => number(saved).map(CallFrameInstruction::Restore),
+            Cfi::NegateReturnState => Some(CallFrameInstruction::NegateRaState),
             Cfi::RememberState => Some(CallFrameInstruction::RememberState),
             Cfi::RestoreState => Some(CallFrameInstruction::RestoreState),
         };

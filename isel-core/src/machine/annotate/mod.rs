@@ -16,13 +16,15 @@ use rustc_hash::FxHashMap;
 /// The line of an instruction, and any number for its scope.
 pub(crate) type LineAt<'a> = &'a dyn Fn(isel_mc::Location) -> Option<(Line, u32)>;
 
+/// From this label on, the piece of a variable is in this place, by this binding.
+pub(crate) type Change = (Label, u32, Option<(Place, u32)>);
+
 /// What the debugger is to be told of a function, apart from its lines.
 #[derive(Debug, Default)]
 pub(crate) struct Notes {
     /// Each scope lasts until the next.
     pub scopes: Vec<(Label, u32)>,
-    /// From this label on, the piece of a variable is in this place, by this binding.
-    pub changes: Vec<(Label, u32, Option<(Place, u32)>)>,
+    pub changes: Vec<Change>,
     /// The place of each of the function's `fixed_bindings`.
     pub fixed: Vec<Option<Place>>,
 }

@@ -7,6 +7,7 @@ mod assemble;
 mod bodies;
 mod inline_asm;
 mod landings;
+pub(super) mod peephole;
 pub(super) mod placement;
 mod prologue;
 mod writer;
@@ -48,6 +49,17 @@ pub(super) struct Emitter {
     pub pieces: Vec<Item>,
     /// Whether the frame's scratch register was needed.
     pub used_scratch: bool,
+}
+
+pub(super) fn apply_peepholes(
+    context: &Context,
+    allocation: &Allocation,
+    layout: &FrameLayout,
+    code: &mut Code,
+) {
+    if !context.model.peepholes.is_empty() {
+        Writer::new(context, allocation, layout, code).peepholes();
+    }
 }
 
 impl Emitter {

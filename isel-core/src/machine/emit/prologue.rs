@@ -6,7 +6,7 @@ use crate::machine::frame::{Method, Saved, round_up};
 use crate::machine::model::first;
 use crate::mir;
 use isel_mc::code::{Cfi, Item, Label, Operand};
-use isel_tables::{RegId, Template};
+use isel_tables::{RegId, ReturnAddressSigning, Template};
 
 impl<'a> Writer<'a> {
     fn check_naked(&self) -> Result<(), String> {
@@ -25,6 +25,7 @@ impl<'a> Writer<'a> {
         if self.context.function.frame.is_naked {
             return self.check_naked();
         }
+        self.sign_or_authenticate(|signing| &signing.sign)?;
         if layout.depth == layout.entry_depth {
             return Ok(());
         }
@@ -86,6 +87,26 @@ impl<'a> Writer<'a> {
     }
 
     pub(super) fn epilogue(&mut self) -> Result<(), String> {
+        self.take_frame_down()?;
+        self.sign_or_authenticate(|signing| &signing.authenticate)
+    }
+
+    fn sign_or_authenticate(
+        &mut self,
+        template: fn(&ReturnAddressSigning) -> &Template,
+    ) -> Result<(), String> {
+        let Some(signing) = self.context.model.signing else { return Ok(()) };
+        let link = self.lowering()?.link_register;
+        if signing.signs_leaves || self.layout.saved.iter().any(|it| Some(it.register) == link) {
+            if !self.template(template(signing), &[]) {
+                return Err("the ReturnAddressSigning does not apply".into());
+            }
+            self.describe(Cfi::NegateReturnState);
+        }
+        Ok(())
+    }
+
+    fn take_frame_down(&mut self) -> Result<(), String> {
         let (Context { requirements, model, function, .. }, layout) = (self.context, self.layout);
         if layout.depth == layout.entry_depth || model.has_virtual_registers() {
             return Ok(());

@@ -175,7 +175,9 @@ impl Form {
                     instruction.set_immediate_i64(slot, number);
                 }
                 Part::Memory(at) => {
-                    let (base, scale, offset) = (register(at), number(at + 1), number(at + 3));
+                    let (base, offset) = (register(at), number(at + 3));
+                    // Text without an index has no scale either.
+                    let scale = if register(at + 2) == Register::None { 1 } else { number(at + 1) };
                     if i32::try_from(offset).is_err() || !matches!(scale, 1 | 2 | 4 | 8) {
                         return Err(format!("no address has scale {scale} and offset {offset}"));
                     }

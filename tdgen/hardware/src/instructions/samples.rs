@@ -230,7 +230,7 @@ impl Sampler<'_> {
             Some((field, self.machine.tables.output.fixups[usize::from(field.fixup?)]))
         });
         let mut distances = vec![TemplateOperand::Label(0)];
-        if let Some((field, fixup)) = fixup.filter(|it| it.1.pc_relative) {
+        if let Some((field, fixup)) = fixup.filter(|it| it.1.pc_relative && !it.1.is_paged) {
             let bits = (64 - field.mask().leading_zeros() + u32::from(fixup.shift)).min(32);
             // Short distances are left out, lest the place that they are measured from tip them over.
             let forward = (fixup.shift.max(1).into()..bits.saturating_sub(1))
