@@ -18,11 +18,15 @@ pub struct Target {
 /// Defines `pub static TARGET: Target` from what the crate's build script made with `tdgen`.
 ///
 /// A description that names an external encoder is included with
-/// `include_target!(encoder = path::to::function)`.
+/// `include_target!(encoder = path::to::function)`, and what `Build::run_as("name")` made with
+/// `include_target!("name")`.
 #[macro_export]
 macro_rules! include_target {
     () => {
         $crate::include_target!(@with None);
+    };
+    ($name:literal) => {
+        $crate::include_target!(@with None, include!(concat!(env!("OUT_DIR"), "/", $name, ".rs")););
     };
     (encoder = $encoder:path) => {
         $crate::include_target!(@with Some($encoder));

@@ -10,7 +10,6 @@ def : InstAlias<"li\t$rd, $k", (ADDI GPR:$rd, X0, simm12:$k)>;
 def : InstAlias<"mv\t$rd, $rs", (ADDI GPR:$rd, GPR:$rs, 0)>;
 def : InstAlias<"not\t$rd, $rs", (XORI GPR:$rd, GPR:$rs, -1)>;
 def : InstAlias<"neg\t$rd, $rs", (SUB GPR:$rd, X0, GPR:$rs)>;
-def : InstAlias<"negw\t$rd, $rs", (SUBW GPR:$rd, X0, GPR:$rs)>;
 def : InstAlias<"seqz\t$rd, $rs", (SLTIU GPR:$rd, GPR:$rs, 1)>;
 def : InstAlias<"snez\t$rd, $rs", (SLTU GPR:$rd, X0, GPR:$rs)>;
 def : InstAlias<"sltz\t$rd, $rs", (SLT GPR:$rd, GPR:$rs, X0)>;
@@ -20,14 +19,12 @@ def : Spelling<"sgtu\t$rd, $a, $b", (SLTU GPR:$rd, GPR:$b, GPR:$a)>;
 def : Spelling<"move\t$rd, $rs", (ADDI GPR:$rd, GPR:$rs, 0)>;
 
 def : InstAlias<"zext.b\t$rd, $rs", (ANDI GPR:$rd, GPR:$rs, 255)>;
-def : InstAlias<"zext.w\t$rd, $rs", (ADD_UW GPR:$rd, GPR:$rs, X0)>;
 class Extension<string name, Instruction down, int unused_bits>
     : AsmSequence<name # "\t$rd, $rs", (ins GPR:$rd, GPR:$rs),
                   [(SLLI $rd, $rs, unused_bits), (down $rd, $rd, unused_bits)]>;
-def : Extension<"sext.b", SRAI, 56>;
-def : Extension<"sext.h", SRAI, 48>;
-def : Extension<"zext.h", SRLI, 48>;
-def : Extension<"zext.w", SRLI, 32>;
+def : Extension<"sext.b", SRAI, !sub(XLen, 8)>;
+def : Extension<"sext.h", SRAI, !sub(XLen, 16)>;
+def : Extension<"zext.h", SRLI, !sub(XLen, 16)>;
 
 // The `i` may be left out.
 multiclass WithNumber<list<string> names, Operand number> {
@@ -35,9 +32,16 @@ multiclass WithNumber<list<string> names, Operand number> {
     def : Spelling<!subst("i", "", name) # "\t$rd, $rs, $k",
                    (!cast<Instruction>(!toupper(name)) GPR:$rd, GPR:$rs, number:$k)>;
 }
-defm : WithNumber<["addi", "addiw", "andi", "ori", "xori", "slti", "sltiu"], simm12>;
-defm : WithNumber<["slli", "srli", "srai"], uimm6>;
+defm : WithNumber<["addi", "andi", "ori", "xori", "slti", "sltiu"], simm12>;
+defm : WithNumber<["slli", "srli", "srai"], bit_number>;
+
+#ifndef RV32
+def : InstAlias<"negw\t$rd, $rs", (SUBW GPR:$rd, X0, GPR:$rs)>;
+def : InstAlias<"zext.w\t$rd, $rs", (ADD_UW GPR:$rd, GPR:$rs, X0)>;
+def : Extension<"zext.w", SRLI, 32>;
+defm : WithNumber<["addiw"], simm12>;
 defm : WithNumber<["slliw", "srliw", "sraiw"], uimm5>;
+#endif
 
 //===--- Constants -------------------------------------------------------------------------===//
 
@@ -46,7 +50,7 @@ class LoadNumber<code range, list<dag> steps> : AsmSequence<"li\t$rd, $k", (ins 
 
 def : LoadNumber<"isInt<32>(Imm) && Imm & 0xfff == 0", [(LUI $rd, (upper20 $k))]>;
 def : LoadNumber<"isInt<32>(Imm) && Imm < 0x7ffff800", [(LUI $rd, (upper20 $k)), (ADDI $rd, $rd, (lower12 $k))]>;
-def : LoadNumber<"isInt<32>(Imm)", [(LUI $rd, (upper20 $k)), (ADDIW $rd, $rd, (lower12 $k))]>;
+def : LoadNumber<"isInt<32>(Imm)", [(LUI $rd, (upper20 $k)), (add_to_word $rd, $rd, (lower12 $k))]>;
 
 // A narrow number shifted left, and perhaps twelve more bits. `value` is an expression of Imm.
 multiclass LoadShifted<string value, list<dag> last> {
@@ -54,38 +58,41 @@ multiclass LoadShifted<string value, list<dag> last> {
   defvar odd = "((" # value # ") >> ((" # value # ").trailing_zeros() & 63))";
   defvar top = Computed<odd>;
   def : LoadNumber<"isInt<12>" # odd, [(ADDI $rd, X0, (top $k)), (SLLI $rd, $rd, (zeros $k))] # last>;
-  def : LoadNumber<"isInt<32>" # odd, [(LUI $rd, (upper20 (top $k))), (ADDIW $rd, $rd, (lower12 (top $k))),
+  def : LoadNumber<"isInt<32>" # odd, [(LUI $rd, (upper20 (top $k))), (add_to_word $rd, $rd, (lower12 (top $k))),
                                         (SLLI $rd, $rd, (zeros $k))] # last>;
 }
+class BitsOf<int from, int count> : Computed<"(Imm >> " # from # ") & ((1 << " # count # ") - 1)">;
+
+#ifndef RV32
 defm : LoadShifted<"Imm", []>;
 defm : LoadShifted<"(Imm + 0x800) & !0xfff", [(ADDI $rd, $rd, (lower12 $k))]>;
 
 // The upper word, then the lower one in three parts.
-class BitsOf<int from, int count> : Computed<"(Imm >> " # from # ") & ((1 << " # count # ") - 1)">;
 def : LoadNumber<"true", [(LUI $rd, (upper20 (Computed<"Imm >> 32"> $k))),
                           (ADDIW $rd, $rd, (lower12 (Computed<"Imm >> 32"> $k))),
                           (SLLI $rd, $rd, 11), (ADDI $rd, $rd, (BitsOf<21, 11> $k)),
                           (SLLI $rd, $rd, 11), (ADDI $rd, $rd, (BitsOf<10, 11> $k)),
                           (SLLI $rd, $rd, 10), (ADDI $rd, $rd, (BitsOf<0, 10> $k))]>;
+#endif
 
 //===--- Symbols and memory ----------------------------------------------------------------===//
 
 // An AUIPC to $base, and `last`, which takes the rest of the distance.
 class Near<string text, dag operands, SymbolModifier upper, dag last>
-    : AsmSequence<text, !con(operands, (ins GPR:$base, i64imm:$symbol)),
+    : AsmSequence<text, !con(operands, (ins GPR:$base, any_number:$symbol)),
                   [(label $here), (AUIPC $base, (upper $symbol)), last]>;
 class IntoBase<string name, SymbolModifier upper, Instruction lower>
     : Near<name # "\t$base, $symbol", (ins), upper, (lower $base, $base, (pcrel_lo $here))>;
 
 def : IntoBase<"lla", pcrel_hi, ADDI>;
-def : IntoBase<"lga", got_pcrel_hi, LD>;
+def : IntoBase<"lga", got_pcrel_hi, load_register>;
 def : IntoBase<"la", pcrel_hi, ADDI>, Requires<[Predicate<"!IsPic">]>;
-def : IntoBase<"la", got_pcrel_hi, LD>, Requires<[Predicate<"IsPic">]>;
-def : IntoBase<"la.tls.ie", tls_ie_pcrel_hi, LD>;
+def : IntoBase<"la", got_pcrel_hi, load_register>, Requires<[Predicate<"IsPic">]>;
+def : IntoBase<"la.tls.ie", tls_ie_pcrel_hi, load_register>;
 def : IntoBase<"la.tls.gd", tls_gd_pcrel_hi, ADDI>;
 
 // The last operand only lets a linker shorten the code.
-def : AsmSequence<"add\t$rd, $rs, tp, $hint", (ins GPR:$rd, GPR:$rs, i64imm:$hint), [(ADD $rd, $rs, X4)]>;
+def : AsmSequence<"add\t$rd, $rs, tp, $hint", (ins GPR:$rd, GPR:$rs, any_number:$hint), [(ADD $rd, $rs, X4)]>;
 
 multiclass Accesses<list<string> names, RegisterClass type, bit has_own_base = false> {
   foreach name = names in {
@@ -97,8 +104,8 @@ multiclass Accesses<list<string> names, RegisterClass type, bit has_own_base = f
       def : Near<name # "\t$r, $symbol, $base", (ins type:$r), pcrel_hi, (access $r, $base, (pcrel_lo $here))>;
   }
 }
-defm : Accesses<["lb", "lbu", "lh", "lhu", "lw", "lwu", "ld"], GPR, true>;
-defm : Accesses<["sb", "sh", "sw", "sd"], GPR>;
+defm : Accesses<["lb", "lbu", "lh", "lhu", "lw"] # !if(is_rv64, ["lwu", "ld"], []), GPR, true>;
+defm : Accesses<["sb", "sh", "sw"] # !if(is_rv64, ["sd"], []), GPR>;
 defm : Accesses<["flw", "fsw"], FPR32>;
 defm : Accesses<["fld", "fsd"], FPR64>;
 

@@ -11,7 +11,7 @@ def : AsmOption<".option pic"> { let Pic = true; }
 def : AsmOption<".option nopic"> { let Pic = false; }
 def : AsmOption<".option rvc"> { let Enables = [FeatureC]; }
 def : AsmOption<".option norvc"> { let Disables = [FeatureZca]; }
-foreach feature = [FeatureM, FeatureZmmul, FeatureA, FeatureF, FeatureD, FeatureC, FeatureZca, FeatureZba] in {
+foreach feature = [FeatureM, FeatureZmmul, FeatureA, FeatureF, FeatureD, FeatureC, FeatureZca, FeatureZicond] # bit_manipulation in {
   def : AsmOption<".option arch, +" # feature.Name> { let Enables = [feature]; }
   def : AsmOption<".option arch, -" # feature.Name> { let Disables = [feature]; }
 }
@@ -27,17 +27,27 @@ class IsaPart<string text = "", list<Predicate> needs = []> {
   list<Predicate> Needs = needs;
 }
 
+class Optional<string text, Predicate has> { list<IsaPart> Choices = [IsaPart<>, IsaPart<text, [has]>]; }
+
 // The stack's alignment and the ISA. Later choices have more, and the last that applies is taken.
+class Attributes<int stack_alignment, string isa>
+    : ElfSection<".riscv.attributes", 0x70000003, (bytes 0x41, (sized "riscv", (tagged 1, 4, stack_alignment, 5, isa)))>;
+
 foreach m = [IsaPart<>, IsaPart<"_zmmul1p0", [HasZmmul]>, IsaPart<"_m2p0", [HasM]>] in
-foreach a = [IsaPart<>, IsaPart<"_a2p1", [HasA]>] in
+foreach a = Optional<"_a2p1", HasA>.Choices in
 foreach f = [IsaPart<>, IsaPart<"_f2p2", [HasF]>, IsaPart<"_f2p2_d2p2", [HasD]>] in
-foreach c = [IsaPart<>, IsaPart<"_c2p0", [HasC]>] in
-foreach zba = [IsaPart<>, IsaPart<"_zba1p0", [HasZba]>] in {
+foreach c = Optional<"_c2p0", HasC>.Choices in
+foreach zicond = Optional<"_zicond1p0", HasZicond>.Choices in
+foreach zba = Optional<"_zba1p0", HasZba>.Choices in
+foreach zbb = Optional<"_zbb1p0", HasZbb>.Choices in
+foreach zbs = Optional<"_zbs1p0", HasZbs>.Choices in {
   defvar is_letter = !eq(m.Text, "_m2p0");
-  defvar isa = "rv64i2p1" # !if(is_letter, m.Text, "") # a.Text # f.Text # c.Text # "_zicsr2p0_zifencei2p0"
-             # !if(is_letter, "", m.Text) # zba.Text;
-  def : ElfSection<".riscv.attributes", 0x70000003, (bytes 0x41, (sized "riscv", (tagged 1, 4, 16, 5, isa)))>,
-        Requires<m.Needs # a.Needs # f.Needs # c.Needs # zba.Needs>;
+  defvar extensions = !if(is_letter, m.Text, "") # a.Text # f.Text # c.Text # zicond.Text # "_zicsr2p0_zifencei2p0"
+                    # !if(is_letter, "", m.Text) # zba.Text # zbb.Text # zbs.Text;
+  defvar needs = m.Needs # a.Needs # f.Needs # c.Needs # zicond.Needs # zba.Needs # zbb.Needs # zbs.Needs;
+  def : Attributes<16, "rv" # !cast<string>(XLen) # "i2p1" # extensions>, Requires<needs # [UsesFullAbi]>;
+  if !and(!not(is_rv64), !empty(f.Text)) then
+    def : Attributes<4, "rv32e2p0" # extensions>, Requires<needs # [UsesEmbeddedAbi]>;
 }
 
 //===--- Inline assembly -------------------------------------------------------------------===//

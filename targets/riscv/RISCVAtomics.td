@@ -25,7 +25,9 @@ let Predicates = [Predicate<"HasA || HasForcedAtomics">] in {
   defm ATOMIC_B : AtomicAccess<"i8", LB, SB>;
   defm ATOMIC_H : AtomicAccess<"i16", LH, SH>;
   defm ATOMIC_W : AtomicAccess<"i32", LW, SW>;
+#ifndef RV32
   defm ATOMIC_D : AtomicAccess<"i64", LD, SD>;
+#endif
 }
 
 class Atomic<bits<5> operation, bits<3> width, string name, list<dag> pattern>
@@ -57,7 +59,9 @@ multiclass Atomics<bits<3> width, string w, string type> {
 }
 let Predicates = [HasA] in {
   defm W : Atomics<0b010, "w", "i32">;
+#ifndef RV32
   defm D : Atomics<0b011, "d", "i64">;
+#endif
 }
 
 // Replaces the bits under $mask with those of $new, if they equal $expected, and yields the word.
@@ -73,18 +77,23 @@ class CompareAndSwap<Instruction load_reserved, Instruction store_conditional>
                  (BNE $temp, X0, $again),
                  (label $done)]>;
 def CMPXCHG_W : CompareAndSwap<LR_W, SC_W>;
+#ifndef RV32
 def CMPXCHG_D : CompareAndSwap<LR_D, SC_D>;
-
 def : Pat<(i64 (atomic_cmp_swap_i64 GPR:$p, GPR:$expected, GPR:$new)),
           (CMPXCHG_D $p, $expected, $new, (ADDI X0, -1))>;
-def : Pat<(i64 (atomic_cmp_swap_i32 GPR:$p, GPR:$expected, GPR:$new)),
-          (CMPXCHG_W $p, $expected, $new, (SRLI (ADDI X0, -1), 32))>;
+#endif
+
+class LowBits<int count> { dag Mask = !if(!eq(count, XLen), (ADDI X0, -1), (SRLI (ADDI X0, -1), !sub(XLen, count))); }
+def : Pat<(XLenVT (atomic_cmp_swap_i32 GPR:$p, GPR:$expected, GPR:$new)),
+          (CMPXCHG_W $p, $expected, $new, LowBits<32>.Mask)>;
 
 // A byte or a half is shifted to its place in the aligned word.
-class NarrowCompareAndSwap<PatFrag node, int unused_bits, dag place = (SLLI $p, 3)>
-    : Pat<(i64 (node GPR:$p, GPR:$expected, GPR:$new)),
-          (SRLW (CMPXCHG_W (ANDI $p, -4), (SLLW $expected, place), (SLLW $new, place),
-                           (SLLW (SRLI (ADDI X0, -1), unused_bits), place)),
-                place)>;
-def : NarrowCompareAndSwap<atomic_cmp_swap_i8, 56>;
-def : NarrowCompareAndSwap<atomic_cmp_swap_i16, 48>;
+defvar word_left = !cast<Instruction>(!if(is_rv64, "SLLW", "SLL"));
+defvar word_right = !cast<Instruction>(!if(is_rv64, "SRLW", "SRL"));
+class NarrowCompareAndSwap<PatFrag node, int width, dag place = (SLLI $p, 3)>
+    : Pat<(XLenVT (node GPR:$p, GPR:$expected, GPR:$new)),
+          (word_right (CMPXCHG_W (ANDI $p, -4), (word_left $expected, place), (word_left $new, place),
+                                 (word_left LowBits<width>.Mask, place)),
+                      place)>;
+def : NarrowCompareAndSwap<atomic_cmp_swap_i8, 8>;
+def : NarrowCompareAndSwap<atomic_cmp_swap_i16, 16>;

@@ -17,7 +17,7 @@ class FarthestJump {
 
 let isBranch = true, isTerminator = true in
 multiclass Branch<bits<3> funct3, string name, string opposite, PatFrag holds> {
-  defvar taken = (brcond (i64 (holds GPR:$rs1, GPR:$rs2)), bb:$to);
+  defvar taken = (brcond (XLenVT (holds GPR:$rs1, GPR:$rs2)), bb:$to);
 
   // The opposite branch, over a jump that reaches 2 GiB or one that reaches 1 MiB.
   def _FARTHEST : Described<(outs), (ins GPR:$rs1, GPR:$rs2, FarthestTarget<4>:$to),
@@ -64,11 +64,11 @@ def : InverseBranches<(BLT), (BGE)>;
 def : InverseBranches<(BLTU), (BGEU)>;
 
 def : Pat<(brcond GPR:$holds, bb:$to), (BNE $holds, X0, $to)>;
-def : Pat<(brcond (i64 (seteq GPR:$a, 0)), bb:$to), (BEQ $a, X0, $to)>;
-def : Pat<(brcond (i64 (setne GPR:$a, 0)), bb:$to), (BNE $a, X0, $to)>;
-def : Pat<(brcond (i64 (setlt GPR:$a, 0)), bb:$to), (BLT $a, X0, $to)>;
-def : Pat<(brcond (i64 (setlt 0, GPR:$a)), bb:$to), (BLT X0, $a, $to)>;
-def : Pat<(brcond (i64 (setlt -1, GPR:$a)), bb:$to), (BGE $a, X0, $to)>;
+def : Pat<(brcond (XLenVT (seteq GPR:$a, 0)), bb:$to), (BEQ $a, X0, $to)>;
+def : Pat<(brcond (XLenVT (setne GPR:$a, 0)), bb:$to), (BNE $a, X0, $to)>;
+def : Pat<(brcond (XLenVT (setlt GPR:$a, 0)), bb:$to), (BLT $a, X0, $to)>;
+def : Pat<(brcond (XLenVT (setlt 0, GPR:$a)), bb:$to), (BLT X0, $a, $to)>;
+def : Pat<(brcond (XLenVT (setlt -1, GPR:$a)), bb:$to), (BGE $a, X0, $to)>;
 
 // A jump to a register, which leaves the return address in the register numbered `link`.
 class JumpRegister<bits<5> link, string name, SDNode node>
@@ -79,7 +79,7 @@ class JumpRegister<bits<5> link, string name, SDNode node>
 
 // AUIPC to the register numbered `temporary`, then JALR. The linker fills in both.
 def call_field : PCRelativeFixup;
-def callee : Operand<i64> {
+def callee : Operand<XLenVT> {
   let Fixup = call_field;
   let EncodedValue = FarthestTarget<0>.EncodedValue;
 }

@@ -25,17 +25,42 @@ multiclass NamedAbi<string name> {
   def NAME : SubtargetFeature<name, "Is" # !toupper(name), "true", "The " # name # " convention">;
   def : ModuleFlag<"target-abi", [name], [!cast<SubtargetFeature>(NAME)]>;
 }
+#ifndef RV32
 defm FeatureLP64 : NamedAbi<"lp64">;
 defm FeatureLP64F : NamedAbi<"lp64f">;
 defm FeatureLP64D : NamedAbi<"lp64d">;
+#else
+defm FeatureILP32 : NamedAbi<"ilp32">;
+defm FeatureILP32F : NamedAbi<"ilp32f">;
+defm FeatureILP32D : NamedAbi<"ilp32d">;
+defm FeatureILP32E : NamedAbi<"ilp32e">;
+def FeatureE : SubtargetFeature<"e", "IsRVE", "true", "Only sixteen registers", [FeatureILP32E]>;
+def : UnsupportedSubtarget<[Predicate<"IsILP32E && (HasD || IsILP32 || IsILP32F || IsILP32D)">],
+                           "the ilp32e ABI, which `e` needs, goes with no other, and not with the feature `d`">;
+#endif
 
-def PassesNoFloats : Predicate<"IsLP64 || !HasF">;
-def PassesFloats : Predicate<"!IsLP64 && HasF">;
-def PassesOnlyFloats : Predicate<"!IsLP64 && HasF && (IsLP64F || !HasD)">;
-def PassesDoubles : Predicate<"!IsLP64 && !IsLP64F && HasD">;
+defvar abi = !if(is_rv64, "lp64", "ilp32");
+defvar asks_for_embedded = !if(is_rv64, "false", "IsILP32E");
+defvar asks_for_integers = "(Is" # !toupper(abi) # " || " # !cast<string>(asks_for_embedded) # ")";
+defvar asks_for_floats = "Is" # !toupper(abi) # "F";
 
-def : UnsupportedSubtarget<[Predicate<"IsLP64F && !HasF">], "the lp64f ABI needs the feature `f`">;
-def : UnsupportedSubtarget<[Predicate<"IsLP64D && !HasD">], "the lp64d ABI needs the feature `d`">;
+def UsesEmbeddedAbi : Predicate<asks_for_embedded>;
+def UsesFullAbi : Predicate<!strconcat("!", asks_for_embedded)>;
+def PassesNoFloats : Predicate<!strconcat(asks_for_integers, " || !HasF")>;
+def PassesFloats : Predicate<!strconcat("!", asks_for_integers, " && HasF")>;
+def PassesOnlyFloats : Predicate<!strconcat(PassesFloats.CondString, " && (", asks_for_floats, " || !HasD)")>;
+def PassesDoubles : Predicate<!strconcat("!", asks_for_integers, " && !", asks_for_floats, " && HasD")>;
+
+foreach letter = ["f", "d"] in
+  def : UnsupportedSubtarget<[Predicate<!strconcat("Is", !toupper(abi # letter), " && !Has", !toupper(letter))>],
+                             !strconcat("the ", abi, letter, " ABI needs the feature `", letter, "`")>;
+
+// An interrupt handler returns to the mode that it names.
+foreach mode = ["Machine", "Supervisor"] in {
+  def FeatureHandler#mode : SubtargetFeature<!tolower(mode) # "-interrupt", "Handles" # mode, "true", "Be a handler">;
+  def : FunctionAttribute<"interrupt", [!tolower(mode)], [!cast<SubtargetFeature>("FeatureHandler" # mode)]>;
+}
+def IsHandler : Predicate<"HandlesMachine || HandlesSupervisor">;
 
 def FeatureMedany : SubtargetFeature<"medany", "IsMedany", "true", "The code may lie anywhere">;
 def : CodeModel<["medium"], [FeatureMedany]>;

@@ -35,10 +35,15 @@ multiclass FloatArithmetic<bits<2> format, string t, RegisterClass type> {
   def FLT_#NAME : FloatBinary<0b10100, format, 0b001, "flt." # t, GPR, type, setolt>;
   def FEQ_#NAME : FloatBinary<0b10100, format, 0b010, "feq." # t, GPR, type, setoeq>;
 
-  def FCVT_L_#NAME : FloatUnary<0b11000, format, 2, TRUNCATE, "fcvt.l." # t, GPR, type, fp_to_sint>;
-  def FCVT_LU_#NAME : FloatUnary<0b11000, format, 3, TRUNCATE, "fcvt.lu." # t, GPR, type, fp_to_uint>;
-  def FCVT_#NAME#_L : FloatUnary<0b11010, format, 2, DYNAMIC, "fcvt." # t # ".l", type, GPR, sint_to_fp>;
-  def FCVT_#NAME#_LU : FloatUnary<0b11010, format, 3, DYNAMIC, "fcvt." # t # ".lu", type, GPR, uint_to_fp>;
+  // To and from a whole register: FCVT_L_D and FCVT_D_LU, or on RV32 FCVT_W_D and FCVT_D_WU.
+  foreach is_unsigned = [0, 1] in {
+    defvar x = !if(is_rv64, "l", "w") # !if(is_unsigned, "u", "");
+    defvar variant = !add(!mul(2, is_rv64), is_unsigned);
+    def FCVT_#!toupper(x)#_#NAME : FloatUnary<0b11000, format, variant, TRUNCATE, "fcvt." # x # "." # t, GPR, type,
+                                              !if(is_unsigned, fp_to_uint, fp_to_sint)>;
+    def FCVT_#NAME#_#!toupper(x) : FloatUnary<0b11010, format, variant, !if(!or(is_rv64, !eq(t, "s")), DYNAMIC, EXACT),
+                                              "fcvt." # t # "." # x, type, GPR, !if(is_unsigned, uint_to_fp, sint_to_fp)>;
+  }
 
   def FABS_#NAME : RVInst<OP_FP, (outs type:$rd), (ins type:$rs1), "fabs." # t # "\t$rd, $rs1",
                           [(set type:$rd, (fabs type:$rs1))]> {
@@ -72,6 +77,7 @@ def FLD : Load<0b011, LOAD_FP, "fld", FPR64, load>;
 def FSW : Store<0b010, STORE_FP, "fsw", FPR32, store>;
 def FSD : Store<0b011, STORE_FP, "fsd", FPR64, store>;
 
+#ifndef RV32
 // No register holds an i32, so a float's bits move as the low word of an i64.
 def float_bits : SDNode<"RISCVISD::FMV_X_W", SDTypeProfile<1, 1, [SDTCisVT<0, i64>, SDTCisVT<1, f32>]>>,
                  Means<(ops $x), [(sext (bits_of $x))]>;
@@ -80,10 +86,14 @@ def bits_float : SDNode<"RISCVISD::FMV_W_X", SDTypeProfile<1, 1, [SDTCisVT<0, f3
 def : Expansion<(i32 (bitconvert (f32 $x))), (trunc (float_bits $x))>;
 def : Expansion<(f32 (bitconvert (i32 $x))), (bits_float (anyext $x))>;
 
-def FMV_X_W : FloatUnary<0b11100, 0b00, 0, EXACT, "fmv.x.w", GPR, FPR32, float_bits>;
-def FMV_W_X : FloatUnary<0b11110, 0b00, 0, EXACT, "fmv.w.x", FPR32, GPR, bits_float>;
 def FMV_X_D : FloatUnary<0b11100, 0b01, 0, EXACT, "fmv.x.d", GPR, FPR64, bitconvert>;
 def FMV_D_X : FloatUnary<0b11110, 0b01, 0, EXACT, "fmv.d.x", FPR64, GPR, bitconvert>;
+#else
+defvar float_bits = bitconvert;
+defvar bits_float = bitconvert;
+#endif
+def FMV_X_W : FloatUnary<0b11100, 0b00, 0, EXACT, "fmv.x.w", GPR, FPR32, float_bits>;
+def FMV_W_X : FloatUnary<0b11110, 0b00, 0, EXACT, "fmv.w.x", FPR32, GPR, bits_float>;
 
 def : Pat<(FPImmLeaf<f32, [{ Imm == 0 }]>), (FMV_W_X X0)>;
-def : Pat<(FPImmLeaf<f64, [{ Imm == 0 }]>), (FMV_D_X X0)>;
+def : Pat<(FPImmLeaf<f64, [{ Imm == 0 }]>), (!cast<Instruction>(!if(is_rv64, "FMV_D_X", "FCVT_D_W")) X0)>;

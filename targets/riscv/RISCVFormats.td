@@ -6,21 +6,23 @@ def store_field : Fixup { let isSigned = true; }  // The same value, split in tw
 def branch_field : PCRelativeFixup { let Shift = 1; }
 def jump_field : PCRelativeFixup { let Shift = 1; }
 
-def simm12 : Operand<i64>, ImmLeaf<i64, [{ isInt<12>(Imm) }]> { let Fixup = lower_field; }
-def uimm20 : Operand<i64>, ImmLeaf<i64, [{ isUInt<20>(Imm) }]> { let Fixup = upper_field; }
-def uimm6 : Operand<i64>, ImmLeaf<i64, [{ isUInt<6>(Imm) }]>;
-def uimm5 : Operand<i64>, ImmLeaf<i64, [{ isUInt<5>(Imm) }]>;
+def simm12 : Operand<XLenVT>, ImmLeaf<XLenVT, [{ isInt<12>(Imm) }]> { let Fixup = lower_field; }
+def uimm20 : Operand<XLenVT>, ImmLeaf<XLenVT, [{ isUInt<20>(Imm) }]> { let Fixup = upper_field; }
+def uimm6 : Operand<XLenVT>, ImmLeaf<XLenVT, [{ isUInt<6>(Imm) }]>;
+def uimm5 : Operand<XLenVT>, ImmLeaf<XLenVT, [{ isUInt<5>(Imm) }]>;
+defvar bit_number = !if(is_rv64, uimm6, uimm5);
+defvar any_number = !if(is_rv64, i64imm, i32imm);
 def branch_target : Operand<OtherVT> { let Fixup = branch_field; }
 def jump_target : Operand<OtherVT> { let Fixup = jump_field; }
 
-def memory : Operand<i64> {
+def memory : Operand<XLenVT> {
   let MIOperandInfo = (ops GPR:$base, simm12:$offset);
   let FrameAddress = "$base + $offset";
   let PrintFormat = "$offset($base)";
 }
-def address : ComplexPattern<i64, 2, [
+def address : ComplexPattern<XLenVT, 2, [
   AddressShape<(add GPR:$base, simm12:$offset), (ops $base, $offset)>,
-  AddressShape<(i64 GPR:$base), (ops $base, 0)>,
+  AddressShape<(XLenVT GPR:$base), (ops $base, 0)>,
 ]>;
 
 // The major opcodes.
@@ -136,7 +138,7 @@ class ALU_ri<bits<3> funct3, bits<7> opcode, string name, SDPatternOperator node
 
 // $rd = node($rs1, $shamt)
 class Shift_ri<bits<6> funct6, bits<3> funct3, bits<7> opcode, string name, SDPatternOperator node,
-               Operand amount = uimm6>
+               Operand amount = bit_number>
     : RVInstRdRs1<funct3, opcode, (outs GPR:$rd), (ins GPR:$rs1, amount:$shamt),
                   name # "\t$rd, $rs1, $shamt", [(set GPR:$rd, (node GPR:$rs1, amount:$shamt))]> {
   bits<6> shamt;

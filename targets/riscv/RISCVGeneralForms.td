@@ -13,10 +13,12 @@ class Plain_rr<bits<7> funct7, bits<3> funct3, bits<7> opcode, string name>
     : RVInstR<funct7, funct3, opcode, (outs GPR:$rd), (ins GPR:$rs1, GPR:$rs2), name # "\t$rd, $rs1, $rs2", []>,
       ForAssembly;
 
+#ifndef RV32
 def SRAW : Plain_rr<0b0100000, 0b101, OP_32, "sraw"> {
   let Semantics = [(set GPR:$rd, (OnWords<sra, sext_w, low_5_bits> GPR:$rs1, GPR:$rs2))];
   let hasSideEffects = false;
 }
+#endif
 def MULHSU : Plain_rr<0b0000001, 0b010, OP, "mulhsu">, Requires<[HasZmmul]>;
 
 def JAL : RVInst<0b1101111, (outs GPR:$rd), (ins jump_target:$to), "jal\t$rd, $to", []>, ForAssembly {
@@ -40,7 +42,7 @@ def JUMP_VIA : FarJumpVia<(outs GPR:$temporary), "jump\t$to, $temporary"> { let 
 
 //===--- Atomics ---------------------------------------------------------------------------===//
 
-def ordering : Operand<i64> { let PrintNames = ["", ".rl", ".aq", ".aqrl"]; }
+def ordering : Operand<XLenVT> { let PrintNames = ["", ".rl", ".aq", ".aqrl"]; }
 
 class Ordered<bits<5> operation, bits<3> width, dag inputs, string name, string operands>
     : RVInstRdRs1<width, AMO, (outs GPR:$rd), inputs, name # "$order\t" # operands, []>, ForAssembly {
@@ -69,11 +71,13 @@ multiclass OrderedAtomics<bits<3> width, string w> {
   }
 }
 defm W : OrderedAtomics<0b010, "w">;
+#ifndef RV32
 defm D : OrderedAtomics<0b011, "d">;
+#endif
 
 //===--- Floats ----------------------------------------------------------------------------===//
 
-def rounding_mode : Operand<i64>, ImmLeaf<i64, [{ Imm >= 0 && Imm <= 4 || Imm == 7 }]> {
+def rounding_mode : Operand<XLenVT>, ImmLeaf<XLenVT, [{ Imm >= 0 && Imm <= 4 || Imm == 7 }]> {
   let ValueNames = (ops 0:$rne, 1:$rtz, 2:$rdn, 3:$rup, 4:$rmm, 7:$dyn);
 }
 
@@ -105,6 +109,8 @@ multiclass GeneralFloats<bits<2> format, string t, RegisterClass type> {
     defm !toupper(fused[n])#_#NAME#_RM
         : Rounded<{ 0b00000, format }, !or(0b1000011, !shl(n, 2)), fused[n] # "." # t, type,
                   (ins type:$rs1, type:$rs2, type:$rs3)>;
+  }
+  foreach n = !range(!if(is_rv64, 4, 2)) in {
     defm FCVT_#!toupper(integers[n])#_#NAME#_RM
         : Rounded<{ 0b11000, format }, OP_FP, "fcvt." # integers[n] # "." # t, GPR, (ins type:$rs1), n>;
     // A double holds any word.

@@ -1,11 +1,11 @@
 // The base integer instructions, and the M extension.
 
 // The low word of a value, extended.
-def sext_w : PatFrag<(ops node:$x), (sext_inreg node:$x, i32)>;
-def zext_w : PatFrag<(ops node:$x), (and node:$x, 0xffffffff)>;
+def sext_w : PatFrag<(ops node:$x), !if(is_rv64, (sext_inreg node:$x, i32), (i32 node:$x))>;
+def zext_w : PatFrag<(ops node:$x), !if(is_rv64, (and node:$x, 0xffffffff), (i32 node:$x))>;
 
 // An operation on words. Each operand is first made what the operation needs of it.
-def as_is : PatFrag<(ops node:$x), (i64 node:$x)>;
+def as_is : PatFrag<(ops node:$x), (XLenVT node:$x)>;
 def low_5_bits : PatFrag<(ops node:$x), (and node:$x, 31)>;
 class OnWords<SDNode op, PatFrag left = as_is, PatFrag right = left>
     : PatFrag<(ops node:$a, node:$b), (sext_w (op (left node:$a), (right node:$b)))>;
@@ -40,6 +40,7 @@ let Predicates = [HasM] in {
   def REMU : ALU_rr<0b0000001, 0b111, OP, "remu", urem>;
 }
 
+#ifndef RV32
 let SignExtendsFrom = 32 in {
   def ADDW : ALU_rr<0b0000000, 0b000, OP_32, "addw", OnWords<add>>;
   def SUBW : ALU_rr<0b0100000, 0b000, OP_32, "subw", OnWords<sub>>;
@@ -57,34 +58,37 @@ let SignExtendsFrom = 32 in {
   def SEXT_W : RVInstUnary<0, 0b000, OP_IMM_32, (outs GPR:$rd), (ins GPR:$rs1), "sext.w\t$rd, $rs1",
                            [(set GPR:$rd, (sext_w GPR:$rs1))]>;
 }
+#endif
 
 // The other comparisons would be expanded too, but then a branch would not see them.
-def : Pat<(i64 (seteq GPR:$a, 0)), (SLTIU $a, 1)>;
-def : Pat<(i64 (setne GPR:$a, 0)), (SLTU X0, $a)>;
-def : Pat<(i64 (seteq GPR:$a, GPR:$b)), (SLTIU (XOR $a, $b), 1)>;
-def : Pat<(i64 (setne GPR:$a, GPR:$b)), (SLTU X0, (XOR $a, $b))>;
-def : Pat<(i64 (setge GPR:$a, GPR:$b)), (XORI (SLT $a, $b), 1)>;
-def : Pat<(i64 (setuge GPR:$a, GPR:$b)), (XORI (SLTU $a, $b), 1)>;
+def : Pat<(XLenVT (seteq GPR:$a, 0)), (SLTIU $a, 1)>;
+def : Pat<(XLenVT (setne GPR:$a, 0)), (SLTU X0, $a)>;
+def : Pat<(XLenVT (seteq GPR:$a, GPR:$b)), (SLTIU (XOR $a, $b), 1)>;
+def : Pat<(XLenVT (setne GPR:$a, GPR:$b)), (SLTU X0, (XOR $a, $b))>;
+def : Pat<(XLenVT (setge GPR:$a, GPR:$b)), (XORI (SLT $a, $b), 1)>;
+def : Pat<(XLenVT (setuge GPR:$a, GPR:$b)), (XORI (SLTU $a, $b), 1)>;
 def : Pat<(ineg GPR:$a), (SUB X0, $a)>;
 
 //===--- Shifts ----------------------------------------------------------------------------===//
 
-// Only the low six bits of the amount count.
-class Shift_rr<bits<7> funct7, bits<3> funct3, string name, SDNode node>
+// Only the low five or six bits of the amount count.
+defvar top_bit_number = !sub(XLen, 1);
+class Shift_rr<bits<7> funct7, bits<3> funct3, string name, SDPatternOperator node>
     : ALU_rr<funct7, funct3, OP, name, node> {
-  let Semantics = [(set GPR:$rd, (node GPR:$rs1, (and GPR:$rs2, 63)))];
+  let Semantics = [(set GPR:$rd, (node GPR:$rs1, (and GPR:$rs2, top_bit_number)))];
 }
 def SLL : Shift_rr<0b0000000, 0b001, "sll", shl>;
 def SRL : Shift_rr<0b0000000, 0b101, "srl", srl>;
 def SRA : Shift_rr<0b0100000, 0b101, "sra", sra>;
-def : Pat<(shl GPR:$a, (and GPR:$n, 63)), (SLL $a, $n)>;
-def : Pat<(srl GPR:$a, (and GPR:$n, 63)), (SRL $a, $n)>;
-def : Pat<(sra GPR:$a, (and GPR:$n, 63)), (SRA $a, $n)>;
+def : Pat<(shl GPR:$a, (and GPR:$n, top_bit_number)), (SLL $a, $n)>;
+def : Pat<(srl GPR:$a, (and GPR:$n, top_bit_number)), (SRL $a, $n)>;
+def : Pat<(sra GPR:$a, (and GPR:$n, top_bit_number)), (SRA $a, $n)>;
 
 def SLLI : Shift_ri<0b000000, 0b001, OP_IMM, "slli", shl>;
 def SRLI : Shift_ri<0b000000, 0b101, OP_IMM, "srli", srl>;
 def SRAI : Shift_ri<0b010000, 0b101, OP_IMM, "srai", sra>;
 
+#ifndef RV32
 let SignExtendsFrom = 32 in {
   def SLLW : ALU_rr<0b0000000, 0b001, OP_32, "sllw", OnWords<shl, as_is, low_5_bits>>;
   def SRLW : ALU_rr<0b0000000, 0b101, OP_32, "srlw", OnWords<srl, zext_w, low_5_bits>>;
@@ -94,16 +98,18 @@ let SignExtendsFrom = 32 in {
 }
 
 // These results are sign-extended words as they stand.
-def word_amount : ImmLeaf<i64, [{ Imm >= 1 && Imm <= 31 }]>;
+def word_amount : ImmLeaf<XLenVT, [{ Imm >= 1 && Imm <= 31 }]>;
 def : Pat<(srl (zext_w GPR:$a), word_amount:$n), (SRLIW $a, $n)>;
 def : Pat<(sra (sext_w GPR:$a), uimm5:$n), (SRAIW $a, $n)>;
 
 def : Pat<(zext_w GPR:$a), (SRLI (SLLI $a, 32), 32)>;
-def : Pat<(and GPR:$a, 0xffff), (SRLI (SLLI $a, 48), 48)>;
+#endif
+
+def : Pat<(and GPR:$a, 0xffff), (SRLI (SLLI $a, !sub(XLen, 16)), !sub(XLen, 16))>;
 
 //===--- Constants -------------------------------------------------------------------------===//
 
-let SignExtendsFrom = 32 in
+let SignExtendsFrom = !if(is_rv64, 32, 0) in
 def LUI : RVInstU<0b0110111, "lui"> {
   let Semantics = [(set GPR:$rd, (sext_w (shl uimm20:$imm20, 12)))];
 }
@@ -114,35 +120,48 @@ def lower12 : SDNodeXForm<imm, [{ (Imm << 52) >> 52 }]>;
 def high_upper20 : SDNodeXForm<imm, [{ ((((Imm + 0x80000000) >> 32) + 0x800) >> 12) & 0xfffff }]>;
 def high_lower12 : SDNodeXForm<imm, [{ (((Imm + 0x80000000) >> 32) << 52) >> 52 }]>;
 
-def page_multiple : ImmLeaf<i64, [{ isInt<32>(Imm) && Imm & 0xfff == 0 && Imm != 0 }]>;
-def wide_word : ImmLeaf<i64, [{ isInt<32>(Imm) && Imm & 0xfff != 0 && !isInt<12>(Imm) }]>;
+def page_multiple : ImmLeaf<XLenVT, [{ isInt<32>(Imm) && Imm & 0xfff == 0 && Imm != 0 }]>;
+def wide_word : ImmLeaf<XLenVT, [{ isInt<32>(Imm) && Imm & 0xfff != 0 && !isInt<12>(Imm) }]>;
 
-def : Pat<(i64 simm12:$k), (ADDI X0, $k)>;
-def : Pat<(i64 page_multiple:$k), (LUI (upper20 $k))>;
-def : Pat<(i64 wide_word:$k), (ADDIW (LUI (upper20 $k)), (lower12 $k))>;
-def : Pat<(i64 imm:$k), (ADD (SLLI (ADDIW (LUI (high_upper20 $k)), (high_lower12 $k)), 32),
+defvar add_to_word = !cast<Instruction>(!if(is_rv64, "ADDIW", "ADDI"));
+
+def : Pat<(XLenVT simm12:$k), (ADDI X0, $k)>;
+def : Pat<(XLenVT page_multiple:$k), (LUI (upper20 $k))>;
+def : Pat<(XLenVT !if(is_rv64, wide_word, imm):$k), (add_to_word (LUI (upper20 $k)), (lower12 $k))>;
+#ifndef RV32
+def : Pat<(XLenVT imm:$k), (ADD (SLLI (ADDIW (LUI (high_upper20 $k)), (high_lower12 $k)), 32),
                              (ADDIW (LUI (upper20 $k)), (lower12 $k)))>;
+#endif
 
-def : Pat<(i64 frameindex:$object), (ADDI $object, 0)>;
+def : Pat<(XLenVT frameindex:$object), (ADDI $object, 0)>;
 
 //===--- Memory ----------------------------------------------------------------------------===//
 
+defvar load_word = !if(is_rv64, sextloadi32, load);
+defvar store_word = !if(is_rv64, truncstorei32, store);
+
 def LB : Load<0b000, LOAD, "lb", GPR, sextloadi8> { let SignExtendsFrom = 8; }
 def LH : Load<0b001, LOAD, "lh", GPR, sextloadi16> { let SignExtendsFrom = 16; }
-def LW : Load<0b010, LOAD, "lw", GPR, sextloadi32> { let SignExtendsFrom = 32; }
-def LD : Load<0b011, LOAD, "ld", GPR, load>;
+def LW : Load<0b010, LOAD, "lw", GPR, load_word> { let SignExtendsFrom = !if(is_rv64, 32, 0); }
 def LBU : Load<0b100, LOAD, "lbu", GPR, zextloadi8> { let ZeroExtendsFrom = 8; }
 def LHU : Load<0b101, LOAD, "lhu", GPR, zextloadi16> { let ZeroExtendsFrom = 16; }
-def LWU : Load<0b110, LOAD, "lwu", GPR, zextloadi32> { let ZeroExtendsFrom = 32; }
-def : Pat<(i64 (extloadi8 address:$m)), (LBU $m)>;
-def : Pat<(i64 (extloadi16 address:$m)), (LHU $m)>;
-def : Pat<(i64 (extloadi32 address:$m)), (LW $m)>;
+def : Pat<(XLenVT (extloadi8 address:$m)), (LBU $m)>;
+def : Pat<(XLenVT (extloadi16 address:$m)), (LHU $m)>;
 
 def SB : Store<0b000, STORE, "sb", GPR, truncstorei8>;
 def SH : Store<0b001, STORE, "sh", GPR, truncstorei16>;
-def SW : Store<0b010, STORE, "sw", GPR, truncstorei32>;
+def SW : Store<0b010, STORE, "sw", GPR, store_word>;
+def : Pat<(truncstorei8 (XLenVT 0), address:$m), (SB X0, $m)>;
+def : Pat<(truncstorei16 (XLenVT 0), address:$m), (SH X0, $m)>;
+def : Pat<(store_word (XLenVT 0), address:$m), (SW X0, $m)>;
+
+#ifndef RV32
+def LWU : Load<0b110, LOAD, "lwu", GPR, zextloadi32> { let ZeroExtendsFrom = 32; }
+def LD : Load<0b011, LOAD, "ld", GPR, load>;
 def SD : Store<0b011, STORE, "sd", GPR, store>;
-def : Pat<(truncstorei8 (i64 0), address:$m), (SB X0, $m)>;
-def : Pat<(truncstorei16 (i64 0), address:$m), (SH X0, $m)>;
-def : Pat<(truncstorei32 (i64 0), address:$m), (SW X0, $m)>;
+def : Pat<(i64 (extloadi32 address:$m)), (LW $m)>;
 def : Pat<(store (i64 0), address:$m), (SD X0, $m)>;
+#endif
+
+defvar load_register = !cast<Instruction>(!if(is_rv64, "LD", "LW"));
+defvar store_register = !cast<Instruction>(!if(is_rv64, "SD", "SW"));

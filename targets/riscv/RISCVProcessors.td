@@ -7,27 +7,44 @@ multiclass Processors<list<string> names, list<SubtargetFeature> features> {
 
 defvar general = [FeatureM, FeatureA, FeatureD, FeatureC];
 
+defm : Processors<["generic"], [FeatureM, FeatureA, FeatureD]>;
+
+#ifndef RV32
 defm : Processors<["generic-rv64", "rocket-rv64"], []>;
 defm : Processors<["sifive-s21", "sifive-s51", "syntacore-scr3-rv64"], [FeatureM, FeatureA, FeatureC]>;
-defm : Processors<["generic"], [FeatureM, FeatureA, FeatureD]>;
 defm : Processors<["andes-ax25", "andes-ax45", "andes-nx45", "sifive-s54", "sifive-s76",
                    "sifive-u54", "sifive-u74", "syntacore-scr4-rv64", "syntacore-scr5-rv64"], general>;
 defm : Processors<["andes-ax45mpv", "sifive-x390"], general # [FeatureVectors]>;
 defm : Processors<["mips-p8700", "sifive-p450", "sifive-p550", "veyron-v1", "xiangshan-nanhu"],
-                  general # [FeatureZba]>;
+                  general # [FeatureZba, FeatureZbb]>;
 defm : Processors<["sifive-p470", "sifive-p670", "sifive-p870", "sifive-x280", "spacemit-x60",
                    "syntacore-scr7", "tt-ascalon-d8", "xiangshan-kunminghu"],
-                  general # [FeatureZba, FeatureVectors]>;
+                  general # [FeatureZba, FeatureZbb, FeatureVectors]>;
 
 def : AssumedFeatures<["64bit", "i"]>;
-def : UnsupportedFeatures<[
-  "32bit", "e", "experimental-rvm23u32", "rvi20u32", "tagged-globals"],
-  "it changes the registers, or what an address is">;
+def : UnsupportedFeatures<["32bit", "e", "experimental-rvm23u32", "rvi20u32"], "it is for RV32">;
+#else
+defm : Processors<["generic-rv32", "rocket-rv32"], []>;
+defm : Processors<["syntacore-scr1-base"], [FeatureC]>;
+defm : Processors<["sifive-e20", "syntacore-scr1-max", "syntacore-scr3-rv32"], [FeatureM, FeatureC]>;
+defm : Processors<["sifive-e21", "sifive-e31"], [FeatureM, FeatureA, FeatureC]>;
+defm : Processors<["sifive-e24", "sifive-e34", "sifive-e76"], [FeatureM, FeatureA, FeatureF, FeatureC]>;
+defm : Processors<["syntacore-scr4-rv32"], [FeatureM, FeatureD, FeatureC]>;
+defm : Processors<["andes-a25", "andes-a45", "andes-n45", "syntacore-scr5-rv32"], general>;
+defm : Processors<["rp2350-hazard3"], [FeatureM, FeatureA, FeatureC, FeatureZba, FeatureZbb, FeatureZbs]>;
+
+def : AssumedFeatures<["32bit"]>;
+def : UnusedFeatures<["i", "experimental-rvm23u32", "rvi20u32"]>;
+def : UnsupportedFeatures<["64bit"], "it is for RV64">;
+#endif
+def : UnsupportedFeatures<["tagged-globals"], "it changes what an address is">;
+
+defvar bit_manipulation = [FeatureZba, FeatureZbb, FeatureZbs];
 
 def : UnusedFeatures<["rva20s64", "rva20u64"], general>;
-def : UnusedFeatures<["rva22s64", "rva22u64", "rvb23s64", "rvb23u64"], general # [FeatureZba]>;
-def : UnusedFeatures<["rva23s64", "rva23u64"], general # [FeatureZba, FeatureVectors]>;
-def : UnusedFeatures<["b"], [FeatureZba]>;
+def : UnusedFeatures<["rva22s64", "rva22u64", "rvb23s64", "rvb23u64"], general # bit_manipulation>;
+def : UnusedFeatures<["rva23s64", "rva23u64"], general # bit_manipulation # [FeatureZicond, FeatureVectors]>;
+def : UnusedFeatures<["b"], bit_manipulation>;
 def : UnusedFeatures<[
   "xandesbfhcvt", "zcf", "zfa", "zfbfmin", "zfh", "zfhmin"], [FeatureF]>;
 def : UnusedFeatures<["q", "zcd"], [FeatureD]>;
@@ -80,9 +97,9 @@ def : UnusedFeatures<[
   "xsifivecflushdlone", "xtheadba", "xtheadbb", "xtheadbs", "xtheadcmo", "xtheadcondmov",
   "xtheadfmemidx", "xtheadmac", "xtheadmemidx", "xtheadmempair", "xtheadsync", "xventanacondops",
   "xwchc", "za128rs", "za64rs", "zaamo", "zabha", "zacas", "zalasr", "zalrsc", "zama16b", "zawrs",
-  "zbb", "zbc", "zbkb", "zbkc", "zbkx", "zbs", "zcb", "zce", "zclsd", "zcmop", "zcmp",
+  "zbc", "zbkb", "zbkc", "zbkx", "zcb", "zce", "zclsd", "zcmop", "zcmp",
   "zcmt", "zdinx", "zfinx", "zhinx", "zhinxmin", "zic64b", "zicbom", "zicbop", "zicboz", "ziccamoa",
-  "ziccamoc", "ziccif", "zicclsm", "ziccrse", "zicntr", "zicond", "zicsr", "zifencei", "zihintntl",
+  "ziccamoc", "ziccif", "zicclsm", "ziccrse", "zicntr", "zicsr", "zifencei", "zihintntl",
   "zihintpause", "zihpm", "zilsd", "zilsd-4byte-align", "zimop", "zk", "zkn", "zknd", "zkne",
   "zknh", "zkr", "zks", "zksed", "zksh", "zkt", "ztso", "zvl1024b", "zvl128b", "zvl16384b",
   "zvl2048b", "zvl256b", "zvl32768b", "zvl32b", "zvl4096b", "zvl512b", "zvl64b", "zvl65536b",

@@ -17,6 +17,7 @@ class RISCVReg<string name, int number, int dwarf> : Register<name>, DwarfRegNum
 foreach n = 0...31 in {
   def X#n : RISCVReg<integer_names[n], n, n> {
     let ConstantValue = !if(!eq(n, 0), 0, ?);
+    let Predicates = !if(!or(is_rv64, !lt(n, 16)), [], [Predicate<"!IsRVE">]);
   }
   def F#n#_F : RISCVReg<float_names[n], n, !add(n, 32)>;
   def F#n#_D : RISCVReg<float_names[n], n, !add(n, 32)> {
@@ -27,10 +28,10 @@ foreach n = 0...31 in {
 // No operand can name it.
 def ProgramCounter : Register<"(pc)"> { let ProgramCounterOffset = 0; }
 let isAllocatable = false in
-def ProgramCounters : RegisterClass<"RISCV", [i64], 64, (add ProgramCounter)>;
+def ProgramCounters : RegisterClass<"RISCV", [XLenVT], XLen, (add ProgramCounter)>;
 
 // Arguments, temporaries, then the registers that must be saved.
-def GPR : RegisterClass<"RISCV", [i64], 64,
+def GPR : RegisterClass<"RISCV", [XLenVT], XLen,
                         (add (sequence "X%u", 10, 17), (sequence "X%u", 5, 7), (sequence "X%u", 28, 31),
                              X9, (sequence "X%u", 18, 27), X8, X1, X0, X2, X3, X4)>;
 

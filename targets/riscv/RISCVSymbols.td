@@ -8,7 +8,7 @@ def AUIPC : RVInstU<0b0010111, "auipc"> {
 // The lower part is signed, so the upper one is rounded.
 class Upper<string name> : SymbolModifier<"%" # name # "($sym)"> {
   let Value = "((Imm + 0x800) >> 12) & 0xfffff";
-  let Reach = "isInt<32>(Imm + 0x800)";
+  let Reach = !if(is_rv64, "isInt<32>(Imm + 0x800)", "");
 }
 class Lower<string name> : SymbolModifier<"%" # name # "($sym)"> { let Value = "(Imm << 52) >> 52"; }
 
@@ -26,39 +26,41 @@ foreach name = ["tls_ie_pcrel_hi", "tls_gd_pcrel_hi", "tprel_hi", "tprel_lo", "t
 
 // An AUIPC, and the instruction that adds the rest of the distance, or loads from there.
 class PCRelative<SymbolModifier upper, Instruction lower>
-    : Pseudo<(outs GPR:$rd), (ins i64imm:$symbol), []>,
+    : Pseudo<(outs GPR:$rd), (ins any_number:$symbol), []>,
       ExpandsTo<[(label $here), (AUIPC $rd, (upper $symbol)), (lower $rd, $rd, (pcrel_lo $here))]>;
 
 def PseudoLLA : PCRelative<pcrel_hi, ADDI>;
-def PseudoLGA : PCRelative<got_pcrel_hi, LD>;
-def PseudoLA_TLS_IE : PCRelative<tls_ie_pcrel_hi, LD>;
+def PseudoLGA : PCRelative<got_pcrel_hi, load_register>;
+def PseudoLA_TLS_IE : PCRelative<tls_ie_pcrel_hi, load_register>;
 def PseudoLA_TLS_GD : PCRelative<tls_gd_pcrel_hi, ADDI>;
 
 // The library function may change any register that a call may.
 let isCall = true,
     Defs = !foreach(n, [1, 5, 6, 7] # !range(10, 18) # !range(28, 32), !cast<Register>("X"#n))
          # !foreach(n, !range(8) # !range(10, 18) # !range(28, 32), !cast<Register>("F"#n#"_D")) in
-def PseudoTLS_GD : Pseudo<(outs), (ins i64imm:$symbol), [(set X10, tls_general_dynamic:$symbol)]>,
+def PseudoTLS_GD : Pseudo<(outs), (ins any_number:$symbol), [(set X10, tls_general_dynamic:$symbol)]>,
                    ExpandsTo<[(PseudoLA_TLS_GD X10, $symbol), (CALL "__tls_get_addr")]>;
 
 // By default, code that is not position-independent lies in the lowest 2 GiB.
 let Predicates = [Predicate<"!IsPic && !IsMedany">] in
-def : Pat<(i64 local_symbol:$symbol), (ADDI (LUI (hi $symbol)), (lo $symbol))>;
+def : Pat<(XLenVT local_symbol:$symbol), (ADDI (LUI (hi $symbol)), (lo $symbol))>;
 let Predicates = [Predicate<"IsPic || IsMedany">] in
-def : Pat<(i64 local_symbol:$symbol), (PseudoLLA $symbol)>;
-def : Pat<(i64 preemptible_symbol:$symbol), (PseudoLGA $symbol)>;
-def : Pat<(i64 tls_initial_exec:$symbol), (ADD (PseudoLA_TLS_IE $symbol), X4)>;
-def : Pat<(i64 tls_local_exec:$symbol), (ADDI (ADD (LUI (tprel_hi $symbol)), X4), (tprel_lo $symbol))>;
+def : Pat<(XLenVT local_symbol:$symbol), (PseudoLLA $symbol)>;
+def : Pat<(XLenVT preemptible_symbol:$symbol), (PseudoLGA $symbol)>;
+def : Pat<(XLenVT tls_initial_exec:$symbol), (ADD (PseudoLA_TLS_IE $symbol), X4)>;
+def : Pat<(XLenVT tls_local_exec:$symbol), (ADDI (ADD (LUI (tprel_hi $symbol)), X4), (tprel_lo $symbol))>;
 
-def : Pat<(i64 (thread_pointer)), (ADDI X4, 0)>;
+def : Pat<(XLenVT (thread_pointer)), (ADDI X4, 0)>;
 def : StackGuard<"tp", 0>;
 
-// Which floats are passed in float registers, and whether there may be compressed instructions.
+// The ABI, and whether there may be compressed instructions.
 def : ElfFlags<1>, Requires<[HasZca]>;
 def : ElfFlags<2>, Requires<[PassesOnlyFloats]>;
 def : ElfFlags<3>, Requires<[PassesOnlyFloats, HasZca]>;
 def : ElfFlags<4>, Requires<[PassesDoubles]>;
 def : ElfFlags<5>, Requires<[PassesDoubles, HasZca]>;
+def : ElfFlags<8>, Requires<[UsesEmbeddedAbi]>;
+def : ElfFlags<9>, Requires<[UsesEmbeddedAbi, HasZca]>;
 
 def RISCVElf : ElfFormat<243> {
   let OptionalFlags = 1;

@@ -6,7 +6,7 @@ class NumberedCsrs<string stem, int base, int first, int last> {
   dag Names = !dag(ops, !foreach(n, numbers, !add(base, n)), !foreach(n, numbers, stem # n));
 }
 
-def csr : Operand<i64>, ImmLeaf<i64, [{ isUInt<12>(Imm) }]> {
+def csr : Operand<XLenVT>, ImmLeaf<XLenVT, [{ isUInt<12>(Imm) }]> {
   let ValueNames = !con(
       (ops 0x001:$fflags, 0x002:$frm, 0x003:$fcsr, 0x008:$vstart, 0x009:$vxsat, 0x00a:$vxrm, 0x00f:$vcsr,
            0x015:$seed, 0xc00:$cycle, 0xc01:$time, 0xc02:$instret, 0xc20:$vl, 0xc21:$vtype, 0xc22:$vlenb,
@@ -20,6 +20,8 @@ def csr : Operand<i64>, ImmLeaf<i64, [{ isUInt<12>(Imm) }]> {
            0xb00:$mcycle, 0xb02:$minstret, 0xf11:$mvendorid, 0xf12:$marchid, 0xf13:$mimpid,
            0xf14:$mhartid, 0xf15:$mconfigptr,
 
+           0xc80:$cycleh, 0xc81:$timeh, 0xc82:$instreth, 0x310:$mstatush, 0xb80:$mcycleh, 0xb82:$minstreth,
+
            0x7a0:$tselect, 0x7a1:$tdata1, 0x7a2:$tdata2, 0x7a3:$tdata3, 0x7b0:$dcsr, 0x7b1:$dpc,
            0x7b2:$dscratch0, 0x7b3:$dscratch1),
       NumberedCsrs<"hpmcounter", 0xc00, 3, 31>.Names, NumberedCsrs<"mhpmcounter", 0xb00, 3, 31>.Names,
@@ -28,7 +30,7 @@ def csr : Operand<i64>, ImmLeaf<i64, [{ isUInt<12>(Imm) }]> {
 }
 
 // Device input, device output, reads and writes.
-def accesses : Operand<i64> {
+def accesses : Operand<XLenVT> {
   let PrintNames = ["0", "w", "r", "rw", "o", "ow", "or", "orw", "i", "iw", "ir", "irw", "io", "iow", "ior", "iorw"];
 }
 
@@ -93,7 +95,18 @@ let Predicates = [HasF] in {
   defm : FloatCsr<"csr", 3>;
 }
 
+#ifndef RV32
 def int_readcyclecounter : Intrinsic<[llvm_i64_ty], [], [IntrHasSideEffects]>;
 
 let isCodeGenOnly = true, isFallback = true, imm12 = 0xc00, rs1 = 0 in
 def READ_CYCLES : RVInstI<0b010, SYSTEM, (outs GPR:$rd), (ins), "rdcycle\t$rd", [(set GPR:$rd, (int_readcyclecounter))]>;
+#else
+def : InstAlias<"rdcycleh\t$rd", (CSRRS GPR:$rd, 0xc80, X0)>;
+def : InstAlias<"rdtimeh\t$rd", (CSRRS GPR:$rd, 0xc81, X0)>;
+def : InstAlias<"rdinstreth\t$rd", (CSRRS GPR:$rd, 0xc82, X0)>;
+#endif
+
+let isTerminator = true, isBarrier = true, isReturn = true, isCodeGenOnly = true, AddedComplexity = 1 in {
+  def RET_MACHINE : RVInstWord<0x30200073, "mret", [(ret 0)]>, Requires<[Predicate<"HandlesMachine">]>;
+  def RET_SUPERVISOR : RVInstWord<0x10200073, "sret", [(ret 0)]>, Requires<[Predicate<"HandlesSupervisor">]>;
+}

@@ -14,15 +14,18 @@ def shift_word : PatFrag<(ops node:$a, node:$n), (shl (zext_w node:$a), node:$n)
 let Predicates = [HasZba] in {
   def : AsmDirective<".option arch, +zba">;
 
-  foreach n = 1...3 in {
+  foreach n = 1...3 in
     def SH#n#ADD : ALU_rr<0b0010000, !shl(n, 1), OP, "sh"#n#"add", ShiftAdd<n>>;
+
+#ifndef RV32
+  foreach n = 1...3 in
     def SH#n#ADD_UW : ALU_rr<0b0010000, !shl(n, 1), OP_32, "sh"#n#"add.uw", ShiftAddWord<n>>;
-  }
   def ADD_UW : ALU_rr<0b0000100, 0b000, OP_32, "add.uw", add_word>;
   def SLLI_UW : Shift_ri<0b000010, 0b001, OP_IMM_32, "slli.uw", shift_word>;
-
-  // One instruction where the base ISA needs two, or a constant and a product.
   def : Pat<(zext_w GPR:$a), (ADD_UW $a, X0)>;
+#endif
+
+  // One instruction where the base ISA needs a constant and a product.
   def : Pat<(mul GPR:$a, 3), (SH1ADD $a, $a)>;
   def : Pat<(mul GPR:$a, 5), (SH2ADD $a, $a)>;
   def : Pat<(mul GPR:$a, 9), (SH3ADD $a, $a)>;

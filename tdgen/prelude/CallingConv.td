@@ -149,14 +149,19 @@ class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
   CallingConv Arguments = arguments;
   CallingConv Returns = returns;
   CalleeSavedRegs CalleeSaved = saved;
-  list<string> Conventions = ["ccc", "fastcc", "coldcc"];  // As IR names them.
+  // As IR names them. Wherever the Predicates of one for "interrupt" hold, a function has that in
+  // place of its own, and its calls keep theirs.
+  list<string> Conventions = ["ccc", "fastcc", "coldcc"];
   list<Predicate> Predicates = [];
 
+  bit HasStandardStaticChain = true;  // C compilers agree on where `nest` goes, so it can be tested.
   bit ReturnsSRet = false;    // A function with an sret argument returns that address.
   bit PopsSRet = false;       // A function pops its sret argument, if that is on the stack.
   bit PopsArguments = false;  // A function that is not variadic pops all its arguments.
   // The width to which signext and zeroext values are extended; 0 for the whole of their place.
   int ExtendsTo = 0;
+  bit TrustsExtension = true;   // A function may count on its caller to have done that.
+  bit ExtendsBooleans = false;  // An i1 with neither attribute is zeroext.
   // When a vector that is wider than any register may go in pieces. Otherwise it is refused.
   list<Predicate> SplitsVectors = [];
   // Floats whose vectors travel as vectors of integers, even when they are short or odd in length.

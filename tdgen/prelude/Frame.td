@@ -113,6 +113,7 @@ class FrameLowering {
 
   int ReturnAddressBytes = 0;  // What a call pushes.
   Register LinkRegister = ?;   // Or where it leaves the return address.
+  int StackAlignment = ?;      // In bytes, if it is not the architecture's.
   int RedZoneBytes = 0;        // What a function that calls none may use below the stack pointer.
   int FramePointerBias = 0;    // How far above its own saved value the frame pointer points.
 

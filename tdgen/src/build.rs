@@ -187,7 +187,13 @@ impl Build {
     /// and has cargo run the script again when a file that was read changes. On a mistake it
     /// prints the errors and ends the process.
     pub fn run(&self) {
-        let proof_cache = env::var_os("OUT_DIR").map(|folder| Path::new(&folder).join("proofs"));
+        self.run_as("tables");
+    }
+
+    /// Like [`Self::run`], for a crate with several targets: `include_target!("name")` takes this one.
+    pub fn run_as(&self, name: &str) {
+        let proofs = format!("{name}.proofs");
+        let proof_cache = env::var_os("OUT_DIR").map(|folder| Path::new(&folder).join(proofs));
         let outcome = Self { proof_cache, ..self.clone() }.compile();
         for path in outcome.sources().files_read() {
             println!("cargo::rerun-if-changed={}", path.display());
@@ -203,16 +209,16 @@ impl Build {
         for line in outcome.to_string().lines() {
             println!("cargo::warning={line}");
         }
-        if let Err(error) = self.write(&outcome) {
+        if let Err(error) = self.write(&outcome, name) {
             eprintln!("error: cannot write the tables: {error}");
             process::exit(1);
         }
     }
 
-    fn write(&self, outcome: &Outcome) -> Result<(), Box<dyn std::error::Error>> {
+    fn write(&self, outcome: &Outcome, name: &str) -> Result<(), Box<dyn std::error::Error>> {
         let dir = env::var_os("OUT_DIR").ok_or("OUT_DIR is not set, as it is in a build script")?;
         let lines: String = self.rust(outcome)?.iter().map(|item| format!("{item}\n")).collect();
-        Ok(fs::write(Path::new(&dir).join("tables.rs"), lines)?)
+        Ok(fs::write(Path::new(&dir).join(format!("{name}.rs")), lines)?)
     }
 
     /// The tables of an outcome as Rust items, or nothing if it has none.

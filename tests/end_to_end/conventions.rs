@@ -3,7 +3,7 @@
 //! A callee writes down each scalar that it gets, and its caller each one that comes back. Our side
 //! also passes every call through a `musttail` call.
 
-use crate::machines::{ARMV7, I686, Machine, RISCV64, X86_64, seeds};
+use crate::machines::{AARCH64, ARMV7, I686, Machine, RISCV64, X86_64, seeds};
 use fastrand::Rng;
 use isel_core::Compiler;
 use std::fmt::Write;
@@ -455,6 +455,13 @@ const ARM: Subtarget = Subtarget {
     conventions: &["ccc", "ccc", "fastcc", "arm_aapcscc"],
     ..USUAL
 };
+const A64: Subtarget = Subtarget {
+    machine: &AARCH64,
+    triple: "aarch64-unknown-linux-gnu",
+    cpu: "generic",
+    conventions: &["ccc", "ccc", "fastcc"],
+    ..USUAL
+};
 const RISCV: Subtarget = Subtarget {
     machine: &RISCV64,
     triple: "riscv64-unknown-linux-gnu",
@@ -483,6 +490,7 @@ subtargets! {
     armv7: ARM,
     armv7_softfp: Subtarget { triple: "armv7-unknown-linux-gnueabi", ..ARM },
     armv7_soft: Subtarget { triple: "armv7-unknown-linux-gnueabi", features: "-fpregs,+soft-float", ..ARM },
+    aarch64: A64,
     riscv64_lp64d: Subtarget { abi: "lp64d", ..RISCV },
     riscv64_lp64f: Subtarget { abi: "lp64f", ..RISCV },
     riscv64_lp64: Subtarget { abi: "lp64", ..RISCV },

@@ -27,6 +27,8 @@ fn compiler(subtarget: &str) -> Compiler {
         "x86_64" => (&isel_x86::TARGET, "x86_64-linux-gnu"),
         "i686" => (&isel_x86::TARGET, "i686-linux-gnu"),
         "armv7" => (&isel_arm::TARGET, "armv7-linux-gnueabihf"),
+        "aarch64" => (&isel_aarch64::TARGET, "aarch64-linux-gnu"),
+        "riscv32" => (&isel_riscv::rv32::TARGET, "riscv32-unknown-elf"),
         "riscv64" => (&isel_riscv::TARGET, "riscv64-linux-gnu"),
         "dsp" => (&isel_dsp::TARGET, "dsp"),
         "nvptx64" => (&isel_ptx::TARGET, "nvptx64-nvidia-cuda"),

@@ -87,20 +87,48 @@ pub static ARMV7: Machine = Machine {
     passes_records_by_value: true,
 };
 
+pub static AARCH64: Machine = Machine {
+    name: "aarch64",
+    target: &isel_aarch64::TARGET,
+    triple: "aarch64-linux-gnu",
+    features: "+lse,+branch-target-enforcement,+sign-return-address",
+    tools: &["aarch64-linux-gnu-gcc", "qemu-aarch64"],
+    cc_flags: "-march=armv8.1-a",
+    own_types: &[
+        ("long double", "fp128", ""),
+        ("__int128", "i128", ""),
+        ("floats", "<4 x float>", ""),
+    ],
+    structs: &[
+        ("struct floats3", "[3 x float]", ""),
+        ("struct doubles2", "[2 x double]", ""),
+        ("struct longs2", "[2 x i64]", ""),
+    ],
+    ..RISCV64
+};
+
 pub static RISCV64: Machine = Machine {
     name: "riscv64",
     target: &isel_riscv::TARGET,
     triple: "riscv64-linux-gnu",
     base_features: "",
-    features: "+zba",
+    features: "+c,+zba,+zbb,+zbs",
     tools: &["riscv64-linux-gnu-gcc", "qemu-riscv64"],
-    cc_flags: "-march=rv64imafd_zba",
+    cc_flags: "-march=rv64imafdc_zba_zbb_zbs",
     floats: &[32, 32, 64, 64, 128],
     has_math_library: true,
     is_big_endian: false,
     own_types: &[("long double", "fp128", ""), ("__int128", "i128", "")],
     structs: &[],
     passes_records_by_value: false,
+};
+
+pub static RISCV32: Machine = Machine {
+    name: "riscv32",
+    target: &isel_riscv::rv32::TARGET,
+    triple: "riscv32-unknown-elf",
+    features: "+m,+a,+f,+d,+c,+zba,+zbb,+zbs,+zicond",
+    ..DSP
 };
 
 pub static DSP: Machine = Machine {
@@ -131,6 +159,12 @@ macro_rules! on_every_machine {
         #[ignore = "needs a cross compiler and qemu"]
         fn armv7() {
             $check(&$crate::machines::ARMV7);
+        }
+
+        #[test]
+        #[ignore = "needs a cross compiler and qemu"]
+        fn aarch64() {
+            $check(&$crate::machines::AARCH64);
         }
 
         #[test]

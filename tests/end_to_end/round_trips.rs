@@ -1,7 +1,7 @@
 //! The assembler and the disassembler against each other, against the compiler's own objects, and
 //! against llvm-mc.
 
-use crate::machines::{self, ARMV7, DSP, I686, Machine, RISCV64, X86_64};
+use crate::machines::{self, AARCH64, ARMV7, DSP, I686, Machine, RISCV32, RISCV64, X86_64};
 use fastrand::Rng;
 use isel_core::driver::{Report, machine};
 use isel_core::mc::disassemble::Disassembler;
@@ -167,7 +167,8 @@ fn x86_lines(tools: &Tools, rng: &mut Rng) -> Vec<String> {
 fn cases() -> Vec<(Tools, Vec<String>)> {
     let rng = &mut Rng::with_seed(14);
     let described =
-        [Tools::new(&RISCV64, "+c", 0), Tools::new(&ARMV7, "", 0), Tools::new(&DSP, "", 0)];
+        [(&RISCV64, "+c"), (&RISCV32, "+c"), (&AARCH64, ""), (&ARMV7, ""), (&DSP, "")]
+            .map(|(machine, features)| Tools::new(machine, features, 0));
     let x86 = [&X86_64, &I686]
         .into_iter()
         .flat_map(|machine| [0, 1].map(|variant| Tools::new(machine, "", variant)));
@@ -314,7 +315,7 @@ pub fn samples() -> Vec<(String, String)> {
 fn assembling_the_compilers_text_gives_its_object() {
     let (mut compared, mut faults) = (0, Vec::new());
     for (machine, variant) in
-        [(&X86_64, 0), (&X86_64, 1), (&I686, 0), (&I686, 1), (&ARMV7, 0), (&RISCV64, 0), (&DSP, 0)]
+        [(&X86_64, 0), (&X86_64, 1), (&I686, 0), (&I686, 1), (&ARMV7, 0), (&AARCH64, 0), (&RISCV64, 0), (&DSP, 0)]
     {
         let (tools, syntax) =
             (Tools::new(machine, "", variant), machine.target.tables.output.variants[variant].name);

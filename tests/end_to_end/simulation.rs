@@ -1,6 +1,6 @@
 //! Programs on the simulator, which needs no tools.
 
-use crate::machines::{ARMV7, DSP, Machine, RISCV64};
+use crate::machines::{AARCH64, ARMV7, DSP, Machine, RISCV32, RISCV64};
 use isel_core::tables::{FrameTables, InstId, Tables, TemplateStep};
 use isel_core::{Compiler, Target};
 
@@ -62,6 +62,16 @@ fn a_recursive_sort() {
 #[test]
 fn random_operations_on_the_dsp() {
     crate::operations::check(&DSP);
+}
+
+#[test]
+fn random_operations_on_aarch64() {
+    crate::operations::check(&Machine { tools: &[], features: "+lse", floats: &[32, 64], ..AARCH64 });
+}
+
+#[test]
+fn random_operations_on_riscv32() {
+    crate::operations::check(&RISCV32);
 }
 
 #[test]

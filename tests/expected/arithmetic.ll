@@ -1,5 +1,5 @@
 ; Integer operations, immediates and the folds between them.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64 riscv64+zba
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 riscv64+zba+zbb+zbs+zicond+c riscv32+m+a+c
 
 define i32 @add_immediate(i32 %a) nounwind {
   %r = add i32 %a, 100

@@ -1,5 +1,5 @@
 ; Atomic accesses and fences.
-; OUTPUTS: x86_64 i686 armv7 riscv64 nvptx64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 nvptx64
 
 define i32 @acquire(ptr %p) nounwind {
   %r = load atomic i32, ptr %p acquire, align 4

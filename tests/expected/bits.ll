@@ -1,5 +1,5 @@
 ; Shifts, masks, counts and extensions.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64 x86_64+popcnt+lzcnt+bmi+bmi2
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 x86_64+popcnt+lzcnt+bmi+bmi2 riscv32+m+a+c
 
 define i32 @masked_shift(i32 %a, i32 %b) nounwind {
   %n = and i32 %b, 31

@@ -1,5 +1,5 @@
 ; An i1 in memory is a byte.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 riscv32+m+a+c
 
 define i32 @load(ptr %p) nounwind {
   %b = load i1, ptr %p

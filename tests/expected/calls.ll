@@ -1,5 +1,5 @@
 ; Arguments in registers and in memory, tail calls and unnamed arguments.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp riscv32+m+a+c
 
 declare i32 @many(i32, i32, i32, i32, i32, i32, i32, i32, i32, double)
 declare i32 @one(i32)

@@ -1,5 +1,5 @@
 ; Comparisons as values and as conditions.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 riscv32+m+a+c
 
 define i32 @less(i32 %a, i32 %b) nounwind {
   %c = icmp slt i32 %a, %b

@@ -1,5 +1,5 @@
 ; Loops, branches and jump tables.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 riscv32+m+a+c
 
 define i32 @sum(ptr %p, ptr %end) nounwind {
 entry:

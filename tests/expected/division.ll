@@ -1,5 +1,5 @@
 ; Division by a variable and by constants.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64 armv7+hwdiv-arm
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 armv7+hwdiv-arm riscv32+m+a+c
 
 define i32 @signed(i32 %a, i32 %b) nounwind {
   %r = sdiv i32 %a, %b

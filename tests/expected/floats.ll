@@ -1,5 +1,5 @@
 ; Float arithmetic, comparisons and conversions.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 riscv32+m+a+c
 
 define double @arithmetic(double %a, double %b) nounwind {
   %p = fmul double %a, %b

@@ -1,5 +1,5 @@
 ; Locals, saved registers and their unwind rules.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp riscv32+m+a+c
 
 declare void @use(ptr)
 

@@ -1,5 +1,5 @@
 ; Addressing modes, extending loads and folded accesses.
-; OUTPUTS: x86_64 i686 armv7 riscv64 dsp nvptx64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64 dsp nvptx64 riscv32+m+a+c
 
 define i32 @indexed(ptr %p, i32 %i) nounwind {
   %at = getelementptr {i32, i32}, ptr %p, i32 %i, i32 1

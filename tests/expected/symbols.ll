@@ -1,5 +1,5 @@
 ; Data, sections and the ways to reach a symbol.
-; OUTPUTS: x86_64 i686 armv7 riscv64
+; OUTPUTS: x86_64 i686 armv7 aarch64 riscv64
 
 $shared = comdat any
 @outside = external global i32

@@ -1,4 +1,4 @@
-; TARGETS: x86_64 i686 armv7 riscv64
+; TARGETS: x86_64 i686 armv7 aarch64 riscv64
 ; Atomics, thread-local variables, and memory intrinsics.
 @own = thread_local global i32 5
 @hidden = internal thread_local global [2 x i32] [i32 6, i32 7]

@@ -107,12 +107,13 @@ impl Subtarget {
         let flags = units(false) & !units(true) & !reserved;
         let op_flags =
             isel_tables::GENERIC_OPS.iter().chain(tables.ops).map(|op| op.flags).collect();
+        let lowering = tables.frame.lowerings.iter().find(|each| legality.holds(each.condition));
         Self {
             tables,
             architecture,
             pic,
             is_big_endian: architecture.is_big_endian(),
-            stack_align: architecture.stack_align,
+            stack_align: lowering.and_then(|it| it.stack_align).unwrap_or(architecture.stack_align),
             register_parameters: 0,
             library_avoids_plt: false,
             is_all_far: false,

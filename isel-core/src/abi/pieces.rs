@@ -102,6 +102,8 @@ impl Calls<'_, '_> {
         passing: &Passing,
     ) -> Nodes {
         let lane = self.b.ty(value).element();
+        let is_boolean = abi.extends_booleans && self.b.ty(value) == Ty::I1;
+        let extension = if is_boolean && extension == Op::ANYEXT { Op::ZEXT } else { extension };
         let mut values = self.cut(value, extension, passing.mode);
         for (value, piece) in values.iter_mut().zip(&passing.pieces) {
             let is_narrow = lane.is_float() && piece.ty.is_float() && lane.bits() < piece.ty.bits();

@@ -42,7 +42,8 @@ pub(super) fn signature_of_definition(
         .iter()
         .for_each(|parameter| check_parameter(calls.b, parameter.ty, parameter.attrs));
     check_parameter(calls.b, header.result, header.result_attrs);
-    Some(declared_signature(types, header, calls.find_abi(header.conv.name())?))
+    let handler = calls.b.target.abi_for("interrupt");
+    Some(declared_signature(types, header, handler.or_else(|| calls.find_abi(header.conv.name()))?))
 }
 
 impl<'a> Lowering<'a> {

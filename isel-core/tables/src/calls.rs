@@ -114,6 +114,8 @@ pub struct Abi {
     pub pops_arguments: bool,
     /// The width to which `signext` and `zeroext` values are extended; 0 for their whole place.
     pub extends_to: u32,
+    pub trusts_extension: bool,
+    pub extends_booleans: bool,
     /// A vector that takes several registers may be passed or returned.
     pub splits_vectors: ConditionId,
     /// Floats whose vectors are passed as vectors of integers, of at least a register's length.

@@ -103,6 +103,7 @@ pub struct FrameLowering {
     pub scratch_register: Option<RegId>,
     pub return_address_bytes: u32,
     pub link_register: Option<RegId>,
+    pub stack_align: Option<u32>,
     pub red_zone_bytes: u32,
     pub frame_pointer_bias: u32,
     pub function_align: u32,

@@ -6,7 +6,9 @@ use tdgen::Build;
 pub static TARGETS: &[&Target] = &[
     &isel_x86::TARGET,
     &isel_arm::TARGET,
+    &isel_aarch64::TARGET,
     &isel_riscv::TARGET,
+    &isel_riscv::rv32::TARGET,
     &isel_dsp::TARGET,
     &isel_ptx::TARGET,
 ];

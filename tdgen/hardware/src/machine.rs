@@ -153,7 +153,9 @@ impl<'r> Machine<'r> {
     /// The members of a class that may be allocated, other than those in some units.
     pub fn members(&self, class: ClassId, except: Units) -> Vec<RegId> {
         let class = &self.subtarget.classes[class.index()];
-        each_unit(class.allocatable & !except)
+        // A class that only says what a field can hold is not allocatable, though its members are.
+        let units = if class.bank.is_some() { class.allocatable } else { self.allocatable };
+        each_unit(units & !except)
             .filter_map(|unit| class.views[usize::from(unit)])
             .collect()
     }

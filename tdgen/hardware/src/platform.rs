@@ -28,6 +28,8 @@ pub struct Platform {
     pub types: Vec<(Ty, &'static str)>,
     pub lacks: Vec<&'static str>,
     pub has_thread_locals: bool,
+    /// Position-independent code can reach them, which may take a function of the C library.
+    pub has_dynamic_thread_locals: bool,
     /// If not, a large struct is passed as its address, and IR has no `byval` for it.
     pub passes_structs_by_value: bool,
     /// A struct of two doubles is returned in registers.
@@ -109,7 +111,13 @@ impl Platform {
             Ok(is_linked && tools.run(&program, "tdgen ")?.0.iter().any(|line| line == "tdgen 1"))
         };
         let has_thread_locals = prints_one(&[tools.write("thread.c", text.as_bytes())?])?;
-        lacks.extend((!has_thread_locals).then_some("thread-local variables"));
+        let inputs = ["-fPIC".into(), tools.path("thread.c")];
+        let has_dynamic_thread_locals = has_thread_locals && prints_one(&inputs)?;
+        lacks.extend(match (has_thread_locals, has_dynamic_thread_locals) {
+            (false, _) => Some("thread-local variables"),
+            (true, false) => Some("thread-local variables in position-independent code"),
+            (true, true) => None,
+        });
         let (source, library) = (
             [tools.write("library.c", b"int one(void) { return 1; }\n")?],
             tools.path("library.so"),
@@ -136,6 +144,7 @@ impl Platform {
             types,
             lacks,
             has_thread_locals,
+            has_dynamic_thread_locals,
             passes_structs_by_value: by_address == 0,
             returns_pairs: has_pairs != 0,
             link_flags,

@@ -210,6 +210,10 @@ fn lowering<'r>(model: &Model<'r>, def: Def<'r>) -> Result<FrameLowering> {
         scratch_register,
         return_address_bytes: def.get("ReturnAddressBytes")?,
         link_register: model.register_field(def, "LinkRegister")?,
+        stack_align: def
+            .get::<Option<u32>>("StackAlignment")?
+            .map(|_| alignment("StackAlignment"))
+            .transpose()?,
         red_zone_bytes: def.get("RedZoneBytes")?,
         frame_pointer_bias: def.get("FramePointerBias")?,
         function_align: alignment("FunctionAlignment")?,

@@ -118,7 +118,8 @@ printable! {
 printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
-        pops_arguments, extends_to, splits_vectors, sign_extends_library_i32, nan_boxes,
+        pops_arguments, extends_to, trusts_extension, extends_booleans,
+        splits_vectors, sign_extends_library_i32, nan_boxes,
         saved_arguments, save_area_adjoins,
         va_list, count_register, declared, packed_lanes, returns_in_saved_registers
     };
@@ -248,7 +249,7 @@ printable! {
     struct UpperHalf { insert, extract };
     struct FrameLowering {
         condition, jump, jump_unless_equal, add_immediate, align_stack, scratch_register, return_address_bytes,
-        link_register, red_zone_bytes, frame_pointer_bias, function_align, loop_align,
+        link_register, stack_align, red_zone_bytes, frame_pointer_bias, function_align, loop_align,
         slot_address, virtual_registers, prologue
     };
     struct LandingPad { pad, untracked };

@@ -322,7 +322,7 @@ fn align_stack(run: &mut Run<'_, '_, '_>, lowering: &FrameLowering, index: usize
     let (pointer, modes) = (library.pointer, library.model.architectures.iter());
     let usual = modes
         .filter(|(_, mode)| mode.pointer == pointer)
-        .map(|(_, mode)| mode.stack_align)
+        .map(|(_, mode)| lowering.stack_align.unwrap_or(mode.stack_align))
         .min()
         .unwrap_or(1);
     let align = run.input("$align", pointer, Domain::Any);

@@ -3,7 +3,7 @@
 use super::Prover;
 use super::expand::Argument;
 use super::run::{Cut, Location, Run};
-use crate::meaning::{Gap, Lowered};
+use crate::meaning::{Gap, Lowered, StepId};
 use isel_tables::{Peephole, Template, TemplateOperand, TemplateStep};
 
 impl Prover<'_, '_, '_> {
@@ -31,11 +31,23 @@ fn claim(run: &mut Run<'_, '_, '_>, peephole: &Peephole) -> Lowered<()> {
     }
     for (location, old) in expected {
         if let Some(Some(old)) = old {
-            let new = run.read((location, 0))?;
+            let (old, new) = (within_register(run, location, old), run.read((location, 0))?);
             run.expect(old, new);
         }
     }
     Ok(())
+}
+
+/// A result that is known to be extended has more bits than its register.
+fn within_register(run: &mut Run<'_, '_, '_>, location: Location, value: StepId) -> StepId {
+    let unit = match location {
+        Location::Unit(unit) => unit,
+        Location::Chosen(index) => run.chosen[index].units.trailing_zeros() as u8,
+    };
+    match run.widest_view(unit).and_then(|(_, ty)| ty) {
+        Some(ty) if ty.bits() < run.program.ty(value).bits() => run.program.view(value, ty),
+        _ => value,
+    }
 }
 
 fn any_arguments(run: &mut Run<'_, '_, '_>, peephole: &Peephole) -> Lowered<Vec<Argument>> {

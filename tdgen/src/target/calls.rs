@@ -74,6 +74,8 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
         pops_sret: def.bit("PopsSRet")?,
         pops_arguments: def.bit("PopsArguments")?,
         extends_to: def.get("ExtendsTo")?,
+        trusts_extension: def.bit("TrustsExtension")?,
+        extends_booleans: def.bit("ExtendsBooleans")?,
         splits_vectors: model.condition(&def.list("SplitsVectors")?),
         packed_lanes: types(model, def, "PackedLanes")?,
         returns_in_saved_registers: def.bit("ReturnsInSavedRegisters")?,

@@ -56,6 +56,17 @@ fn armv7() {
 fn riscv64() {
     let qemu = "qemu-riscv64 -L /usr/riscv64-linux-gnu";
     passes("RISCV.td -mattr=+zba", "riscv64-linux-gnu-gcc -march=rv64imafd_zba", qemu, 155);
+    let cc = "riscv64-linux-gnu-gcc -march=rv64imafdc_zba_zbb_zbs";
+    passes("RISCV.td -mattr=+c,+zba,+zbb,+zbs", cc, qemu, 200);
+}
+
+#[test]
+#[ignore = "needs a cross compiler and qemu"]
+fn aarch64() {
+    let (cc, qemu) =
+        ("aarch64-linux-gnu-gcc -march=armv8.1-a", "qemu-aarch64 -L /usr/aarch64-linux-gnu");
+    passes("AArch64.td", cc, qemu, 800);
+    passes("AArch64.td -mattr=+lse,+branch-target-enforcement,+sign-return-address", cc, qemu, 800);
 }
 
 #[test]

@@ -198,7 +198,10 @@ impl Sampler<'_> {
             }
             (OperandKind::Block, _) => self.distances(field),
             (OperandKind::Immediate { range: None }, _)
-                if info.flags.any(InstFlags::CALL) && immediates(info) == 1 =>
+                if info.flags.any(InstFlags::CALL) && immediates(info) == 1
+                    || field.and_then(|field| field.fixup).is_some_and(|fixup| {
+                        machine.tables.output.fixups[usize::from(fixup)].pc_relative
+                    }) =>
             {
                 if machine.is_pseudo(inst) { Vec::new() } else { self.distances(field) }
             }

@@ -5,7 +5,7 @@
 //! ways that the convention's own tests name.
 
 use super::call_text::{Call, Passed, Shape, Type};
-use crate::check::{Base, Check, Entry, MAX_CELLS, Need, Stage, Trial};
+use crate::check::{Home, Base, Check, Entry, MAX_CELLS, Need, Stage, Trial};
 use crate::machine::Machine;
 use crate::platform::Platform;
 use crate::values;
@@ -49,7 +49,9 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
     entry.related.push((machine.frame_record(), "its frame is made with this"));
 
     let mut checks = vec![entry];
-    if actions(machine).iter().any(|it| matches!(it, CallAction::If(ArgumentTest::Nest, _))) {
+    let is_nest = |action: &CallAction| matches!(action, CallAction::If(ArgumentTest::Nest, _));
+    let is_standard = machine.abi_record("ccc", "").bit("HasStandardStaticChain").unwrap_or(true);
+    if is_standard && actions(machine).iter().any(is_nest) {
         checks.push(static_chain(machine));
     }
 
@@ -84,6 +86,9 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
     }
     for &ty in &promoted {
         signatures.push(Signature { arguments: vec![word, ty], named: Some(1), result: ty });
+        // The unnamed arguments start where the slot of the last named one ends.
+        let arguments = [vec![ty; RUN], vec![word; 2]].concat();
+        signatures.push(Signature { arguments, named: Some(RUN), result: ty });
         signatures.extend((1..3).map(|first| Signature {
             arguments: [vec![word; first], vec![ty; RUN], vec![word]].concat(),
             named: Some(first),
@@ -117,8 +122,15 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
             [Ours::Callee, Ours::Caller].map(|ours| check(machine, signature, ours, &mut random)),
         );
     }
+    // A convention's predicates can ask whether the code is position-independent.
+    for signature in signatures.iter().filter(|_| platform.links_libraries).step_by(2) {
+        let mut check = check(machine, signature, Ours::Callee, &mut random);
+        check.settings.home = Home::Program;
+        checks.push(check);
+    }
     let abis = machine.tables.abis.iter().filter(|abi| machine.subtarget.holds(abi.condition));
-    for convention in abis.filter_map(|abi| abi.conventions.first()) {
+    let conventions = abis.filter_map(|abi| abi.conventions.first());
+    for convention in conventions.filter(|&&name| name != "interrupt") {
         // With both sides ours, types need no name in C.
         for scalar in
             [Ty::F16, Ty::BF16, Ty::F128, Ty::I128, Ty::I16.with_lanes(4), Ty::I32.with_lanes(4)]
