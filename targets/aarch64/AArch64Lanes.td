@@ -86,6 +86,7 @@ foreach a = !filter(a, arrangements, !ge(a.LaneBits, 32)) in {
   defvar two = Inserted<a, first, "y", (ops 1)>.It;
 
   def : Pat<(a.Type (splat_vector a.Lane:$x)), splat>;
+  def : Pat<(a.Type (insertelt (undef), a.Lane:$x, 0)), As<a, first>.It>;
   def : Pat<(a.Type (insertelt a.Reg:$v, a.Lane:$x, number:$n)), As<a, Inserted<a, Whole<"v">.It, "x", (ops $n)>.It>.It>;
   if !eq(a.Type.nElem, 2) then
     def : Pat<(a.Type (build_vector a.Lane:$x, a.Lane:$y)), As<a, two>.It>;
@@ -132,34 +133,21 @@ foreach a = !filter(a, of_integers, !ge(a.LaneBits, 32)) in {
 
 //===--- Shuffles --------------------------------------------------------------------------===//
 
-// The lanes at these places in $rn and then $rm.
-class Picks<Arrangement a, list<int> places> {
-  defvar count = a.Type.nElem;
-  dag Value = (a.Mask !dag(build_vector, !foreach(n, places, (extractelt !if(!lt(n, count), (a.Mask a.Reg:$rn), (a.Mask a.Reg:$rm)),
-                                                                          !and(n, !sub(count, 1)))), ?));
-  // A shuffle's mask has a byte for each lane.
-  int Mask = !foldl(0, !range(!if(!gt(count, 8), 0, count)), mask, n, !or(mask, !shl(places[n], !mul(8, n))));
+multiclass Permutation<bits<3> opcode, SDNode op> {
+  foreach a = of_integers in
+    def a.Name : ThreeSame<a, !tolower(NAME), 0, a.Size, { 0, opcode, 0b10 }, op> { let Inst{21} = 0; }
+  foreach a = of_floats in
+    def : Pat<(a.Type (op a.Reg:$x, a.Reg:$y)), (!cast<Instruction>(NAME # a.Name) $x, $y)>;
 }
-class Shuffle<int mask> : PatFrag<(ops node:$a, node:$b), (vector_shuffle node:$a, node:$b), "Imm == " # mask>;
+defm UZP1 : Permutation<0b001, even_lanes>;
+defm UZP2 : Permutation<0b101, odd_lanes>;
+defm ZIP1 : Permutation<0b011, interleave_low>;
+defm ZIP2 : Permutation<0b111, interleave_high>;
 
-multiclass Permutation<Arrangement a, bits<3> opcode, list<int> places> {
-  if !not(a.Lane.isFP) then
-    def NAME#a.Name : ThreeSame<a, !tolower(NAME), 0, a.Size, { 0, opcode, 0b10 }, add>,
-                      ByRulesOnly<(set a.Reg:$rd, Picks<a, places>.Value)> {
-      let Inst{21} = 0;
-    }
-  // Two lanes can be picked in fewer ways than there are instructions.
-  if !and(!le(a.Type.nElem, 8), !or(!gt(a.Type.nElem, 2), !eq(opcode{1-0}, 0b11))) then
-    def : Pat<(a.Type (Shuffle<Picks<a, places>.Mask> a.Reg:$x, a.Reg:$y)), (!cast<Instruction>(NAME # a.Name) $x, $y)>;
+// A place from 16 up gives zero too.
+def TBL : Vector<1, 0b00, (outs V128:$rd), (ins V128:$rn, V128:$rm), "tbl\t$rd.16b, {$rn.16b}, $rm.16b",
+                 [(set V128:$rd, (v16i8 (pick_bytes V128:$rn, V128:$rm)))]> {
+  bits<5> rm;
+  let Inst{23-10} = { 0b000, rm, 0b000000 };
 }
-
-foreach a = arrangements in {
-  defvar count = a.Type.nElem;
-  defvar lanes = !range(count);
-  defm UZP1 : Permutation<a, 0b001, !foreach(n, lanes, !mul(2, n))>;
-  defm UZP2 : Permutation<a, 0b101, !foreach(n, lanes, !add(!mul(2, n), 1))>;
-  defm TRN1 : Permutation<a, 0b010, !foreach(n, lanes, !if(!and(n, 1), !add(n, count, -1), n))>;
-  defm TRN2 : Permutation<a, 0b110, !foreach(n, lanes, !if(!and(n, 1), !add(n, count), !add(n, 1)))>;
-  defm ZIP1 : Permutation<a, 0b011, !foreach(n, lanes, !add(!srl(n, 1), !mul(!and(n, 1), count)))>;
-  defm ZIP2 : Permutation<a, 0b111, !foreach(n, lanes, !add(!srl(!add(n, count), 1), !mul(!and(n, 1), count)))>;
-}
+def : Pat<(v8i8 (pick_bytes V64:$bytes, V64:$places)), As<I8x8, (TBL Whole<"bytes">.It, Whole<"places">.It)>.It>;

@@ -56,9 +56,15 @@ def CVTSS2SIrr : SseToInteger<"Cvtss2si_r32_xmmm32", "sse.cvtss2si", Long, v4f32
 def CVTSD2SIrr : SseToInteger<"Cvtsd2si_r32_xmmm64", "sse2.cvtsd2si", Long, v2f64>;
 def CVTSS2SI64rr : SseToInteger<"Cvtss2si_r64_xmmm32", "sse.cvtss2si64", Quad, v4f32>;
 def CVTSD2SI64rr : SseToInteger<"Cvtsd2si_r64_xmmm64", "sse2.cvtsd2si64", Quad, v2f64>;
-def MOVMSKPSrr : SseToInteger<"Movmskps_r32_xmm", "sse.movmsk.ps", Long, v4f32>;
-def MOVMSKPDrr : SseToInteger<"Movmskpd_r32_xmm", "sse2.movmsk.pd", Long, v2f64>;
-def PMOVMSKBrr : SseToInteger<"Pmovmskb_r32_xmm", "sse2.pmovmskb.128", Long, v16i8>;
+
+class SignsIntrinsic<string name, ValueType type> : X86Intrinsic<name, i32, [type]>, Means<(ops $x), [(lane_signs $x)]>;
+multiclass Signs<string form, string name, ValueType type, ValueType integers> {
+  def rr : Sse<form, GR32, XMM, [(set GR32:$dst, (lane_signs (integers XMM:$src)))]>;
+  def : Pat<(SignsIntrinsic<name, type> XMM:$x), (!cast<Instruction>(NAME # "rr") $x)>;
+}
+defm MOVMSKPS : Signs<"Movmskps_r32_xmm", "sse.movmsk.ps", v4f32, v4i32>;
+defm MOVMSKPD : Signs<"Movmskpd_r32_xmm", "sse2.movmsk.pd", v2f64, v2i64>;
+defm PMOVMSKB : Signs<"Pmovmskb_r32_xmm", "sse2.pmovmskb.128", v16i8, v16i8>;
 
 // These also stand for operations of plain IR, which leave more undefined.
 let isCodeGenOnly = true in {
@@ -87,9 +93,27 @@ def PMULHWrr : Sse2Only<"Pmulhw", "pmulh.w", v8i16>;
 def PMULHUWrr : Sse2Only<"Pmulhuw", "pmulhu.w", v8i16>;
 def PMADDWDrr : Sse2Only<"Pmaddwd", "pmadd.wd", v4i32, v8i16>;
 def PSADBWrr : Sse2Only<"Psadbw", "psad.bw", v2i64, v16i8>;
-def PACKSSWBrr : Sse2Only<"Packsswb", "packsswb.128", v16i8, v8i16>;
-def PACKUSWBrr : Sse2Only<"Packuswb", "packuswb.128", v16i8, v8i16>;
-def PACKSSDWrr : Sse2Only<"Packssdw", "packssdw.128", v8i16, v4i32>;
+
+// The lanes of both inputs, each brought within `least` and `most`, at half the width.
+class Clamped<ValueType type, int least, int most> : PatFrag<(ops node:$x), (smin (smax (type node:$x), least), most)>;
+class PackIntrinsic<string name, ValueType narrow, ValueType wide, PatFrag clamped>
+    : Sse2Intrinsic<name # ".128", narrow, [wide, wide]>,
+      Means<(ops $a, $b), [(even_lanes (bitconvert (clamped $a)), (bitconvert (clamped $b)))]>;
+class Pack<string form, Intrinsic packed>
+    : SseInPlace<form # "_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (packed XMM:$lhs, XMM:$src))]>;
+
+def PACKSSWBrr : Pack<"Packsswb", PackIntrinsic<"packsswb", v16i8, v8i16, Clamped<v8i16, -128, 127>>>;
+def PACKUSWBrr : Pack<"Packuswb", PackIntrinsic<"packuswb", v16i8, v8i16, Clamped<v8i16, 0, 255>>>;
+def PACKSSDWrr : Pack<"Packssdw", PackIntrinsic<"packssdw", v8i16, v4i32, Clamped<v4i32, -32768, 32767>>>;
+
+// A lane that is extended over its neighbour is left as it is.
+multiclass EveryOtherLane<ValueType type, Instruction pack, Instruction left, Instruction right> {
+  defvar n = type.ElementType.Size;
+  def : Pat<(type (even_lanes XMM:$a, XMM:$b)), (pack (right (left $a, n), n), (right (left $b, n), n))>;
+  def : Pat<(type (odd_lanes XMM:$a, XMM:$b)), (pack (right $a, n), (right $b, n))>;
+}
+defm : EveryOtherLane<v16i8, PACKSSWBrr, PSLLWri, PSRAWri>;
+defm : EveryOtherLane<v8i16, PACKSSDWrr, PSLLDri, PSRADri>;
 
 class Sse2ShiftBy<string name, ValueType type, ValueType count, dag value>
     : Sse2Intrinsic<name, type, [type, count]>, Means<(ops $x, $n), [value]>;
@@ -122,8 +146,12 @@ let Predicates = [HasSSE3] in {
   def HSUBPDrr : SseBinary<"Hsubpd", "sse3.hsub.pd", v2f64, wide = "avx.hsub.pd.256">;
 }
 
+def X86pshufb : X86Intrinsic<"ssse3.pshuf.b.128", v16i8, [v16i8, v16i8], "avx2.pshuf.b">,
+                Means<(ops $bytes, $places), [(pick_bytes $bytes, (and $places, -113))]>;
+
 let Predicates = [HasSSSE3] in {
-  def PSHUFBrr : SseBinary<"Pshufb", "ssse3.pshuf.b.128", v16i8, wide = "avx2.pshuf.b">;
+  def PSHUFBrr : SseInPlace<"Pshufb_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (X86pshufb XMM:$lhs, XMM:$src))]>;
+  def : Pat<(v16i8 (pick_bytes XMM:$bytes, XMM:$places)), (PSHUFBrr $bytes, $places)>;
   def PHADDWrr : SseBinary<"Phaddw", "ssse3.phadd.w.128", v8i16, wide = "avx2.phadd.w">;
   def PHADDDrr : SseBinary<"Phaddd", "ssse3.phadd.d.128", v4i32, wide = "avx2.phadd.d">;
   def PHADDSWrr : SseBinary<"Phaddsw", "ssse3.phadd.sw.128", v8i16, wide = "avx2.phadd.sw">;

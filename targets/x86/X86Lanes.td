@@ -32,14 +32,20 @@ def PSHUFLWri : Pick<"Pshuflw_xmm_xmmm128_imm8", XMM>,
 let ZeroExtendsFrom = 16 in
 def PEXTRWrri : Pick<"Pextrw_r32_xmm_imm8", GR32>, Gives<(zext Picked<(v8i16 $src), 0, 3>.Lane)>;
 
-// Interleaves the low halves of its inputs.
-class Interleave<string form, ValueType type>
-    : SseInPlace<form # "_xmm_xmmm128", XMM, XMM>,
-      Lanes<type, !foreach(n, !range(type.nElem),
-                           (extractelt !if(!and(n, 1), (type $src), (type $lhs)), !div(n, 2)))>;
-def PUNPCKLBWrr : Interleave<"Punpcklbw", v16i8>;
-def PUNPCKLDQrr : Interleave<"Punpckldq", v4i32>;
-def PUNPCKLQDQrr : Interleave<"Punpcklqdq", v2i64>;
+class Interleave<string form, ValueType type, SDNode halves>
+    : SseInPlace<form # "_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (type (halves XMM:$lhs, XMM:$src)))]>;
+def PUNPCKLBWrr : Interleave<"Punpcklbw", v16i8, interleave_low>;
+def PUNPCKLWDrr : Interleave<"Punpcklwd", v8i16, interleave_low>;
+def PUNPCKLDQrr : Interleave<"Punpckldq", v4i32, interleave_low>;
+def PUNPCKLQDQrr : Interleave<"Punpcklqdq", v2i64, interleave_low>;
+def PUNPCKHBWrr : Interleave<"Punpckhbw", v16i8, interleave_high>;
+def PUNPCKHWDrr : Interleave<"Punpckhwd", v8i16, interleave_high>;
+def PUNPCKHDQrr : Interleave<"Punpckhdq", v4i32, interleave_high>;
+def PUNPCKHQDQrr : Interleave<"Punpckhqdq", v2i64, interleave_high>;
+
+def : Pat<(v4f32 (interleave_low XMM:$a, XMM:$b)), (PUNPCKLDQrr $a, $b)>;
+def : Pat<(v4f32 (interleave_high XMM:$a, XMM:$b)), (PUNPCKHDQrr $a, $b)>;
+def : Pat<(v4i32 (even_lanes XMM:$a, XMM:$b)), (SHUFPSrri $a, $b, 0b10001000)>;
 
 def V_SETALLONES : Pseudo<(outs XMM:$dst), (ins), [(PCMPEQDrr $dst, $dst)]>, Gives<(i128 -1)>;
 
@@ -65,6 +71,10 @@ def : Pat<(v8i16 (splat_vector i16:$x)), (PSHUFDri (PSHUFLWri LowLane<i16, "x">.
 
 def lane_of_4 : Immediate<i32, [{ isUInt<2>(Imm) }]>;
 def lane_of_8 : Immediate<i32, [{ isUInt<3>(Imm) }]>;
+
+// What only starts with a scalar needs no more than that.
+foreach type = [v4i32, v4f32, v2f64] in
+  def : Pat<(type (insertelt (undef), type.ElementType:$x, 0)), LowLane<type.ElementType, "x">.Value>;
 
 def : Pat<(v8i16 (insertelt XMM:$v, GR16:$x, lane_of_8:$n)),
           (PINSRWrri $v, (COPY_TO_REGCLASS $x, GR32), $n)>;

@@ -231,6 +231,18 @@ def vector_shuffle : SDNode<"vector_shuffle", SDTUniform<2, [SDTCisVec<0>]>>;
 def vselect : SDNode<"vselect", SDTypeProfile<1, 3, [
   SDTCisVec<0>, SDTCisInt<1>, SDTCisSameSizeAs<1, 0>, SDTCisSameAs<2, 0>, SDTCisSameAs<3, 0>]>>;
 
+// The core makes shuffles, extensions and truncations from these, wherever a target has them.
+// The first two take lanes in turn from the lower or the upper halves of their operands. The next two
+// take every other lane of the first operand, and then of the second.
+def interleave_low : SDNode<"interleave_low", SDTUniform<2, [SDTCisVec<0>]>>;
+def interleave_high : SDNode<"interleave_high", SDTUniform<2, [SDTCisVec<0>]>>;
+def even_lanes : SDNode<"even_lanes", SDTUniform<2, [SDTCisVec<0>]>>;
+def odd_lanes : SDNode<"odd_lanes", SDTUniform<2, [SDTCisVec<0>]>>;
+// (pick_bytes bytes, places): each lane is the byte at its place, or zero if that is negative.
+def pick_bytes : SDNode<"pick_bytes", SDTUniform<2, [SDTCisVec<0>]>>;
+// A bit for each lane that is negative, the first lowest.
+def lane_signs : SDNode<"lane_signs", SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisVec<1>]>>;
+
 // Memory. An access is as wide as its value, unless a fragment such as zextloadi8 or
 // truncstorei16 gives it a MemoryVT.
 def load : SDNode<"load", SDTLoad, [SDNPMayLoad]>;

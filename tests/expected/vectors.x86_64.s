@@ -69,16 +69,11 @@ lane:
 	.p2align	4
 	.type	sum,@function
 sum:
+	pshufd	$238, %xmm0, %xmm1
+	paddd	%xmm1, %xmm0
+	pshufd	$229, %xmm0, %xmm1
+	paddd	%xmm1, %xmm0
 	movd	%xmm0, %eax
-	pshufd	$1, %xmm0, %xmm1
-	movd	%xmm1, %ecx
-	pshufd	$2, %xmm0, %xmm1
-	movd	%xmm1, %edx
-	pshufd	$3, %xmm0, %xmm0
-	movd	%xmm0, %esi
-	addl	%ecx, %eax
-	addl	%edx, %eax
-	addl	%esi, %eax
 	ret
 	.size	sum, .-sum
 

@@ -94,8 +94,8 @@ impl ModuleInfo {
             bytes: EndianVec::new(endian),
             relocations: Vec::new(),
         });
-        let mut dwarf = write::DwarfUnit { unit, strings, line_strings: Default::default() };
-        dwarf
+        // The entries take far more memory than their bytes, so they are not kept.
+        write::DwarfUnit { unit, strings, line_strings: Default::default() }
             .write(&mut written)
             .map_err(|error| format!("the debug information cannot be written: {error}"))?;
 

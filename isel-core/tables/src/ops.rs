@@ -174,6 +174,13 @@ generic_ops! {
     INSERTELT "insertelt" LANES,
     VECTOR_SHUFFLE "vector_shuffle" LANES,
     VSELECT "vselect" PURE,
+    // The core makes these only where the target has them.
+    INTERLEAVE_LOW "interleave_low" PURE,
+    INTERLEAVE_HIGH "interleave_high" PURE,
+    EVEN_LANES "even_lanes" PURE,
+    ODD_LANES "odd_lanes" PURE,
+    PICK_BYTES "pick_bytes" PURE,
+    LANE_SIGNS "lane_signs" PURE,
     // Memory. A store narrower than its value truncates.
     LOAD "load" READ,
     EXTLOAD "extload" READ,

@@ -7,10 +7,13 @@
 mod blocks_of_memory;
 mod divide;
 mod floats;
+mod lane_widths;
 mod loops_over_memory;
+mod masks;
 mod memory;
 mod promote;
 mod registers;
+mod shuffles;
 mod split;
 mod vectors;
 mod vectors_in_memory;

@@ -2,11 +2,8 @@
 //! last one padded, or else single lanes. An operation that the target lacks is done lane by lane.
 
 use crate::dag::{Builder, Node, NodeId, Nodes};
-use isel_tables::{Cond, Op, Ty};
+use isel_tables::{Cond, Op, OpFlags, Ty};
 use smallvec::{SmallVec, smallvec};
-
-/// A shuffle's mask has a byte for each lane, in the node's `imm`.
-const MAX_SHUFFLE_LANES: usize = 8;
 
 impl Builder<'_> {
     pub fn chunk_type(&self, ty: Ty) -> Ty {
@@ -75,67 +72,6 @@ impl Builder<'_> {
         self.make(Node::new(Op::INSERTELT, ty, [vector, value, index]))
     }
 
-    /// Each entry of `mask` is a lane of the two sources in a row, or negative if any will do.
-    pub fn shuffle(&mut self, sources: [NodeId; 2], mask: &[i32]) -> NodeId {
-        let source = self.ty(sources[0]);
-        let ty = source.with_lanes(mask.len() as u32);
-        let (width, length) = (self.chunk_type(ty), source.lanes());
-        let inputs = sources.map(|source| self.chunks(source));
-        let mut chunks = Nodes::new();
-        for part in mask.chunks(width.lanes() as usize) {
-            let picks = part
-                .iter()
-                .map(|&pick| u32::try_from(pick).ok().map(|pick| (pick / length, pick % length)));
-            let in_chunks = picks.clone().map(|pick| {
-                let lanes = width.lanes();
-                pick.map(|(input, lane)| {
-                    (inputs[input as usize][(lane / lanes) as usize], lane % lanes)
-                })
-            });
-            let is_whole = width.is_vector() && width == self.chunk_type(source);
-            let whole = is_whole.then(|| self.shuffle_chunks(width, in_chunks.collect())).flatten();
-            chunks.push(whole.unwrap_or_else(|| {
-                let mut lane = |pick| match pick {
-                    Some((input, lane)) => self.lane(sources[input as usize], lane),
-                    None => self.undef(ty.element()),
-                };
-                let lanes: Nodes = picks.map(&mut lane).collect();
-                self.chunk_of(width, &lanes)
-            }));
-        }
-        self.join_chunks(ty, &chunks)
-    }
-
-    /// One shuffle node, if the lanes come from at most two chunks and are not all the same one.
-    fn shuffle_chunks(&mut self, ty: Ty, picks: Vec<Option<(NodeId, u32)>>) -> Option<NodeId> {
-        let mut picked = picks.iter().flatten();
-        let &(first, first_lane) = picked.next()?;
-        let second =
-            picked.clone().map(|pick| pick.0).find(|&chunk| chunk != first).unwrap_or(first);
-        let is_in_place =
-            |(index, pick): (u32, &Option<_>)| pick.is_none_or(|pick| pick == (first, index));
-        if (0..).zip(&picks).all(is_in_place) {
-            return Some(first);
-        }
-        let is_splat = picked.all(|&pick| pick == (first, first_lane));
-        if is_splat && self.known_lane(first, first_lane).is_some()
-            || ty.lanes() as usize > MAX_SHUFFLE_LANES
-        {
-            return None;
-        }
-        let mut mask = [0; MAX_SHUFFLE_LANES];
-        for (index, entry) in mask.iter_mut().enumerate().take(ty.lanes() as usize) {
-            *entry = match picks.get(index).copied().flatten() {
-                None => index as u8,
-                Some((chunk, lane)) if chunk == first => lane as u8,
-                Some((chunk, lane)) if chunk == second => (lane + ty.lanes()) as u8,
-                Some(_) => return None,
-            };
-        }
-        let node = Node::new(Op::VECTOR_SHUFFLE, ty, [first, second]);
-        Some(self.make(Node { imm: i64::from_le_bytes(mask), ..node }))
-    }
-
     /// A chunk that starts with these lanes.
     pub(super) fn chunk_of(&mut self, width: Ty, lanes: &[NodeId]) -> NodeId {
         if !width.is_vector() {
@@ -147,7 +83,7 @@ impl Builder<'_> {
     }
 
     /// A lane that can be had without extracting it.
-    fn known_lane(&mut self, mut vector: NodeId, index: u32) -> Option<NodeId> {
+    pub(super) fn known_lane(&mut self, mut vector: NodeId, index: u32) -> Option<NodeId> {
         // A chain of insertions into every lane is as long as there is any use in following.
         for _ in 0..=self.ty(vector).lanes() {
             let node = self.dag[vector];
@@ -208,16 +144,6 @@ impl Builder<'_> {
         }
     }
 
-    /// A vector of conditions as lanes of all ones or all zeros, if it compares lanes that wide.
-    fn wide_mask(&mut self, conditions: NodeId, ty: Ty) -> Option<NodeId> {
-        let node = self.dag[conditions];
-        let is_comparison = node.op == Op::SETCC && node.ty != ty && node.ty.element() == Ty::I1;
-        (is_comparison
-            && self.ty(node.operands[0]).as_int() == ty
-            && self.chunk_type(ty).is_vector())
-        .then(|| self.make(Node { ty, ..node }))
-    }
-
     pub(super) fn retype_vector(&mut self, id: NodeId) -> NodeId {
         let node = self.dag[id];
         let operands: Nodes = self.dag.operands(id).into();
@@ -226,24 +152,22 @@ impl Builder<'_> {
             Op::LOAD => self.load_vector(node),
             Op::STORE => self.store_vector(node),
             Op::BITCONVERT => self.convert_vector(node.ty, operands[0]),
-            Op::EXTRACTELT => self.extract_from_memory(operands[0], operands[1]),
+            Op::EXTRACTELT => {
+                let index = self.dag.constant(operands[1]).unwrap_or(0) as u32;
+                self.lane_within_word(operands[0], index)
+                    .unwrap_or_else(|| self.extract_from_memory(operands[0], operands[1]))
+            }
             Op::INSERTELT => {
                 let index = self.dag.constant(operands[2]).unwrap_or(0) as u32;
                 let lane = |at| {
                     if at == index { Some(operands[1]) } else { self.known_lane(operands[0], at) }
                 };
-                match (0..node.ty.lanes()).map(lane).collect::<Option<Nodes>>() {
-                    Some(lanes) => self.build_in_memory(node.ty, &lanes),
-                    None => self.insert_in_memory(operands[0], operands[1], operands[2]),
+                if let Some(lanes) = (0..node.ty.lanes()).map(lane).collect::<Option<Nodes>>() {
+                    return self.build_vector(node.ty, &lanes);
                 }
-            }
-            Op::VECTOR_SHUFFLE => {
-                let length = node.ty.lanes();
-                let picks = node.imm.to_le_bytes().into_iter().take(length as usize).map(u32::from);
-                let lanes: Nodes = picks
-                    .map(|pick| self.lane(operands[(pick / length) as usize], pick % length))
-                    .collect();
-                self.build_vector(node.ty, &lanes)
+                let everywhere = self.unary(Op::SPLAT_VECTOR, node.ty, operands[1]);
+                self.blend(everywhere, operands[0], |lane| lane == index)
+                    .unwrap_or_else(|| self.insert_in_memory(operands[0], operands[1], operands[2]))
             }
             Op::BUILD_VECTOR | Op::SPLAT_VECTOR => {
                 let lanes: Nodes =
@@ -258,11 +182,14 @@ impl Builder<'_> {
                 self.parts(node.ty, &chunks)
             }
             _ if !node.ty.is_vector()
-                || self.flags(node.op).any(isel_tables::OpFlags::EFFECTS)
+                || self.flags(node.op).any(OpFlags::EFFECTS)
                 || !node.op.is_generic() =>
             {
                 let message = self.describe_hole(self.key(&node));
                 self.refuse(node.ty, message)
+            }
+            op if op.is(OpFlags::CONVERSION) && let Some(converted) = self.convert_lanes(node) => {
+                converted
             }
             _ => self.map_chunks(node, &operands),
         }
@@ -344,9 +271,24 @@ impl Builder<'_> {
         {
             let chunks = self.chunks(vector);
             vector = chunks[1..].iter().fold(chunks[0], |all, &chunk| self.binary(op, all, chunk));
+            if let Some(halved) = self.reduce_by_halves(op, vector) {
+                return halved;
+            }
         }
         let lanes: Nodes = start.into_iter().chain(self.lanes(vector)).collect();
         lanes[1..].iter().fold(lanes[0], |all, &lane| self.binary(op, all, lane))
+    }
+
+    /// Combines the upper half of a chunk with the lower one, until one lane is left.
+    fn reduce_by_halves(&mut self, op: Op, mut chunk: NodeId) -> Option<NodeId> {
+        let ty = self.ty(chunk);
+        (ty.lanes().is_power_of_two() && self.is_native(op, ty, ty)).then_some(())?;
+        for half in (0..ty.lanes().ilog2()).rev().map(|power| 1 << power) {
+            let from = |lane| if lane < half { lane + half } else { -1 };
+            let upper = self.shuffle([chunk; 2], &Vec::from_iter((0..ty.lanes() as i32).map(from)));
+            chunk = self.binary(op, chunk, upper);
+        }
+        Some(self.lane(chunk, 0))
     }
 
     pub(super) fn vector_register_types(&self, ty: Ty) -> SmallVec<[Ty; 4]> {

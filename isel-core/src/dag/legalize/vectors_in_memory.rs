@@ -23,6 +23,17 @@ impl Builder<'_> {
             let end = ty.lanes().min(first + width.lanes());
             chunks.push(if end - first == width.lanes() && width != ty {
                 self.load_at(width, address, u64::from(first) * size, access)
+            } else if let Some(pieces) = self.pieces_of_tail(width, end - first) {
+                let mut chunk = None;
+                for (scalar, offset) in pieces {
+                    let at = u64::from(first) * size + u64::from(offset);
+                    let piece = self.load_at(scalar, address, at, access);
+                    chunk = Some(match chunk {
+                        None => self.chunk_from(width, piece),
+                        Some(chunk) => self.with_piece(chunk, piece, offset / scalar.bytes()),
+                    });
+                }
+                chunk.unwrap_or_else(|| self.undef(width))
             } else {
                 let load =
                     |lane| self.load_at(ty.element(), address, u64::from(lane) * size, access);
@@ -53,13 +64,31 @@ impl Builder<'_> {
             .zip(0..whole)
             .map(|(chunk, index)| (chunk, index * width.lanes()))
             .collect();
-        pieces.extend(
-            (whole * width.lanes()..ty.lanes()).map(|lane| (self.lane(vector, lane), lane)),
-        );
+        let first = whole * width.lanes();
+        match self.pieces_of_tail(width, ty.lanes() - first) {
+            Some(tail) => {
+                let last = self.chunks(vector)[whole as usize];
+                pieces.extend(tail.into_iter().map(|(scalar, offset)| {
+                    let piece = self.piece_of_chunk(last, scalar, offset / scalar.bytes());
+                    (piece, first + offset / size as u32)
+                }));
+            }
+            None => pieces.extend((first..ty.lanes()).map(|lane| (self.lane(vector, lane), lane))),
+        }
         for (piece, lane) in pieces {
             self.store_at(piece, address, u64::from(lane) * size, access);
         }
         self.undef(Ty::VOID)
+    }
+
+    /// The scalars that the first lanes of a chunk move in, each with its offset.
+    fn pieces_of_tail(&self, chunk: Ty, lanes: u32) -> Option<Vec<(Ty, u32)>> {
+        let bytes = lanes * chunk.element().bytes();
+        match bytes {
+            _ if lanes < 2 => None,
+            12 => Some(vec![(self.carrier(chunk, 8)?, 0), (self.carrier(chunk, 4)?, 8)]),
+            _ => Some(vec![(self.carrier(chunk, bytes)?, 0)]),
+        }
     }
 
     fn packed_type(&mut self, ty: Ty) -> Option<Ty> {
@@ -80,6 +109,12 @@ impl Builder<'_> {
                 ty.element_bits() * if this.big_endian { ty.lanes() - 1 - lane } else { lane },
             )
         };
+        if !self.big_endian
+            && from.lanes() <= 64
+            && let Some(bits) = self.mask_bits(value)
+        {
+            return self.bitconvert(to, bits);
+        }
         if is_packed(from) {
             let Some(integer) = self.packed_type(from) else { return self.undef(to) };
             let mut bits = self.constant(integer, 0);
@@ -109,6 +144,25 @@ impl Builder<'_> {
             let chunks: Nodes =
                 self.chunks(value).into_iter().map(|chunk| self.bitconvert(width, chunk)).collect();
             return self.join_chunks(to, &chunks);
+        }
+        // One lane that no vector register holds is a scalar.
+        if from.is_vector() && from.lanes() == 1 && !source_width.is_vector() {
+            let only = self.lane(value, 0);
+            return self.bitconvert(to, only);
+        }
+        if to.is_vector() && to.lanes() == 1 && !width.is_vector() {
+            let only = self.bitconvert(width, value);
+            return self.parts(to, &[only]);
+        }
+        if let Some(scalar) = self.carrier(source_width, from.bytes()).filter(|_| !to.is_vector()) {
+            let chunk = self.chunks(value)[0];
+            let start = self.piece_of_chunk(chunk, scalar, 0);
+            return self.bitconvert(to, start);
+        }
+        if let Some(scalar) = self.carrier(width, to.bytes()).filter(|_| !from.is_vector()) {
+            let start = self.bitconvert(scalar, value);
+            let chunk = self.chunk_from(width, start);
+            return self.parts(to, &[chunk]);
         }
         self.convert_in_memory(to, value)
     }
@@ -171,6 +225,9 @@ impl Builder<'_> {
         };
         if let Some(bytes) = lanes.iter().map(bytes).collect::<Option<Vec<_>>>() {
             return self.load_constant(ty, bytes.concat());
+        }
+        if let Some(built) = self.build_from_words(ty, lanes) {
+            return built;
         }
         let (slot, access) = self.scratch_slot(ty);
         for (index, &lane) in lanes.iter().enumerate() {

@@ -15,6 +15,7 @@ mod value;
 pub use bits::{Bits, Primitive, Word};
 pub use expressions::{VALUE_FACTS, computed};
 pub use floats::is_ordinary;
+pub use pure::fixed_pick;
 pub use rounding::Rounding;
 pub use step::{World, perform};
 pub use value::Value;

@@ -52,6 +52,30 @@ impl Node {
                     with_lane(result, lane, picked)
                 })
             }
+            (
+                Op::INTERLEAVE_LOW | Op::INTERLEAVE_HIGH | Op::EVEN_LANES | Op::ODD_LANES,
+                &[a, b],
+            ) if ty == source && ty.is_vector() => (0..ty.lanes()).fold(whole(a), |result, lane| {
+                let from = fixed_pick(op, lane, ty.lanes());
+                let vector = whole(if from < ty.lanes() { a } else { b });
+                with_lane(result, lane, lane_of(vector, from % ty.lanes(), width))
+            }),
+            (Op::PICK_BYTES, &[a, places]) if ty == source && width == 8 => {
+                let (none, zero) = (lane_of(poison, 0, 8), Value::defined(noise.constant(8, 0)));
+                (0..ty.lanes()).fold(poison, |result, lane| {
+                    let place = lane_of(whole(places), lane, 8);
+                    let beyond = zero.when(place.is_defined() & place.bits.sign(), none);
+                    let picked = (0..ty.lanes()).fold(beyond, |other, from| {
+                        lane_of(whole(a), from, 8).when(is_lane(place, from), other)
+                    });
+                    with_lane(result, lane, picked)
+                })
+            }
+            (Op::LANE_SIGNS, &[a]) if source.is_vector() && source.lanes() <= ty.bits() => {
+                (0..source.lanes()).fold(Value::defined(noise.like(0)), |result, lane| {
+                    with_lane(result, lane, lane_of(a, lane, width).moved(Bits::sign))
+                })
+            }
             _ if ty.lanes() != source.lanes() || operands.is_empty() => return None,
             _ if ty.is_vector() => return self.lane_by_lane(operands, noise),
             _ => return self.scalar(operands, noise),
@@ -131,6 +155,16 @@ impl Node {
             _ => everywhere(undefined),
         };
         Some((Value { bits: value.bits, undefined: value.undefined | spread }, traps))
+    }
+}
+
+/// Which lane of its two operands in a row a permutation such as `interleave_low` puts in `lane`.
+pub fn fixed_pick(op: Op, lane: u32, lanes: u32) -> u32 {
+    match op {
+        Op::INTERLEAVE_LOW => lane / 2 + lane % 2 * lanes,
+        Op::INTERLEAVE_HIGH => (lane + lanes) / 2 + lane % 2 * lanes,
+        Op::EVEN_LANES => 2 * lane,
+        _ => 2 * lane + 1,
     }
 }
 

@@ -57,7 +57,7 @@ pub fn checks<'r>(machine: &Machine<'r>, platform: &Platform) -> Vec<Check<'r>> 
                         && !check.ir.contains("@tdgen_state")
                         && !check.ir.contains("localexec")
             });
-            let has_threads = home != Home::Program || platform.has_dynamic_thread_locals;
+            let has_threads = home == Home::FixedProgram || platform.has_dynamic_thread_locals;
             let fit = fit.filter(|check| has_threads || !check.ir.contains("thread_local"));
             checks.extend(fit.map(|check| Check {
                 stage,
