@@ -59,6 +59,8 @@ class AAPCS64<SavedArguments vectors> : Abi<AArch64Arguments, InRegisters, AArch
   let TrustsExtension = false;
   let ExtendsBooleans = true;
   let PackedLanes = [f16, bf16];
+  let WidenedLanes = [i8, i16, i32, f32];
+  let PromotesLanes = true;
   let VarArgRegisters = [SavedIntegers, vectors];
   let VaList = [VaNextArgument, VaSavedEnd<SavedIntegers>, VaSavedEnd<vectors>,
                 VaSavedOffsetFromEnd<SavedIntegers>, VaSavedOffsetFromEnd<vectors>];

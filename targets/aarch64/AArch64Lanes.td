@@ -126,9 +126,20 @@ foreach a = !filter(a, arrangements, !lt(a.LaneBits, 32)) in {
 foreach a = !filter(a, of_integers, !ge(a.LaneBits, 32)) in {
   def : Pat<(a.Type (splat_vector 0)), As<a, (MOVI_zeros)>.It>;
   def : Pat<(a.Type (splat_vector -1)), As<a, (MOVI_ones)>.It>;
-  foreach names = [["shl", "SHL"], ["srl", "USHR"], ["sra", "SSHR"]] in
-    def : Pat<(a.Type (!cast<SDNode>(names[0]) a.Reg:$x, (splat_vector OfLane<a>.Scalar.Distance:$n))),
-              (!cast<Instruction>(!strconcat(names[1], a.Name)) $x, (as_word $n))>;
+}
+
+foreach a = of_integers in
+  foreach names = [["shl", "SHL"], ["srl", "USHR"], ["sra", "SSHR"]] in {
+    defvar amount = !if(!ge(a.LaneBits, 32), (splat_vector OfLane<a>.Scalar.Distance:$n), (A64splat RightAmount<a>:$n));
+    def : Pat<(a.Type (!cast<SDNode>(names[0]) a.Reg:$x, amount)), (!cast<Instruction>(!strconcat(names[1], a.Name)) $x, (as_word $n))>;
+  }
+
+foreach a = !filter(a, arrangements, !and(a.Q, !lt(a.LaneBits, 64))) in {
+  defvar half = !head(!filter(other, arrangements, !and(!not(other.Q), !eq(other.Lane, a.Lane))));
+  def : Pat<(half.Type (lower_lanes (a.Type V128:$v))), (COPY_TO_REGCLASS $v, V64)>;
+  def : Pat<(half.Type (upper_lanes (a.Type V128:$v))), As<half, (DUP_2D_lane $v, 1)>.It>;
+  def : Pat<(a.Type (concat_vectors (half.Type V64:$low), (undef))), Whole<"low">.It>;
+  def : Pat<(a.Type (concat_vectors (half.Type V64:$low), V64:$high)), (INSD_lane Whole<"low">.It, Whole<"high">.It, 1, 0)>;
 }
 
 //===--- Shuffles --------------------------------------------------------------------------===//
@@ -143,6 +154,26 @@ defm UZP1 : Permutation<0b001, even_lanes>;
 defm UZP2 : Permutation<0b101, odd_lanes>;
 defm ZIP1 : Permutation<0b011, interleave_low>;
 defm ZIP2 : Permutation<0b111, interleave_high>;
+
+foreach a = of_bytes in {
+  def EXT#a.Name : Vector<a.Q, 0b10, (outs a.Reg:$rd), (ins a.Reg:$rn, a.Reg:$rm, Unsigned<i32, !logtwo(a.Type.nElem)>:$first),
+                          "ext\t$rd" # a.Text # ", $rn" # a.Text # ", $rm" # a.Text # ", $first",
+                          [(set a.Reg:$rd, (a.Type (slide_lanes a.Reg:$rn, a.Reg:$rm, Unsigned<i32, !logtwo(a.Type.nElem)>:$first)))]> {
+    bits<5> rm;
+    bits<4> first;
+    let Inst{23-10} = { 0b000, rm, 0, !if(a.Q, first{3}, 0), first{2-0}, 0 };
+  }
+}
+
+// Every lane from one.
+def one_lane : SDNodeXForm<vector_shuffle, [{ Imm & 0xff }]>;
+foreach a = [I16x4, I16x8, I32x2, I32x4, I64x2] in {
+  defvar ones = !srl(0x0101010101010101, !mul(8, !sub(8, a.Type.nElem)));
+  defvar all_alike = PatFrag<(ops node:$a, node:$b), (vector_shuffle node:$a, node:$b),
+                             "Imm & 0xff < " # a.Type.nElem # " && Imm == (Imm & 0xff) * " # ones>;
+  def : Pat<(a.Type (all_alike:$lanes a.Reg:$v, a.Reg:$unused)),
+            (!cast<Instruction>("DUP" # a.Name # "_lane") Whole<"v">.It, (one_lane $lanes))>;
+}
 
 // A place from 16 up gives zero too.
 def TBL : Vector<1, 0b00, (outs V128:$rd), (ins V128:$rn, V128:$rm), "tbl\t$rd.16b, {$rn.16b}, $rm.16b",

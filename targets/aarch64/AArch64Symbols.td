@@ -10,7 +10,7 @@ class FormAddress<bit of_page, string name, Fixup fixup>
   bits<21> symbol;
   let Inst = { of_page, symbol{1-0}, 0b10000, symbol{20-2}, rd };
 }
-def ADRP : FormAddress<true, "adrp", page_field>;
+def ADRP : FormAddress<true, "adrp", page_field> { let Semantics = [(set GPR64:$rd, (and (i64 $symbol), -4096))]; }
 def ADR : FormAddress<false, "adr", near_field> { let isFallback = true; }
 
 class Prefixed<string name> : SymbolModifier<":" # name # ":$sym">;

@@ -65,6 +65,9 @@ let hasSideEffects = true in {
   }
 }
 
+let Uses = [X30], Defs = [X30], Pattern = [(set X30, (strip_signature X30))] in
+def XPACLRI : Hint<7, "xpaclri">;
+
 def TRAP : Word<0xd4200020, "brk\t#1", [(trap)]>;
 def BREAKPOINT : Word<0xd43e0000, "brk\t#61440", [(debugtrap)]>;
 def FENCE : Word<0xd5033bbf, "dmb\tish", [(atomic_fence)]>;

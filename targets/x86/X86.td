@@ -22,8 +22,16 @@ include "X86Control.td"
 include "X86Floats.td"
 include "X86Vectors.td"
 include "X86Lanes.td"
+include "X86VectorConversions.td"
+include "X86VectorExpansions.td"
 include "X86Intrinsics.td"
+include "X86Strings.td"
 include "X86Cryptography.td"
+include "X86Vex.td"
+include "X86WideVectors.td"
+include "X86WideLanes.td"
+include "X86WideIntrinsics.td"
+include "X86Fma.td"
 include "X86SoftFloats.td"
 include "X86X87.td"
 include "X86X87Only.td"
@@ -59,6 +67,7 @@ def X86 : Target {
   let Architectures = [X86_64, X86_32];
   let SetCCType = i8;
   let UnalignedAccess = [];
+  let LoadsSplats = true;
   let HasAtomicLibrary = true;
   let UsesStackGuard = [Predicate<"!HasGlobalGuard">];
   let Syntax = X86Syntax;

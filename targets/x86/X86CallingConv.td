@@ -3,11 +3,9 @@
 defvar vector_types = [v16i8, v8i16, v4i32, v2i64, v4f32, v2f64];
 defvar sse_floats = [f16, bf16, f32, f64];
 
-// With AVX, wider vectors go in YMM registers, which are not described.
-def NoAVX : Predicate<"!HasAVX">;
-
 class CCIfSSE2<CCAction action> : CCIfPredicate<HasSSE2, action>;
 class CCIfX87<CCAction action> : CCIfPredicate<HasX87, action>;
+class CCIfWide<CCAction action> : CCIfPredicate<HasAVX, CCIfType<VR256.RegTypes, action>>;
 // The first SSE had XMM registers for some types, and the conventions use them.
 class CCIfOnlySSE1<CCAction action> : CCIfPredicate<HasSSE1, CCIfPredicate<NoSSE2, action>>;
 def needs_sse2 : CCRefuse<"it goes in an XMM register, which needs SSE2">;
@@ -19,6 +17,7 @@ def RetCC_X86_Common : CallingConv<[
   CCIfType<[i16], CCAssignToReg<[AX, DX, CX]>>,
   CCIfType<[i32], CCAssignToReg<[EAX, EDX, ECX]>>,
   CCIfType<vector_types, CCAssignToReg<[XMM0, XMM1, XMM2, XMM3]>>,
+  CCIfWide<CCAssignToReg<[YMM0, YMM1, YMM2, YMM3]>>,
   CCIfType<[f16, bf16], CCIfSSE2<CCAssignToReg<[XMM0, XMM1, XMM2]>>>,
   CCIfType<[f80], CCIfX87<CCAssignToReg<[ST0, ST1]>>>,
   CCIfType<[f80], CCIfPredicate<NoX87, CCRefuse<"it goes on the x87's stack">>>
@@ -46,6 +45,8 @@ def CC_X86_64 : CallingConv<[
   CCIfArgType<[i128], CCDelegateTo<CC_X86_64_Wide>>,
   CCIfType<[i64], CCAssignToReg<integer_arguments>>,
   CCIfType<sse_floats # [f128] # vector_types, CCIfSSE2<CCAssignToReg<sse_arguments>>>,
+  CCIfWide<CCIfArgFixed<CCAssignToReg<[YMM0, YMM1, YMM2, YMM3, YMM4, YMM5, YMM6, YMM7]>>>,
+  CCIfWide<CCAssignToStack<32, 32>>,
   CCIfType<[i32, i64] # sse_floats, CCAssignToStack<8, 8>>,
   CCAssignToStack<16, 16>
 ]>;
@@ -74,11 +75,12 @@ def CSR_64_Cold : CalleeSavedRegs<(add CSR_64.SaveList, RCX, RDX, RSI, RDI, R8, 
 
 def CSR_64_Most : CalleeSavedRegs<(add CSR_64.SaveList, RAX, RCX, RDX, RSI, RDI, R8, R9, R10)>;
 def CSR_64_All : CalleeSavedRegs<(add CSR_64_Most.SaveList, (sequence "XMM%u", 0, 15))>;
+def CSR_64_AllWide : CalleeSavedRegs<(add CSR_64_Most.SaveList, (sequence "YMM%u", 0, 15))>;
 
 class X86Abi<list<string> names, CallingConv arguments, CallingConv returns, CalleeSavedRegs saved>
     : Abi<arguments, returns, saved> {
   let Conventions = names;
-  let SplitsVectors = [NoAVX];
+  let SplitsVectors = [Predicate<"!HasAVX512">];  // With it, they go in ZMM registers.
   let PackedLanes = [f16, bf16];
   let ReturnsSRet = true;
   let ExtendsTo = 32;
@@ -97,14 +99,16 @@ def Fast64 : Abi64<["fastcc"], CSR_64, FastResults<RetCC_X86_64>>;
 let ReturnsInSavedRegisters = true in {
   def Cold64 : Abi64<["coldcc"], CSR_64_Cold>;
   def PreserveMost64 : Abi64<["preserve_mostcc"], CSR_64_Most>;
-  // With AVX it would have to keep the YMM registers whole.
   def PreserveAll64 : Abi64<["preserve_allcc"], CSR_64_All> { let Predicates = [In64BitMode, NoAVX]; }
+  def PreserveAllWide64 : Abi64<["preserve_allcc"], CSR_64_AllWide> { let Predicates = [In64BitMode, HasAVX]; }
 }
 
 //===--- i686 ------------------------------------------------------------------------------===//
 
 def CC_X86_32_Common : CallingConv<[
   CCIfType<vector_types, CCIfNotVarArg<CCAssignToReg<[XMM0, XMM1, XMM2]>>>,
+  CCIfWide<CCIfNotVarArg<CCAssignToReg<[YMM0, YMM1, YMM2]>>>,
+  CCIfWide<CCAssignToStack<32, 32>>,
   CCIfType<[i32, f16, bf16, f32], CCAssignToStack<4, 4>>,
   CCIfType<[f64], CCAssignToStack<8, 4>>,
   CCIfType<[f80], CCAssignToStack<12, 4>>,

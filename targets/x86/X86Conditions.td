@@ -110,5 +110,5 @@ foreach names = opposites in
 
 // Any other condition is a byte that is 0 or 1.
 def : Expansion<(brcond (i8 $c), bb:$target), (X86jne bb:$target, (X86cmp $c, 0))>;
-foreach type = !listconcat([i8, i16, i32, i64], XMM.RegTypes) in
+foreach type = !listconcat([i8, i16, i32, i64], XMM.RegTypes, VR256.RegTypes) in
   def : Expansion<(type (select (i8 $c), $a, $b)), (X86cmovne $b, $a, (X86cmp $c, 0))>;

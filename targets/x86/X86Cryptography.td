@@ -1,15 +1,24 @@
 // The intrinsics for ciphers, hashes and checksums.
 
+// The forms for 256 and 512 bits do the same to each part.
+class InEachPart<string name, list<ValueType> operands> : X86Intrinsic<name, v2i64, operands> {
+  let LongerForms = [LLVMName # ".256", LLVMName # ".512"];
+}
+class AesRound<string form, string name>
+    : SseInPlace<form # "_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (InEachPart<name, [v2i64, v2i64]> XMM:$lhs, XMM:$src))]>;
+
 let Predicates = [HasAES] in {
-  def AESENCrr : SseBinary<"Aesenc", "aesni.aesenc", v2i64, wide = "every">;
-  def AESENCLASTrr : SseBinary<"Aesenclast", "aesni.aesenclast", v2i64, wide = "every">;
-  def AESDECrr : SseBinary<"Aesdec", "aesni.aesdec", v2i64, wide = "every">;
-  def AESDECLASTrr : SseBinary<"Aesdeclast", "aesni.aesdeclast", v2i64, wide = "every">;
+  def AESENCrr : AesRound<"Aesenc", "aesni.aesenc">;
+  def AESENCLASTrr : AesRound<"Aesenclast", "aesni.aesenclast">;
+  def AESDECrr : AesRound<"Aesdec", "aesni.aesdec">;
+  def AESDECLASTrr : AesRound<"Aesdeclast", "aesni.aesdeclast">;
   def AESIMCrr : SseUnary<"Aesimc", "aesni.aesimc", v2i64>;
   def AESKEYGENASSISTrri : SseUnaryWithImmediate<"Aeskeygenassist", "aesni.aeskeygenassist", v2i64, imm8>;
 }
 
-def PCLMULQDQrri : SseBinaryWithImmediate<"Pclmulqdq", "pclmulqdq", v2i64, wide = "every">, Requires<[HasPCLMUL]>;
+def PCLMULQDQrri : SseWithImmediate<"Pclmulqdq_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"], imm8>, Requires<[HasPCLMUL]> {
+  let Pattern = [(set XMM:$dst, (InEachPart<"pclmulqdq", [v2i64, v2i64, i8]> XMM:$lhs, XMM:$src, imm8:$imm))];
+}
 
 let Predicates = [HasSHA] in {
   def SHA1MSG1rr : SseBinary<"Sha1msg1", "sha1msg1", v4i32>;

@@ -30,8 +30,12 @@ def FeatureSSE41 : CpuFeature<"sse4.1", "HasSSE41", "SSE4_1", "Rounding, and mor
                               [FeatureSSSE3]>;
 def FeatureSSE42 : CpuFeature<"sse4.2", "HasSSE42", "SSE4_2", "Comparison of 64-bit lanes",
                               [FeatureSSE41]>;
-def FeatureAVX : CpuFeature<"avx", "HasAVX", "AVX", "Implies SSE4.2", [FeatureSSE42]>;
-def FeatureAVX2 : CpuFeature<"avx2", "HasAVX2", "AVX2", "Implies SSE4.2", [FeatureAVX]>;
+def FeatureAVX : CpuFeature<"avx", "HasAVX", "AVX", "VEX forms, and 256-bit vectors of floats", [FeatureSSE42]>;
+def FeatureAVX2 : CpuFeature<"avx2", "HasAVX2", "AVX2", "256-bit vectors of integers", [FeatureAVX]>;
+def FeatureFMA : CpuFeature<"fma", "HasFMA", "FMA", "Fused products and sums", [FeatureAVX]>;
+def FeatureF16C : CpuFeature<"f16c", "HasF16C", "F16C", "Conversions of halves", [FeatureAVX]>;
+def FeatureAVX512 : CpuFeature<"avx512f", "HasAVX512", "AVX512F", "No instruction here uses it, but it changes the ABI",
+                               [FeatureAVX2, FeatureFMA, FeatureF16C]>;
 def FeatureAES : CpuFeature<"aes", "HasAES", "AES", "The rounds of AES", [FeatureSSE2]>;
 def FeaturePCLMUL : CpuFeature<"pclmul", "HasPCLMUL", "PCLMULQDQ", "Carry-less multiplication", [FeatureSSE2]>;
 def FeatureSHA : CpuFeature<"sha", "HasSHA", "SHA", "The rounds of SHA-1 and SHA-256", [FeatureSSE2]> {
@@ -47,7 +51,8 @@ def FeatureSoftFloat : SubtargetFeature<"soft-float", "UsesSoftFloat", "true",
 
 foreach feature = ["POPCNT", "LZCNT", "BMI", "BMI2", "CX16"] in
   def Has#feature : Predicate<"Has" # feature>;
-foreach feature = ["X87", "SSE1", "SSE2", "SSE3", "SSSE3", "SSE41", "SSE42", "AVX2", "AES", "PCLMUL", "SHA"] in {
+foreach feature = ["X87", "SSE1", "SSE2", "SSE3", "SSSE3", "SSE41", "SSE42", "AVX", "AVX2", "FMA", "F16C", "AES",
+                   "PCLMUL", "SHA"] in {
   def Has#feature : Predicate<"Has" # feature # " && !UsesSoftFloat">;
   def No#feature : Predicate<"!Has" # feature # " || UsesSoftFloat">;
 }
@@ -58,14 +63,14 @@ def : AssumedFeatures<["cmov", "cx8"]>;
 
 def : UnusedFeatures<["gfni", "kl", "widekl"], [FeatureSSE2]>;
 def : UnusedFeatures<["sse4a"], [FeatureSSE3]>;
-def : UnusedFeatures<["f16c", "fma", "fma4", "sm3", "xop"], [FeatureAVX]>;
+def : UnusedFeatures<["fma4", "sm3", "xop"], [FeatureAVX]>;
 def : UnusedFeatures<["vpclmulqdq"], [FeatureAVX, FeaturePCLMUL]>;
 def : UnusedFeatures<["vaes"], [FeatureAVX2, FeatureAES]>;
 def : UnusedFeatures<[
   "avx10.1", "avx10.1-512", "avx10.2", "avx10.2-512", "avx512bf16", "avx512bitalg", "avx512bw",
-  "avx512cd", "avx512dq", "avx512f", "avx512fp16", "avx512ifma", "avx512vbmi", "avx512vbmi2",
-  "avx512vl", "avx512vnni", "avx512vp2intersect", "avx512vpopcntdq", "avxifma", "avxneconvert",
-  "avxvnni", "avxvnniint16", "avxvnniint8", "sha512", "sm4"], [FeatureAVX2]>;
+  "avx512cd", "avx512dq", "avx512fp16", "avx512ifma", "avx512vbmi", "avx512vbmi2", "avx512vl",
+  "avx512vnni", "avx512vp2intersect", "avx512vpopcntdq"], [FeatureAVX512]>;
+def : UnusedFeatures<["avxifma", "avxneconvert", "avxvnni", "avxvnniint16", "avxvnniint8", "sha512", "sm4"], [FeatureAVX2]>;
 def : UnusedFeatures<[
   "32bit-mode", "64bit", "adx", "amx-avx512", "amx-bf16", "amx-complex", "amx-fp16", "amx-fp8",
   "amx-int8", "amx-movrs", "amx-tf32", "amx-tile", "ccmp", "cf", "cldemote", "clflushopt", "clwb",

@@ -113,25 +113,27 @@ class ByNumber<dag number, list<dag> values> {
                      (select (setuge number, n), values[n], earlier));
 }
 
+// `mode` is 0 for nearest, 1 down, 2 up, 3 towards zero or 4 as MXCSR says. 8 adds "never inexact".
+class RoundedBy<dag x, dag mode>
+    : ByNumber<(and mode, 7), [(froundeven x), (ffloor x), (fceil x), (ftrunc x), (frint x)]>;
+class Rounds<dag x, dag mode> : Gives<RoundedBy<x, mode>.Value>;
+
+multiclass Rounding<ValueType type, RegisterClass rc, Instruction round> {
+  def : Pat<(type (frint rc:$x)), (round $x, 4)>;
+  def : Pat<(type (froundeven rc:$x)), (round $x, 8)>;
+  def : Pat<(type (ffloor rc:$x)), (round $x, 9)>;
+  def : Pat<(type (fceil rc:$x)), (round $x, 10)>;
+  def : Pat<(type (ftrunc rc:$x)), (round $x, 11)>;
+  def : Pat<(type (fnearbyint rc:$x)), (round $x, 12)>;
+}
+
 foreach p = precisions in {
   def SQRT#p.Name#"r" : Sse<"Sqrts" # p.Letter # p.Source, p.RC, p.RC,
                             [(set p.RC:$dst, (fsqrt p.RC:$src))]>;
-
-  // $mode is 0 for nearest, 1 down, 2 up, 3 towards zero or 4 as MXCSR says. 8 adds "never inexact".
-  defvar round = "ROUND" # p.Name # "ri";
-  let Predicates = [HasSSE41] in {
-    def round#"" : Named<"Rounds" # p.Letter # p.Source # "_imm8", (outs p.RC:$dst),
-                         (ins p.RC:$src, u8imm:$mode), ["$dst", "$src", "$mode"]>,
-                   Gives<ByNumber<(and (i32 $mode), 7), [(froundeven $src), (ffloor $src), (fceil $src),
-                                                         (ftrunc $src), (frint $src)]>.Value>;
-    defvar rounded = !cast<Instruction>(round);
-    def : Pat<(frint p.RC:$x), (rounded $x, 4)>;
-    def : Pat<(froundeven p.RC:$x), (rounded $x, 8)>;
-    def : Pat<(ffloor p.RC:$x), (rounded $x, 9)>;
-    def : Pat<(fceil p.RC:$x), (rounded $x, 10)>;
-    def : Pat<(ftrunc p.RC:$x), (rounded $x, 11)>;
-    def : Pat<(fnearbyint p.RC:$x), (rounded $x, 12)>;
-  }
+  def ROUND#p.Name#"ri" : Named<"Rounds" # p.Letter # p.Source # "_imm8", (outs p.RC:$dst),
+                                (ins p.RC:$src, u8imm:$mode), ["$dst", "$src", "$mode"]>,
+                          Rounds<(p.VT $src), (i32 $mode)>, Requires<[HasSSE41]>;
+  defm : Rounding<p.VT, p.RC, !cast<Instruction>("ROUND" # p.Name # "ri")>;
 }
 
 //===--- Conversions -----------------------------------------------------------------------===//

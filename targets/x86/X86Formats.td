@@ -2,7 +2,8 @@
 
 // `form` names the instruction's Code in iced-x86, whose operands are the outputs, then the inputs
 // that are not tied. Prefixes come first ("Lock Xadd_rm32_r32"), and a bar parts the Codes for
-// 32-bit and 64-bit mode ("Retnd|Retnq"). The encoder finds shorter immediates by itself.
+// 32-bit and 64-bit mode ("Retnd|Retnq"). After "Twice", the first input is two operands. The encoder
+// finds shorter immediates by itself.
 class I<string form, dag outputs, dag inputs, string asm, list<dag> pattern = []> : Instruction {
   let Namespace = "X86";
   let EncoderForm = form;
@@ -35,7 +36,22 @@ class Asm<string mnemonic, list<string> operands> {
 class Named<string form, dag outputs, dag inputs, list<string> operands, list<dag> pattern = [],
             string suffix = "">
     : I<form, outputs, inputs, Asm<!tolower(!substr(form, 0, !find(form, "_"))) # suffix, operands>.Text,
-        pattern>;
+        pattern> {
+  // What its VEX form is made from: see X86Vex.td.
+  string Mnemonic = !tolower(!substr(form, 0, !find(form, "_")));
+  string MnemonicSuffix = suffix;
+  list<string> AsmOperands = operands;
+  list<dag> UnalignedPattern = [];
+}
+
+// The intrinsic llvm.x86.`name`.
+class X86Intrinsic<string name, ValueType result, list<ValueType> operands>
+    : Intrinsic<[LLVMType<result>], !foreach(type, operands, LLVMType<type>), [IntrNoMem], "llvm.x86." # name>;
+
+// One that gives `value`, of its operands $a, $b and so on.
+class Computes<string name, ValueType result, list<ValueType> operands, dag value>
+    : X86Intrinsic<name, result, operands>,
+      Means<!dag(ops, ?, !foreach(n, !range(operands), !substr("abcde", n, 1))), [value]>;
 
 //===--- Integer widths --------------------------------------------------------------------===//
 

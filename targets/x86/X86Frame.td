@@ -3,6 +3,7 @@
 def : Copy<GR32, GR32, [(MOV32rr $dst, $src)]>;
 def : Copy<GR64, GR64, [(MOV64rr $dst, $src)]>;
 def : Copy<XMM, XMM, [(MOVAPSrr $dst, $src)]>;
+def : Copy<VR256, VR256, [(VMOVAPSYrr $dst, $src)]>;
 def : Copy<FR32, GR32, [(MOVDI2SSrr $dst, $src)]>;
 def : Copy<GR32, FR32, [(MOVSS2DIrr $dst, $src)]>;
 def : Copy<FR64, GR64, [(MOV64toSDrr $dst, $src)]>;
@@ -18,6 +19,7 @@ def : SpillBy<GR64, MOV64mr, MOV64rm>, Requires<[In64BitMode]>;
 def : SpillBy<FR32, MOVSSmr, MOVSSrm>;
 def : SpillBy<FR64, MOVSDmr, MOVSDrm>;
 def : SpillBy<XMM, MOVUPSmr, MOVUPSrm>;
+def : SpillBy<VR256, VMOVUPSYmr, VMOVUPSYrm>;
 
 foreach registers = [RFP32, RFP64, RFP80] in {
   defvar n = !head(registers.RegTypes).Size;

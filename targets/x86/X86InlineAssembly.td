@@ -18,7 +18,7 @@ def : RegisterConstraint<"l", integers>;
 def : RegisterGroupConstraint<"A", GR32, [EAX, EDX]>, Requires<[In32BitMode]>;
 def : RegisterGroupConstraint<"A", GR64, [RAX, RDX]>, Requires<[In64BitMode]>;
 
-defvar vectors = [FR32, FR64, FR16, VR128];
+defvar vectors = [FR32, FR64, FR16, VR128, VR256];
 foreach name = ["x", "v", "Yi", "Yt", "Y2"] in
   def : RegisterConstraint<name, vectors>;
 def : RegisterConstraint<"Yz", vectors, [XMM0]>;
@@ -66,7 +66,7 @@ def : AsmClobbers<["ch"], [ECX]>;
 def : AsmClobbers<["dh"], [EDX]>;
 def : AsmClobbers<["bh"], [EBX]>;
 foreach n = 0...15 in
-  def : AsmClobbers<["ymm" # n, "zmm" # n], [!cast<Register>("XMM" # n)]>;
+  def : AsmClobbers<["zmm" # n], [!cast<Register>("XMM" # n)]>;
 
 // The compiler keeps nothing in these.
 def : AsmClobbers<["flags", "dirflag", "fpsr", "fpcr", "mxcsr"]>;

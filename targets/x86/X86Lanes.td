@@ -10,6 +10,18 @@ class Picked<dag vector, int n, int width = 2> {
 
 def PSLLDQri : SseWithImmediate<"Pslldq_xmm_imm8", (ins), []>,
                Gives<(i128 (select (setult $imm, 16), (shl $lhs, (mul $imm, 8)), 0))>;
+def PSRLDQri : SseWithImmediate<"Psrldq_xmm_imm8", (ins), []>,
+               Gives<(i128 (select (setult $imm, 16), (srl $lhs, (mul $imm, 8)), 0))>;
+def lane_of_16 : Immediate<i32, [{ isUInt<4>(Imm) }]>;
+def PALIGNRrri : SseWithImmediate<"Palignr_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"], lane_of_16>, Requires<[HasSSSE3]> {
+  let Pattern = [(set XMM:$dst, (v16i8 (slide_lanes XMM:$src, XMM:$lhs, lane_of_16:$imm)))];
+}
+def bytes_left : SDNodeXForm<imm, [{ 16 - Imm }]>;
+def : Pat<(v16i8 (slide_lanes XMM:$a, (undef), lane_of_16:$n)), (PSRLDQri $a, $n)>;
+def : Pat<(v16i8 (slide_lanes (undef), XMM:$b, lane_of_16:$n)), (PSLLDQri $b, (bytes_left $n))>;
+def : Pat<(v16i8 (slide_lanes XMM:$a, XMM:$b, lane_of_16:$n)), (PORrr (PSRLDQri $a, $n), (PSLLDQri $b, (bytes_left $n)))>,
+      Requires<[NoSSSE3]>;
+
 def SHUFPSrri : SseWithImmediate<"Shufps_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>,
                 Lanes<v4i32, !foreach(n, !range(4), Picked<!if(!lt(n, 2), (v4i32 $lhs), (v4i32 $src)), n>.Lane)>;
 def SHUFPDrri : SseWithImmediate<"Shufpd_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>,
@@ -29,6 +41,9 @@ def PSHUFDri : Pick<"Pshufd_xmm_xmmm128_imm8", XMM>,
 def PSHUFLWri : Pick<"Pshuflw_xmm_xmmm128_imm8", XMM>,
                 Lanes<v8i16, !foreach(n, !range(8), !if(!lt(n, 4), Picked<(v8i16 $src), n>.Lane,
                                                         (extractelt (v8i16 $src), n)))>;
+def PSHUFHWri : Pick<"Pshufhw_xmm_xmmm128_imm8", XMM>,
+                Lanes<v8i16, !foreach(n, !range(8), !if(!lt(n, 4), (extractelt (v8i16 $src), n),
+                                                        (extractelt (v8i16 $src), (add (and (srl $imm, !mul(2, !and(n, 3))), 3), 4))))>;
 let ZeroExtendsFrom = 16 in
 def PEXTRWrri : Pick<"Pextrw_r32_xmm_imm8", GR32>, Gives<(zext Picked<(v8i16 $src), 0, 3>.Lane)>;
 
@@ -46,6 +61,11 @@ def PUNPCKHQDQrr : Interleave<"Punpckhqdq", v2i64, interleave_high>;
 def : Pat<(v4f32 (interleave_low XMM:$a, XMM:$b)), (PUNPCKLDQrr $a, $b)>;
 def : Pat<(v4f32 (interleave_high XMM:$a, XMM:$b)), (PUNPCKHDQrr $a, $b)>;
 def : Pat<(v4i32 (even_lanes XMM:$a, XMM:$b)), (SHUFPSrri $a, $b, 0b10001000)>;
+
+def X86pshufb : Computes<"ssse3.pshuf.b.128", v16i8, [v16i8, v16i8], (pick_bytes $a, (and $b, -113))>;
+defm PSHUFB : Packed<"Pshufb", v16i8, X86pshufb, false, [HasSSSE3]>;
+def : Pat<(v16i8 (pick_bytes XMM:$bytes, XMM:$places)), (PSHUFBrr $bytes, $places)>;
+def : Pat<(v16i8 (pick_bytes XMM:$bytes, (aligned_load addr:$places))), (PSHUFBrm $bytes, addr:$places)>;
 
 def V_SETALLONES : Pseudo<(outs XMM:$dst), (ins), [(PCMPEQDrr $dst, $dst)]>, Gives<(i128 -1)>;
 
@@ -78,6 +98,15 @@ foreach type = [v4i32, v4f32, v2f64] in
 
 def : Pat<(v8i16 (insertelt XMM:$v, GR16:$x, lane_of_8:$n)),
           (PINSRWrri $v, (COPY_TO_REGCLASS $x, GR32), $n)>;
+
+let Predicates = [HasSSE41] in {
+  def PINSRBrri : SseWithImmediate<"Pinsrb_xmm_r32m8_imm8", (ins GR32:$src), ["$src"]>,
+                  Gives<(v16i8 (insertelt $lhs, (trunc $src), (and $imm, 15)))>;
+  def PINSRDrri : SseWithImmediate<"Pinsrd_xmm_rm32_imm8", (ins GR32:$src), ["$src"]>,
+                  Gives<(v4i32 (insertelt $lhs, $src, (and $imm, 3)))>;
+  def : Pat<(v16i8 (insertelt XMM:$v, GR8:$x, lane_of_16:$n)), (PINSRBrri $v, (COPY_TO_REGCLASS $x, GR32), $n)>;
+  def : Pat<(v4i32 (insertelt XMM:$v, GR32:$x, lane_of_4:$n)), (PINSRDrri $v, $x, $n)>;
+}
 
 //===--- Vectors to scalars ----------------------------------------------------------------===//
 
@@ -115,6 +144,8 @@ foreach type = [v4i32, v4f32] in {
   def : Pat<(type (build_vector lane:$a, lane:$b, lane:$c, lane:$d)),
             (PUNPCKLQDQrr (PUNPCKLDQrr LowLane<lane, "a">.Value, LowLane<lane, "b">.Value),
                           (PUNPCKLDQrr LowLane<lane, "c">.Value, LowLane<lane, "d">.Value))>;
+  def : Pat<(type (build_vector lane:$a, lane:$b, (undef), (undef))),
+            (PUNPCKLDQrr LowLane<lane, "a">.Value, LowLane<lane, "b">.Value)>;
   def : Pat<(type (Shuffle<"0x04040404", "0">:$lanes XMM:$a, XMM:$b)),
             (PSHUFDri $a, (four_lanes $lanes))>;
   def : Pat<(type (Shuffle<"0x04040404", "0x04040000">:$lanes XMM:$a, XMM:$b)),
@@ -135,3 +166,14 @@ foreach type = [v2i64, v2f64] in {
   def : Pat<(type (Shuffle<"0x0202", "0x0200">:$lanes XMM:$a, XMM:$b)),
             (SHUFPDrri $a, $b, (two_lanes $lanes))>;
 }
+
+//===--- Eight lanes -----------------------------------------------------------------------===//
+
+// Each half keeps its own lanes. Either may stay as it is.
+def high_four_lanes : SDNodeXForm<vector_shuffle, [{ Imm >> 32 & 3 | Imm >> 38 & 0xc | Imm >> 44 & 0x30 | Imm >> 50 & 0xc0 }]>;
+def : Pat<(v8i16 (Shuffle<"0x0c0c0c0c0c0c0c0c", "0x0404040400000000">:$lanes XMM:$a, XMM:$b)),
+          (PSHUFHWri (PSHUFLWri $a, (four_lanes $lanes)), (high_four_lanes $lanes))>;
+def : Pat<(v8i16 (Shuffle<"0x0f0f0f0f0c0c0c0c", "0x0706050400000000">:$lanes XMM:$a, XMM:$b)),
+          (PSHUFLWri $a, (four_lanes $lanes))>;
+def : Pat<(v8i16 (Shuffle<"0x0c0c0c0c0f0f0f0f", "0x0404040403020100">:$lanes XMM:$a, XMM:$b)),
+          (PSHUFHWri $a, (high_four_lanes $lanes))>;

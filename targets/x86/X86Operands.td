@@ -45,6 +45,7 @@ def f32mem : Memory<"dword">;
 def f64mem : Memory<"qword">;
 def f80mem : Memory<"tbyte">;
 def f128mem : Memory<"xmmword">;
+def f256mem : Memory<"ymmword">;
 
 //===--- Addresses -------------------------------------------------------------------------===//
 

@@ -26,7 +26,8 @@ defm : Processors<["amdfam10", "barcelona"], bit_counts # [FeatureSSE3]>;
 defm : Processors<["btver1"], bit_counts # [FeatureSSSE3]>;
 defvar ciphers = [FeatureAES, FeaturePCLMUL];
 defm : Processors<["bdver1"], bit_counts # ciphers # [FeatureAVX]>;
-defm : Processors<["bdver2", "bdver3", "btver2"], bit_counts # ciphers # [FeatureAVX, FeatureBMI]>;
+defm : Processors<["btver2"], bit_counts # ciphers # [FeatureF16C, FeatureBMI]>;
+defm : Processors<["bdver2", "bdver3"], bit_counts # ciphers # [FeatureF16C, FeatureFMA, FeatureBMI]>;
 
 defvar level_2 = [FeatureCX16, FeaturePOPCNT, FeatureSSE42];
 defm : Processors<["x86-64-v2", "nehalem", "corei7", "core_i7_sse4_2"], level_2>;
@@ -34,19 +35,24 @@ defm : Processors<["westmere", "core_aes_pclmulqdq", "silvermont", "slm", "atom_
                   level_2 # [FeaturePCLMUL]>;
 defm : Processors<["atom_sse4_2_movbe", "goldmont", "goldmont-plus", "goldmont_plus", "tremont"],
                   level_2 # ciphers # [FeatureSHA]>;
-defm : Processors<["sandybridge", "corei7-avx", "core_2nd_gen_avx", "ivybridge", "core-avx-i",
-                   "core_3rd_gen_avx"], level_2 # [FeatureAVX, FeaturePCLMUL]>;
+defm : Processors<["sandybridge", "corei7-avx", "core_2nd_gen_avx"], level_2 # [FeatureAVX, FeaturePCLMUL]>;
+defm : Processors<["ivybridge", "core-avx-i", "core_3rd_gen_avx"], level_2 # [FeatureF16C, FeaturePCLMUL]>;
 
-defvar level_3 = level_2 # [FeatureAVX2, FeatureBMI, FeatureBMI2, FeatureLZCNT];
-defm : Processors<["x86-64-v3", "x86-64-v4"], level_3>;
+defvar level_3 = level_2 # [FeatureAVX2, FeatureBMI, FeatureBMI2, FeatureF16C, FeatureFMA, FeatureLZCNT];
+defm : Processors<["x86-64-v3"], level_3>;
 defm : Processors<["haswell", "core-avx2", "core_4th_gen_avx", "core_4th_gen_avx_tsx", "broadwell",
                    "core_5th_gen_avx", "core_5th_gen_avx_tsx"], level_3 # [FeaturePCLMUL]>;
-defm : Processors<["skylake", "skylake-avx512", "skylake_avx512", "skx", "cascadelake", "cooperlake",
-                   "knl", "mic_avx512", "knm", "bdver4"], level_3 # ciphers>;
+defm : Processors<["skylake", "bdver4"], level_3 # ciphers>;
+defm : Processors<[
+  "alderlake", "raptorlake", "meteorlake", "arrowlake", "arrowlake-s", "arrowlake_s", "lunarlake",
+  "pantherlake", "wildcatlake", "gracemont", "sierraforest", "grandridge", "clearwaterforest", "znver1",
+  "znver2", "znver3"], level_3 # ciphers # [FeatureSHA]>;
+
+defvar level_4 = level_3 # [FeatureAVX512];
+defm : Processors<["x86-64-v4"], level_4>;
+defm : Processors<["skylake-avx512", "skylake_avx512", "skx", "cascadelake", "cooperlake", "knl", "mic_avx512", "knm"],
+                  level_4 # ciphers>;
 defm : Processors<[
   "cannonlake", "icelake-client", "icelake_client", "icelake-server", "icelake_server", "tigerlake",
-  "rocketlake", "alderlake", "raptorlake", "meteorlake", "arrowlake", "arrowlake-s", "arrowlake_s",
-  "lunarlake", "pantherlake", "wildcatlake", "novalake", "gracemont", "sierraforest", "grandridge",
-  "clearwaterforest", "sapphirerapids", "emeraldrapids", "graniterapids", "graniterapids-d",
-  "graniterapids_d", "diamondrapids", "znver1", "znver2", "znver3", "znver4", "znver5"],
-  level_3 # ciphers # [FeatureSHA]>;
+  "rocketlake", "novalake", "sapphirerapids", "emeraldrapids", "graniterapids", "graniterapids-d",
+  "graniterapids_d", "diamondrapids", "znver4", "znver5"], level_4 # ciphers # [FeatureSHA]>;

@@ -3,6 +3,7 @@
 def sub_8bit : SubRegIndex<8>;
 def sub_16bit : SubRegIndex<16>;
 def sub_32bit : SubRegIndex<32>;
+def sub_xmm : SubRegIndex<128>;
 
 // `dwarf` has the numbers for 64-bit and for 32-bit mode.
 class X86Register<int encoding, list<int> dwarf, list<Predicate> predicates = []>
@@ -41,6 +42,10 @@ foreach n = 0...7 in
   def XMM#n : X86Register<n, [!add(n, 17), !add(n, 21)]>;
 foreach n = 8...15 in
   def XMM#n : X86Register<n, [!add(n, 17), -1], [In64BitMode]>;
+foreach n = 0...15 in {
+  defvar low = !cast<Register>("XMM" # n);
+  def YMM#n : X86Register<n, low.DwarfNumbers, low.Predicates>, Containing<"XMM" # n, sub_xmm>;
+}
 
 // As a base it adds nothing, because the assembler makes the displacement relative to it.
 def RIP : X86Register<0, [16, -1], [In64BitMode]> { let ConstantValue = 0; }
@@ -80,6 +85,10 @@ let Predicates = [HasSSE2] in {
   // For instructions that only move or combine bits, whatever they stand for.
   def XMM : RegisterClass<"X86", VR128.RegTypes # [f16, bf16, f32, f64, f80], 128, (add FR32)>;
 }
+
+defvar integer_vectors = [v16i8, v8i16, v4i32, v2i64];
+defvar wide_integers = [v32i8, v16i16, v8i32, v4i64];
+def VR256 : RegisterClass<"X86", [v8f32, v4f64] # wide_integers, 256, (sequence "YMM%u", 0, 15)>, Requires<[HasAVX]>;
 
 let Predicates = [HasX87, NoSSE2] in {
   def RFP32 : RegisterClass<"X86", [f32], 32, (sequence "FP%u", 0, 6)>;

@@ -45,9 +45,8 @@ let Predicates = [HasSSE2] in {
   def STMXCSR : Named<"Stmxcsr_m32", (outs), (ins i32mem:$dst), ["$dst"], [(int_x86_sse_stmxcsr addr:$dst)]>;
 }
 
-def int_x86_avx_vzeroupper : Intrinsic<[], [], [IntrNoMem, IntrHasSideEffects]>, Means<(ops), []>;
-// No code of ours writes the upper halves of YMM registers, so there is nothing to clear.
-def NO_VZEROUPPER : Pseudo<(outs), (ins), [], [(int_x86_avx_vzeroupper)]>;
+def int_x86_mmx_emms : Intrinsic<[]>;
+def EMMS : I<"Emms", (outs), (ins), "emms", [(int_x86_mmx_emms)]>;
 
 def int_x86_sse2_pause : Intrinsic<[], [], [IntrHasSideEffects]>;
 def PAUSE : I<"Pause", (outs), (ins), "pause", [(int_x86_sse2_pause)]>;

@@ -7,8 +7,6 @@ foreach type = VR128.RegTypes in {
     def : Pat<(type (bitconvert (other VR128:$x))), (COPY_TO_REGCLASS $x, VR128)>;
 }
 
-defvar integer_vectors = [v16i8, v8i16, v4i32, v2i64];
-
 // Only a move may have a memory operand that is not aligned.
 def aligned_load : PatFrag<(ops node:$p), (load node:$p), [{ Align >= 16 }]>;
 
@@ -19,13 +17,15 @@ multiclass Packed<string name, ValueType type, SDPatternOperator op, bit commute
     let isCommutable = commutes in
     def rr : SseInPlace<form, XMM, XMM, [(set XMM:$dst, (type (op (type XMM:$lhs), XMM:$src)))]>;
     def rm : SseInPlace<form, XMM, f128mem,
-                        [(set XMM:$dst, (type (op (type XMM:$lhs), (aligned_load addr:$src))))]>;
+                        [(set XMM:$dst, (type (op (type XMM:$lhs), (aligned_load addr:$src))))]> {
+      let UnalignedPattern = [(set XMM:$dst, (type (op (type XMM:$lhs), (load addr:$src))))];
+    }
   }
 }
 
 // $dst is a function of its old value, $lhs, of the inputs in `more`, and of an immediate.
-class SseWithImmediate<string form, dag more, list<string> operands>
-    : Named<form, (outs XMM:$dst), !con((ins XMM:$lhs), more, (ins u8imm:$imm)),
+class SseWithImmediate<string form, dag more, list<string> operands, Immediate immediate = u8imm>
+    : Named<form, (outs XMM:$dst), !con((ins XMM:$lhs), more, (ins immediate:$imm)),
             !listconcat(["$dst"], operands, ["$imm"])> {
   let Constraints = "$lhs = $dst";
 }
@@ -42,6 +42,15 @@ defm PSUBD : Packed<"Psubd", v4i32, sub>;
 defm PSUBQ : Packed<"Psubq", v2i64, sub>;
 defm PMULLW : Packed<"Pmullw", v8i16, mul, true>;
 defm PMULLD : Packed<"Pmulld", v4i32, mul, true, [HasSSE41]>;
+defm PMULHW : Packed<"Pmulhw", v8i16, mulhs, true>;
+defm PMULHUW : Packed<"Pmulhuw", v8i16, mulhu, true>;
+
+// The whole products of the low halves of 64-bit lanes.
+class LongProduct<dag value> : SDNode<NAME, SDTIntBinOp, [SDNPCommutative]>, Means<(ops $a, $b), [value]>;
+def X86pmuludq : LongProduct<(mul (and $a, 0xffffffff), (and $b, 0xffffffff))>;
+def X86pmuldq : LongProduct<(mul (sra (shl $a, 32), 32), (sra (shl $b, 32), 32))>;
+defm PMULUDQ : Packed<"Pmuludq", v2i64, X86pmuludq, true>;
+defm PMULDQ : Packed<"Pmuldq", v2i64, X86pmuldq, true, [HasSSE41]>;
 
 defm PADDSB : Packed<"Paddsb", v16i8, saddsat, true>;
 defm PADDSW : Packed<"Paddsw", v8i16, saddsat, true>;
@@ -56,18 +65,38 @@ defm PMINUB : Packed<"Pminub", v16i8, umin, true>;
 defm PMAXUB : Packed<"Pmaxub", v16i8, umax, true>;
 defm PMINSW : Packed<"Pminsw", v8i16, smin, true>;
 defm PMAXSW : Packed<"Pmaxsw", v8i16, smax, true>;
+defm PMINSB : Packed<"Pminsb", v16i8, smin, true, [HasSSE41]>;
+defm PMAXSB : Packed<"Pmaxsb", v16i8, smax, true, [HasSSE41]>;
+defm PMINUW : Packed<"Pminuw", v8i16, umin, true, [HasSSE41]>;
+defm PMAXUW : Packed<"Pmaxuw", v8i16, umax, true, [HasSSE41]>;
 defm PMINSD : Packed<"Pminsd", v4i32, smin, true, [HasSSE41]>;
 defm PMAXSD : Packed<"Pmaxsd", v4i32, smax, true, [HasSSE41]>;
 defm PMINUD : Packed<"Pminud", v4i32, umin, true, [HasSSE41]>;
 defm PMAXUD : Packed<"Pmaxud", v4i32, umax, true, [HasSSE41]>;
 
-foreach type = integer_vectors in {
-  def : Pat<(type (and XMM:$a, XMM:$b)), (ANDPSrr $a, $b)>;
-  def : Pat<(type (or XMM:$a, XMM:$b)), (ORPSrr $a, $b)>;
-  def : Pat<(type (xor XMM:$a, XMM:$b)), (XORPSrr $a, $b)>;
+let Predicates = [HasSSSE3] in {
+  def PABSBrr : Sse<"Pabsb_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (v16i8 (abs XMM:$src)))]>;
+  def PABSWrr : Sse<"Pabsw_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (v8i16 (abs XMM:$src)))]>;
+  def PABSDrr : Sse<"Pabsd_xmm_xmmm128", XMM, XMM, [(set XMM:$dst, (v4i32 (abs XMM:$src)))]>;
 }
 
-// Every lane shifted by one constant.
+// These work on bits, so they serve every type.
+multiclass PackedBits<string name, SDNode op> {
+  defm NAME : Packed<name, v2i64, op, true>;
+  foreach type = [v16i8, v8i16, v4i32] in {
+    def : Pat<(type (op XMM:$a, XMM:$b)), (!cast<Instruction>(NAME # "rr") $a, $b)>;
+    def : Pat<(type (op XMM:$a, (aligned_load addr:$b))), (!cast<Instruction>(NAME # "rm") $a, addr:$b)>;
+  }
+}
+defm PAND : PackedBits<"Pand", and>;
+defm POR : PackedBits<"Por", or>;
+defm PXOR : PackedBits<"Pxor", xor>;
+
+def and_not_first : PatFrag<(ops node:$a, node:$b), (and (xor node:$a, (splat_vector -1)), node:$b)>;
+foreach type = integer_vectors in
+  def : Pat<(type (and_not_first XMM:$a, XMM:$b)), (ANDNPSrr $a, $b)>;
+
+// Every lane shifted by one count.
 def SDTShiftLanes : SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisSameAs<1, 0>, SDTCisVT<2, i32>]>;
 defvar lane_bits = (i32 (Computed<"Bits"> $x));
 class ShiftLanes<SDNode op, dag all_out>
@@ -77,8 +106,10 @@ def X86vshl : ShiftLanes<shl, (splat_vector 0)>;
 def X86vsrl : ShiftLanes<srl, (splat_vector 0)>;
 def X86vsra : ShiftLanes<sra, (sign_of $x)>;
 
+class ShiftBySplat<ValueType type, SDNode op, SDNode by_count>
+    : Combine<(type (op $x, (splat_vector $n))), (by_count $x, (i32 (zext $n)))>;
+
 multiclass PackedShift<string name, ValueType type, SDNode op, SDNode by_count> {
-  defvar count = !cast<Immediate>("count" # type.ElementType.Size);
   def ri : SseWithImmediate<name # "_xmm_imm8", (ins), []> {
     let Pattern = [(set XMM:$dst, (type (by_count XMM:$lhs, u8imm:$imm)))];
   }
@@ -86,7 +117,7 @@ multiclass PackedShift<string name, ValueType type, SDNode op, SDNode by_count> 
            Gives<(type (by_count $lhs, (trunc (umin (i64 $src), 255))))>;
   def : Pat<(type (by_count XMM:$x, GR32:$n)),
             (!cast<Instruction>(NAME # "rr") $x, (COPY_TO_REGCLASS (MOVDI2SSrr $n), XMM))>;
-  def : Combine<(type (op $x, (splat_vector count:$n))), (by_count $x, (i32 (Computed<"Imm"> $n)))>;
+  def : ShiftBySplat<type, op, by_count>;
 }
 
 defm PSLLW : PackedShift<"Psllw", v8i16, shl, X86vshl>;
@@ -109,23 +140,6 @@ defm PCMPGTW : Packed<"Pcmpgtw", v8i16, setgt>;
 defm PCMPGTD : Packed<"Pcmpgtd", v4i32, setgt>;
 defm PCMPGTQ : Packed<"Pcmpgtq", v2i64, setgt, false, [HasSSE42]>;
 
-foreach type = integer_vectors in {
-  defvar top = !shl(-1, !sub(type.ElementType.Size, 1));
-  def : Expansion<(type (setne (type $a), $b)), (not (type (seteq $a, $b)))>;
-  def : Expansion<(type (setlt (type $a), $b)), (setgt $b, $a)>;
-  def : Expansion<(type (setle (type $a), $b)), (not (type (setgt $a, $b)))>;
-  def : Expansion<(type (setge (type $a), $b)), (not (type (setgt $b, $a)))>;
-  def : Expansion<(type (setugt (type $a), $b)), (setgt (xor $a, top), (xor $b, top))>;
-  def : Expansion<(type (setult (type $a), $b)), (setugt $b, $a)>;
-  def : Expansion<(type (setule (type $a), $b)), (not (type (setugt $a, $b)))>;
-  def : Expansion<(type (setuge (type $a), $b)), (not (type (setugt $b, $a)))>;
-
-  def : Expansion<(type (smin $a, $b)), (vselect (type (setgt $a, $b)), $b, $a)>;
-  def : Expansion<(type (smax $a, $b)), (vselect (type (setgt $a, $b)), $a, $b)>;
-  def : Expansion<(type (umin $a, $b)), (vselect (type (setugt $a, $b)), $b, $a)>;
-  def : Expansion<(type (umax $a, $b)), (vselect (type (setugt $a, $b)), $a, $b)>;
-}
-
 class Blend<ValueType type, ValueType mask>
     : Pat<(type (vselect (mask XMM:$mask), XMM:$a, XMM:$b)),
           (XORPSrr (ANDPSrr (XORPSrr $a, $b), $mask), $b)>;
@@ -135,35 +149,33 @@ foreach type = integer_vectors in
 
 //===--- Floats ----------------------------------------------------------------------------===//
 
+// The first operand's lane if it is less, or greater; otherwise the second's.
+def X86vmin : SDNode<"X86vmin", SDTFPBinOp>, Means<(ops $a, $b), [(vselect (setolt $a, $b), $a, $b)]>;
+def X86vmax : SDNode<"X86vmax", SDTFPBinOp>, Means<(ops $a, $b), [(vselect (setogt $a, $b), $a, $b)]>;
+
+// The immediate of a comparison is a position in this list.
+defvar float_tests = [SETOEQ, SETOLT, SETOLE, SETUO, SETUNE, SETUGE, SETUGT, SETO];
+def float_test : Immediate<i32, [{ isUInt<3>(Imm) }]>;
+class Compares<ValueType type, ValueType integers>
+    : Gives<ByNumber<(i32 $imm), !foreach(test, float_tests, (integers (setcc (type $lhs), $src, test)))>.Value>;
+
 multiclass PackedFloats<string letter, ValueType type, ValueType integers> {
   defm ADD#NAME : Packed<"Addp" # letter, type, fadd, true>;
   defm SUB#NAME : Packed<"Subp" # letter, type, fsub>;
   defm MUL#NAME : Packed<"Mulp" # letter, type, fmul, true>;
   defm DIV#NAME : Packed<"Divp" # letter, type, fdiv>;
+  defm MIN#NAME : Packed<"Minp" # letter, type, X86vmin>;
+  defm MAX#NAME : Packed<"Maxp" # letter, type, X86vmax>;
   def SQRT#NAME#"r" : Sse<"Sqrtp" # letter # "_xmm_xmmm128", XMM, XMM,
                           [(set XMM:$dst, (type (fsqrt XMM:$src)))]>;
 
-  defvar sign = !shl(-1, !sub(type.ElementType.Size, 1));
-  def : Expansion<(type (fneg $x)), (bitconvert (xor (integers (bitconvert $x)), sign))>;
-  def : Expansion<(type (fabs $x)), (bitconvert (and (integers (bitconvert $x)), !xor(sign, -1)))>;
-
-  // The immediate is a position in this list.
-  defvar tests = [SETOEQ, SETOLT, SETOLE, SETUO, SETUNE, SETUGE, SETUGT, SETO];
-  def CMP#NAME#"rri" : SseWithImmediate<"Cmpp" # letter # "_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"]>,
-                       Gives<ByNumber<(and $imm, 7), !foreach(test, tests,
-                                      (integers (setcc (type $lhs), $src, test)))>.Value>;
-  foreach n = !range(tests) in
-    def : Pat<(integers (setcc (type XMM:$a), XMM:$b, tests[n])),
+  def CMP#NAME#"rri" : SseWithImmediate<"Cmpp" # letter # "_xmm_xmmm128_imm8", (ins XMM:$src), ["$src"], float_test>,
+                       Compares<type, integers>;
+  foreach n = !range(float_tests) in
+    def : Pat<(integers (setcc (type XMM:$a), XMM:$b, float_tests[n])),
               (!cast<Instruction>("CMP" # NAME # "rri") $a, $b, n)>;
-  foreach names = [[SETOGT, SETOLT], [SETOGE, SETOLE], [SETULT, SETUGT], [SETULE, SETUGE]] in
-    def : Expansion<(integers (setcc (type $a), $b, names[0])), (setcc $b, $a, names[1])>;
   def : Blend<type, integers>;
 }
 
 defm PS : PackedFloats<"s", v4f32, v4i32>;
 defm PD : PackedFloats<"d", v2f64, v2i64>;
-
-def CVTDQ2PSrr : Sse<"Cvtdq2ps_xmm_xmmm128", XMM, XMM,
-                     [(set XMM:$dst, (v4f32 (sint_to_fp (v4i32 XMM:$src))))]>;
-def CVTTPS2DQrr : Sse<"Cvttps2dq_xmm_xmmm128", XMM, XMM,
-                      [(set XMM:$dst, (v4i32 (fp_to_sint (v4f32 XMM:$src))))]>;

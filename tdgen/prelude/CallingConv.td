@@ -166,6 +166,10 @@ class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
   list<Predicate> SplitsVectors = [];
   // Floats whose vectors travel as vectors of integers, even when they are short or odd in length.
   list<ValueType> PackedLanes = [];
+  // Types whose vectors of one lane travel as longer vectors.
+  list<ValueType> WidenedLanes = [];
+  // A vector of integers that is shorter than any register gets wider lanes, rather than more.
+  bit PromotesLanes = false;
   // A callee-saved register may hold a result, and is then not saved.
   bit ReturnsInSavedRegisters = false;
   bit SignExtendsLibraryI32 = false;  // Even an unsigned i32 that goes to a library call.

@@ -171,6 +171,20 @@ class Peephole<list<dag> before, dag after> : Template<[after]> {
 // A shorter encoding for some operands: <(ADDI $rd, $rd, $k), (C_ADDI $rd, $k)>.
 class CompressPat<dag long, dag short> : Peephole<[long], short>;
 
+// Wherever the Predicates of `preferred` hold, it takes the place of `usual` in every rule and
+// template. It has the same operands, and may do without their ties.
+class PreferredForm<Instruction usual, Instruction preferred> {
+  Instruction Usual = usual;
+  Instruction Preferred = preferred;
+}
+
+// For a machine that runs other code slowly once these wide registers have been used. The steps
+// then come before each call and return that passes none of them. They must leave every narrower
+// register as it is.
+class ClearUpperBits<RegisterClass registers, list<dag> steps> : Template<steps> {
+  RegisterClass Class = registers;
+}
+
 // `memory` is `registers` with one input read from memory instead, so it can read a spilled value.
 class MemoryForm<Instruction registers, Instruction memory> {
   Instruction RegisterForm = registers;

@@ -238,8 +238,26 @@ def interleave_low : SDNode<"interleave_low", SDTUniform<2, [SDTCisVec<0>]>>;
 def interleave_high : SDNode<"interleave_high", SDTUniform<2, [SDTCisVec<0>]>>;
 def even_lanes : SDNode<"even_lanes", SDTUniform<2, [SDTCisVec<0>]>>;
 def odd_lanes : SDNode<"odd_lanes", SDTUniform<2, [SDTCisVec<0>]>>;
-// (pick_bytes bytes, places): each lane is the byte at its place, or zero if that is negative.
+// (slide_lanes a, b, n): the lanes of a from the constant n on, and then the first n of b.
+def slide_lanes : SDNode<"slide_lanes", SDTypeProfile<1, 3, [
+  SDTCisVec<0>, SDTCisSameAs<1, 0>, SDTCisSameAs<2, 0>, SDTCisVT<3, i32>]>>;
+// (pick_lanes vector, places): each lane is the one at its place. For the next two, a negative place
+// gives zero. The last does so in each half by itself.
+def pick_lanes : SDNode<"pick_lanes", SDTUniform<2, [SDTCisVec<0>]>>;
 def pick_bytes : SDNode<"pick_bytes", SDTUniform<2, [SDTCisVec<0>]>>;
+def pick_bytes_by_half : SDNode<"pick_bytes_by_half", SDTUniform<2, [SDTCisVec<0>]>>;
+// The halves of a vector, and the vector of two halves.
+def SDTOtherVector : SDTypeProfile<1, 1, [SDTCisVec<0>, SDTCisVec<1>]>;
+def lower_lanes : SDNode<"lower_lanes", SDTOtherVector>;
+def upper_lanes : SDNode<"upper_lanes", SDTOtherVector>;
+def concat_vectors : SDNode<"concat_vectors", SDTypeProfile<1, 2, [SDTCisVec<0>, SDTCisVec<1>, SDTCisSameAs<2, 1>]>>;
+// Conversions between vectors of which one has more lanes. Those are ignored, or undefined.
+def zext_invec : SDNode<"zext_invec", SDTOtherVector>;
+def sext_invec : SDNode<"sext_invec", SDTOtherVector>;
+def fpextend_invec : SDNode<"fpextend_invec", SDTOtherVector>;
+def fpround_invec : SDNode<"fpround_invec", SDTOtherVector>;
+def sint_to_fp_invec : SDNode<"sint_to_fp_invec", SDTOtherVector>;
+def fp_to_sint_invec : SDNode<"fp_to_sint_invec", SDTOtherVector>;
 // A bit for each lane that is negative, the first lowest.
 def lane_signs : SDNode<"lane_signs", SDTypeProfile<1, 1, [SDTCisVT<0, i32>, SDTCisVec<1>]>>;
 
@@ -275,6 +293,8 @@ def store_conditional : AtomicNode<SDTypeProfile<1, 2, [SDTCisInt<0>, SDTCisPtrT
 def prefetch : SDNode<"prefetch", SDTJump, [SDNPSideEffect]>;
 // The address from which thread-local variables are reached.
 def thread_pointer : SDNode<"thread_pointer", SDTPtrLeaf>;
+// A saved return address without its signature, on a machine that may sign them.
+def strip_signature : SDNode<"strip_signature", SDTUniform<1, [SDTCisPtrTy<0>]>>;
 // The stack protector's value. With no pattern, it is loaded from __stack_chk_guard.
 def stack_guard : SDNode<"stack_guard", SDTPtrLeaf, [SDNPSideEffect]>;
 

@@ -54,6 +54,8 @@ class Target {
   // When a load or a store may be less aligned than its size. Left unset, it never may, and such
   // accesses are done in smaller pieces.
   list<Predicate> UnalignedAccess = ?;
+  // A vector with one constant in every lane is loaded from memory, unless that is 0 or -1.
+  bit LoadsSplats = false;
   // The C library has memcpy, memmove and memset. If not, they become loops.
   bit HasMemoryFunctions = true;
   // An atomic access that no pattern does calls __atomic_load_4 and its like. If not, it is refused.

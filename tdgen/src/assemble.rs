@@ -31,6 +31,7 @@ pub(crate) fn build<'r>(
         })),
         boolean: model.boolean,
         unaligned_access,
+        loads_splats: model.check(target, target.bit("LoadsSplats"))?,
         has_memory_functions: model.check(target, target.bit("HasMemoryFunctions"))?,
         has_atomic_library: model.check(target, target.bit("HasAtomicLibrary"))?,
         registers: leak(model.registers.iter().map(|(_, each)| register(each))),

@@ -92,6 +92,10 @@ impl Generator<'_> {
                     6 => Type::Float("double", 64),
                     _ => Type::Float("float", 32),
                 };
+                // For AArch64, llc crashes on these.
+                let is_odd = lanes % 3 == 0 && matches!(lane, Type::Int(64) | Type::Float(_, 64));
+                let lanes =
+                    if is_odd && self.subtarget.machine.name == "aarch64" { 2 } else { lanes };
                 Type::Vector(lanes, lane.into())
             }
             _ => self.scalar(),

@@ -166,9 +166,8 @@ fn x86_lines(tools: &Tools, rng: &mut Rng) -> Vec<String> {
 
 fn cases() -> Vec<(Tools, Vec<String>)> {
     let rng = &mut Rng::with_seed(14);
-    let described =
-        [(&RISCV64, "+c"), (&RISCV32, "+c"), (&AARCH64, ""), (&ARMV7, ""), (&DSP, "")]
-            .map(|(machine, features)| Tools::new(machine, features, 0));
+    let described = [(&RISCV64, "+c"), (&RISCV32, "+c"), (&AARCH64, ""), (&ARMV7, ""), (&DSP, "")]
+        .map(|(machine, features)| Tools::new(machine, features, 0));
     let x86 = [&X86_64, &I686]
         .into_iter()
         .flat_map(|machine| [0, 1].map(|variant| Tools::new(machine, "", variant)));
@@ -221,7 +220,11 @@ fn the_bits_are_those_of_llvm_mc() {
     let mut faults = Vec::new();
     for (tools, lines) in cases().into_iter().filter(|each| each.0.triple != "dsp") {
         let start = match (tools.triple, tools.variant) {
-            ("riscv64-linux-gnu", _) => ".option arch, rv64gc_zba\n.option exact\n",
+            ("riscv64-linux-gnu", _) => ".option arch, rv64gc_zba_zbb_zbs_zicond\n.option exact\n",
+            (triple, _) if triple.starts_with("riscv32") => {
+                ".option arch, rv32gc_zba_zbb_zbs_zicond\n.option exact\n"
+            }
+            ("aarch64-linux-gnu", _) => ".arch armv8.1-a\n",
             (_, 1) => ".intel_syntax noprefix\n",
             _ => "",
         };
@@ -314,9 +317,16 @@ pub fn samples() -> Vec<(String, String)> {
 #[test]
 fn assembling_the_compilers_text_gives_its_object() {
     let (mut compared, mut faults) = (0, Vec::new());
-    for (machine, variant) in
-        [(&X86_64, 0), (&X86_64, 1), (&I686, 0), (&I686, 1), (&ARMV7, 0), (&AARCH64, 0), (&RISCV64, 0), (&DSP, 0)]
-    {
+    for (machine, variant) in [
+        (&X86_64, 0),
+        (&X86_64, 1),
+        (&I686, 0),
+        (&I686, 1),
+        (&ARMV7, 0),
+        (&AARCH64, 0),
+        (&RISCV64, 0),
+        (&DSP, 0),
+    ] {
         let (tools, syntax) =
             (Tools::new(machine, "", variant), machine.target.tables.output.variants[variant].name);
         for ((name, ir), is_pic) in

@@ -66,7 +66,12 @@ fn random_operations_on_the_dsp() {
 
 #[test]
 fn random_operations_on_aarch64() {
-    crate::operations::check(&Machine { tools: &[], features: "+lse", floats: &[32, 64], ..AARCH64 });
+    crate::operations::check(&Machine {
+        tools: &[],
+        features: "+lse",
+        floats: &[32, 64],
+        ..AARCH64
+    });
 }
 
 #[test]

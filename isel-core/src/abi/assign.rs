@@ -44,6 +44,8 @@ pub(super) struct Passing {
 pub(super) struct Assignment {
     pub arguments: SmallVec<[Passing; 6]>,
     pub stack_bytes: u32,
+    /// The greatest alignment of a vector on the stack.
+    vector_align: u32,
     /// For each unit, which of its bytes are taken.
     taken: [u16; Units::BITS as usize],
     is_variadic: bool,
@@ -91,6 +93,7 @@ impl Assignment {
         let mut this = Self {
             arguments: SmallVec::new(),
             stack_bytes: 0,
+            vector_align: 1,
             taken: [0; _],
             is_variadic,
             block: None,
@@ -270,6 +273,9 @@ impl Assignment {
             }
             CallAction::Stack { size, align } => {
                 let align = if align == 0 { ty.bytes().next_power_of_two() } else { align };
+                if ty.is_vector() {
+                    self.vector_align = self.vector_align.max(align);
+                }
                 let offset = self.reserve(ty.bytes().next_multiple_of(size.max(1)), align);
                 let padding = if builder.big_endian { size.saturating_sub(ty.bytes()) } else { 0 };
                 Some(Outcome::Placed(Place::Stack(offset + padding)))
@@ -331,13 +337,13 @@ impl Assignment {
         offset
     }
 
-    /// The greatest alignment of a `byval` argument that is on the stack.
+    /// The greatest alignment of a `byval` argument or a vector that is on the stack.
     pub fn stack_align(&self, arguments: &[Argument]) -> u32 {
         let copied = arguments
             .iter()
             .zip(&self.arguments)
             .filter(|(_, passing)| passing.mode == Mode::Copied);
-        copied.map(|(argument, _)| argument.align).max().unwrap_or(1)
+        copied.map(|(argument, _)| argument.align).fold(self.vector_align, u32::max)
     }
 
     /// A register's unit, and the bytes of it that a value of this type covers.

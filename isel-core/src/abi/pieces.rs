@@ -14,13 +14,18 @@ impl Calls<'_, '_> {
         }
         let is_packed = abi.packed_lanes.contains(&ty.element());
         let two_lanes = ty.as_int().with_lanes(2);
-        if is_packed && ty.lanes() == 1 && self.b.chunk_type(two_lanes).is_vector() {
+        let is_widened = is_packed || abi.widened_lanes.contains(&ty.element());
+        if is_widened && ty.lanes() == 1 && self.b.chunk_type(two_lanes).is_vector() {
             return Mode::Direct(two_lanes);
         }
         let carrier = if is_packed { ty.as_int() } else { ty };
         let chunk = self.b.chunk_type(carrier);
         let rounded = ty.lanes().next_power_of_two();
-        if !chunk.is_vector() {
+        if rounded != ty.lanes() && self.b.is_legal(carrier.with_lanes(rounded)) {
+            return Mode::Direct(carrier.with_lanes(rounded));
+        }
+        let is_promoted = abi.promotes_lanes && ty.element().is_int() && chunk.lanes() > ty.lanes();
+        if !chunk.is_vector() || is_promoted && rounded == ty.lanes() {
             let mut legal = self.b.target.legality.types.iter().map(|&(legal, _)| legal);
             let wider_lanes = legal.find(|legal| {
                 legal.is_vector()
@@ -30,9 +35,7 @@ impl Calls<'_, '_> {
             });
             return Mode::Direct(wider_lanes.filter(|_| ty.element().is_int()).unwrap_or(ty));
         }
-        let is_whole = rounded == ty.lanes()
-            || rounded == chunk.lanes()
-            || is_packed && rounded < chunk.lanes();
+        let is_whole = rounded == ty.lanes() || is_packed && rounded < chunk.lanes();
         if is_whole { Mode::Direct(carrier) } else { Mode::Lanes(ty) }
     }
 
@@ -175,6 +178,11 @@ impl Calls<'_, '_> {
         let from = self.b.ty(value);
         if from.bits() == to.bits() {
             return self.b.bitconvert(to, value);
+        }
+        if from.is_vector() && to.is_vector() && from.element_bits() == to.element_bits() {
+            let lane = |lane: u32| if lane < from.lanes() { lane as i32 } else { -1 };
+            let resized = self.b.shuffle([value; 2], &Vec::from_iter((0..to.lanes()).map(lane)));
+            return self.b.bitconvert(to, resized);
         }
         if from.is_vector() && from.lanes() == to.lanes() && to.element().is_int() {
             return self.b.unary(

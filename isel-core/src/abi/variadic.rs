@@ -171,6 +171,8 @@ impl Calls<'_, '_> {
         let stack_align = self.b.target.stack_align;
         let align = if passing.mode == Mode::Indirect {
             word
+        } else if ty.is_vector() && ty.bytes() > 16 {
+            ty.bytes().into()
         } else {
             argument.align.min(stack_align).into()
         };

@@ -275,7 +275,16 @@ impl<'a> Builder<'a> {
     fn lane_action(&mut self, id: NodeId, key: Key, computed: Action) -> Action {
         let has_legal_types =
             self.dag.operands(id).iter().all(|&operand| self.is_legal(self.ty(operand)));
+        let operands = self.dag.operands(id);
+        let is_loaded = match (key.op, self.splat_constant(id)) {
+            (_, Some(lane)) => self.target.tables.loads_splats && !matches!(lane, 0 | -1),
+            (Op::BUILD_VECTOR, _) => {
+                operands.iter().all(|&lane| matches!(self.dag[lane].op, Op::CONSTANT | Op::UNDEF))
+            }
+            _ => false,
+        };
         match computed {
+            _ if is_loaded => Action::Retype,
             _ if has_legal_types
                 && self.is_legal(key.ty)
                 && has_pattern(self.dag, self.target, id) =>

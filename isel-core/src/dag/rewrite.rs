@@ -58,6 +58,8 @@ impl Builder<'_> {
             resized(key).is_none_or(|key| match self.action(key) {
                 Action::Legal => true,
                 Action::Hole => false,
+                // The core cannot take a description's own node apart.
+                Action::Retype if !op.is_generic() => false,
                 _ => !must_be_legal,
             })
         })

@@ -314,7 +314,9 @@ impl Lowering<'_> {
             ("frameaddress", &[levels]) => self.frame_address(depth(self, levels)?),
             ("returnaddress", &[levels]) => {
                 let frame = self.frame_address(depth(self, levels)?);
-                self.saved_in_frame(frame, 1)
+                let saved = self.saved_in_frame(frame, 1);
+                let strip = self.b.target.tables.op_named("strip_signature");
+                strip.map_or(saved, |op| self.b.unary(op, self.b.pointer, saved))
             }
             ("is.constant", &[value]) if ty == Ty::I1 => {
                 self.b.constant(ty, self.b.dag.constant(value).is_some().into())

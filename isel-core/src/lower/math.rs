@@ -2,7 +2,7 @@
 
 use super::Lowering;
 use super::intrinsics::Site;
-use crate::dag::{Access, NodeId, Nodes};
+use crate::dag::{Access, Node, NodeId, Nodes};
 use isel_tables::{Cond, Op, Ty};
 
 impl Lowering<'_> {
@@ -12,8 +12,12 @@ impl Lowering<'_> {
         if !float.element().is_float() || float.lanes() != ty.lanes() {
             return None;
         }
+        let fuses = site.name == "fmuladd" && self.b.fuses(ty);
         let is_int = |value: NodeId| self.b.ty(value).element() == Ty::I32;
         let result = match (site.name, values) {
+            ("fmuladd", &[a, b, c]) if self.is_uniform(site, 3) && fuses => {
+                self.b.make(Node::new(Op::FMA, ty, [a, b, c]))
+            }
             ("fmuladd", &[a, b, c]) if self.is_uniform(site, 3) => {
                 let product = self.b.binary(Op::FMUL, a, b);
                 self.b.binary(Op::FADD, product, c)

@@ -162,6 +162,9 @@ pub(super) struct Model {
     pub lowering: Option<&'static FrameLowering>,
     pub landing_pad: Option<&'static isel_tables::LandingPad>,
     pub signing: Option<&'static isel_tables::ReturnAddressSigning>,
+    pub clears_upper_bits: Option<&'static isel_tables::ClearUpperBits>,
+    /// What stands for each instruction. It is empty if each stands for itself.
+    pub preferred: Vec<InstId>,
     /// By their last instructions, and the longest first.
     pub peepholes: Vec<(InstId, &'static Peephole)>,
     /// A function of more instructions may have a branch that needs the scratch register.
@@ -198,6 +201,12 @@ impl Model {
                 .iter()
                 .find(|each| subtarget.holds(each.pad.condition)),
             signing: tables.frame.signings.iter().rfind(|each| is_available(subtarget, &each.sign)),
+            clears_upper_bits: tables
+                .frame
+                .upper_bit_clearings
+                .iter()
+                .find(|each| is_available(subtarget, &each.steps)),
+            preferred: preferred_forms(subtarget),
             peepholes: peepholes(subtarget),
             near_instructions: near_instructions(tables),
             insts: Vec::with_capacity(tables.instructions.len()),
@@ -509,6 +518,17 @@ fn near_instructions(tables: &isel_tables::Tables) -> usize {
 pub(super) fn is_available(subtarget: &Subtarget, template: &Template) -> bool {
     let of_instruction = |id: InstId| subtarget.tables.instructions[id.index()].condition;
     template.conditions(of_instruction).all(|condition| subtarget.holds(condition))
+}
+
+fn preferred_forms(subtarget: &Subtarget) -> Vec<InstId> {
+    let (tables, mut all) = (subtarget.tables, Vec::new());
+    for form in tables.frame.preferred_forms {
+        if subtarget.holds(tables.form(form.preferred).condition) {
+            all.extend((all.len()..tables.instructions.len()).map(|own| InstId(own as u16)));
+            all[form.usual.index()] = form.preferred;
+        }
+    }
+    all
 }
 
 fn peepholes(subtarget: &Subtarget) -> Vec<(InstId, &'static Peephole)> {

@@ -137,6 +137,12 @@ impl Job<'_> {
 
 fn allocate_registers(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
     if job.withheld == 0 {
+        if !job.model.preferred.is_empty() {
+            job.function
+                .insts
+                .iter_mut()
+                .for_each(|inst| inst.opcode = job.model.preferred[inst.opcode.index()]);
+        }
         results.flow.analyze(job.function, job.model);
     }
     job.requirements = prepare::prepare(job.subtarget, job.model, job.function, job.withheld)?;

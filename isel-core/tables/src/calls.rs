@@ -116,6 +116,10 @@ pub struct Abi {
     pub extends_to: u32,
     pub trusts_extension: bool,
     pub extends_booleans: bool,
+    /// A vector of integers that is shorter than any register has its lanes made wider.
+    pub promotes_lanes: bool,
+    /// A vector of one such lane travels as a longer one.
+    pub widened_lanes: &'static [Ty],
     /// A vector that takes several registers may be passed or returned.
     pub splits_vectors: ConditionId,
     /// Floats whose vectors are passed as vectors of integers, of at least a register's length.

@@ -164,6 +164,20 @@ pub struct MemoryForm {
     pub memory: InstId,
 }
 
+/// Wherever `preferred` is available, it stands for `usual`, with the same operands.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct PreferredForm {
+    pub usual: InstId,
+    pub preferred: InstId,
+}
+
+/// What comes before a call or a return, once registers of the class have been used.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ClearUpperBits {
+    pub class: ClassId,
+    pub steps: Template,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct FrameTables {
     pub lowerings: &'static [FrameLowering],
@@ -176,6 +190,8 @@ pub struct FrameTables {
     pub inverse_branches: &'static [(BranchForm, BranchForm)],
     pub three_address_forms: &'static [ThreeAddressForm],
     pub memory_forms: &'static [MemoryForm],
+    pub preferred_forms: &'static [PreferredForm],
+    pub upper_bit_clearings: &'static [ClearUpperBits],
     pub peepholes: &'static [Peephole],
     pub signings: &'static [ReturnAddressSigning],
     pub landing_pads: &'static [LandingPad],

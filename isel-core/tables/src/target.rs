@@ -75,6 +75,8 @@ pub struct Tables {
     /// Loads and stores may be less aligned than their size.
     pub unaligned_access: ConditionId,
     pub has_memory_functions: bool,
+    /// A vector with one constant in every lane is loaded, unless that is 0 or -1.
+    pub loads_splats: bool,
     pub has_atomic_library: bool,
     pub options: crate::options::Options,
 

@@ -155,9 +155,7 @@ impl<'r> Machine<'r> {
         let class = &self.subtarget.classes[class.index()];
         // A class that only says what a field can hold is not allocatable, though its members are.
         let units = if class.bank.is_some() { class.allocatable } else { self.allocatable };
-        each_unit(units & !except)
-            .filter_map(|unit| class.views[usize::from(unit)])
-            .collect()
+        each_unit(units & !except).filter_map(|unit| class.views[usize::from(unit)]).collect()
     }
 
     pub fn name(&self, register: RegId) -> &'static str {

@@ -6,8 +6,14 @@ use rustc_hash::FxHashSet;
 use tdgen_lang::Diagnostic;
 
 /// The prelude's nodes that the core makes for a target that has patterns for them.
-const MADE_BY_THE_CORE: [&str; 5] =
-    ["addrspacecast", "close_call", "declared_call", "open_call", "thread_pointer"];
+const MADE_BY_THE_CORE: [&str; 6] = [
+    "addrspacecast",
+    "close_call",
+    "declared_call",
+    "open_call",
+    "strip_signature",
+    "thread_pointer",
+];
 
 /// A description that `is_unfinished` may have patterns for nodes that it has yet to make.
 pub(crate) fn check<'r>(model: &Model<'r>, frame: &FrameTables, is_unfinished: bool) {
@@ -112,5 +118,6 @@ fn used_elsewhere(model: &Model<'_>, frame: &FrameTables) -> FxHashSet<InstId> {
         .chain(others)
         .chain(frame.inverse_branches.iter().map(|(branch, _)| branch.inst))
         .chain(frame.memory_forms.iter().map(|form| form.memory))
+        .chain(frame.preferred_forms.iter().map(|form| form.preferred))
         .collect()
 }

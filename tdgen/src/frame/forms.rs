@@ -3,7 +3,10 @@
 use super::template::{Reader, Scope, mistake};
 use crate::leak::leak;
 use crate::model::{Instruction, Model, Operand, Result, field_span};
-use isel_tables::{BranchForm, MemoryForm, OperandKind, ThreeAddressForm, UpperBits, UpperHalf};
+use isel_tables::{
+    BranchForm, InstFlags, MemoryForm, OperandKind, PreferredForm, ThreeAddressForm, UpperBits,
+    UpperHalf,
+};
 use tdgen_lang::{Def, Span, Value};
 
 fn instruction<'a, 'r>(
@@ -148,6 +151,64 @@ pub(super) fn three_address<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Three
         keeps_upper_bits(tied, model.instruction(*untied), def.span())?;
     }
     Ok(ThreeAddressForm { tied: tied.id, template })
+}
+
+pub(super) fn preferred<'r>(model: &Model<'r>, def: Def<'r>) -> Result<PreferredForm> {
+    let (usual, preferred) =
+        (instruction_in(model, def, "Usual")?, instruction_in(model, def, "Preferred")?);
+    let is_no_stricter = |(old, new): (&Operand, &Operand)| match (old.kind, new.kind) {
+        (
+            OperandKind::Register { class, frame_offset, early_clobber, tied_to, .. },
+            OperandKind::Register {
+                class: own,
+                frame_offset: offset,
+                early_clobber: early,
+                tied_to: tie,
+                ..
+            },
+        ) => {
+            (class, frame_offset, early_clobber) == (own, offset, early)
+                && (tie.is_none() || tie == tied_to)
+        }
+        (old, new) => old == new,
+    };
+    let effects = |each: &Instruction| {
+        [InstFlags::MAY_LOAD, InstFlags::MAY_STORE, InstFlags::SIDE_EFFECTS]
+            .map(|flag| each.flags.any(flag))
+    };
+    let is_alike = (usual.outputs, usual.operands.len(), &usual.uses, &usual.defs, effects(usual))
+        == (
+            preferred.outputs,
+            preferred.operands.len(),
+            &preferred.uses,
+            &preferred.defs,
+            effects(preferred),
+        );
+    if !is_alike || !usual.operands.iter().zip(&preferred.operands).all(is_no_stricter) {
+        let message = format!(
+            "`{}` does not have the operands and the effects of `{}`",
+            preferred.def, usual.def
+        );
+        return Err(mistake(message, def.span()));
+    }
+    let is_plain = |each: &Instruction| {
+        !each.def.is_subclass_of("ExpandsToFirstOf")
+            && !each.flags.any(InstFlags::TERMINATOR.with(InstFlags::CALL))
+    };
+    if !is_plain(usual) || !is_plain(preferred) {
+        return Err(mistake(
+            "neither form may be a pseudo-instruction, or transfer control",
+            def.span(),
+        ));
+    }
+    let gives_way = |other: &Def<'r>| other.def("Usual").ok() == Some(preferred.def);
+    if let Some(other) = model.records.defs_of("PreferredForm").into_iter().find(gives_way) {
+        let message =
+            format!("`{}` is preferred here, so it cannot give way to another", preferred.def);
+        return Err(mistake(message, def.span()).with_secondary(other.span(), "as it does here"));
+    }
+    keeps_upper_bits(usual, preferred, def.span())?;
+    Ok(PreferredForm { usual: usual.id, preferred: preferred.id })
 }
 
 fn keeps_upper_bits(original: &Instruction, substitute: &Instruction, span: Span) -> Result<()> {

@@ -37,6 +37,12 @@ pub(crate) fn build(model: &Model) -> FrameTables {
             model.read_all("ThreeAddressForm", |def| forms::three_address(model, def)),
         ),
         memory_forms: leak(model.read_all("MemoryForm", |def| forms::memory(model, def))),
+        preferred_forms: leak(model.read_all("PreferredForm", |def| forms::preferred(model, def))),
+        upper_bit_clearings: leak(model.read_all("ClearUpperBits", |def| {
+            let (class, steps) =
+                (class(model, def, "Class")?.0, harmless(model, def, "Steps", &[], |_| false)?);
+            Ok(isel_tables::ClearUpperBits { class, steps })
+        })),
         peepholes: leak(model.read_all("Peephole", |def| peephole::read(model, def))),
         signings: leak(model.read_all("ReturnAddressSigning", |def| {
             let is_link = |register| links(model).contains(&register);

@@ -5,7 +5,7 @@ use super::library::{Library, STACK_POP, STACK_PUSH};
 use super::program::{Program, StepId};
 use super::{Gap, Lowered};
 use crate::model::{Detail, Kind, Name, NodeInfo, Tree, Type};
-use isel_tables::meaning::{Action, VALUE_FACTS, has_effect, has_meaning};
+use isel_tables::meaning::{Action, VALUE_FACTS, has_effect, has_meaning, is_in_reach};
 use isel_tables::{Cond, ExprId, Fact, Op, OpFlags, Ty, evaluate};
 use tdgen_lang::Diagnostic;
 
@@ -335,10 +335,12 @@ fn converted(program: &mut Program, value: StepId, ty: Ty) -> StepId {
 }
 
 pub(crate) fn fits(ty: Ty) -> Lowered<Ty> {
-    if (1..=128).contains(&ty.bits()) {
+    if is_in_reach(ty) {
         Ok(ty)
     } else {
-        Err(Gap::Unknown(format!("`{ty}` is not a type of up to 128 bits")))
+        Err(Gap::Unknown(format!(
+            "`{ty}` is not a scalar of up to 128 bits, or a vector of up to 256"
+        )))
     }
 }
 

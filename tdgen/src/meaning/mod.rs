@@ -19,7 +19,7 @@ pub(crate) use state::Stack;
 
 use crate::leak::leak;
 use crate::model::Model;
-use isel_tables::meaning::{Action, Destination, Meaning, Meanings};
+use isel_tables::meaning::{Action, Destination, Meaning, Meanings, PART_BITS};
 use isel_tables::{GENERIC_INSTRUCTIONS, RegId};
 use tdgen_lang::Diagnostic;
 
@@ -78,7 +78,7 @@ pub(crate) fn table(library: &Library<'_, '_>) -> Meanings {
             };
             Some((destination, (*step)?))
         });
-        (function.steps.iter().all(|step| is_known(step.action)))
+        (function.steps.iter().all(|step| is_known(step.action) && step.ty.bits() <= PART_BITS))
             .then(|| Meaning { steps: leak(function.steps.iter().copied()), sets: leak(sets) })
     });
     let registers_with = |field: &'static str| {

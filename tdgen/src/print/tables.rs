@@ -70,7 +70,7 @@ printable! {
 
     struct Tables {
         name, files, architectures, features, processors, exprs, conditions, boolean,
-        unaligned_access, has_memory_functions, has_atomic_library, options, separate_selection, separate_rules, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
+        unaligned_access, has_memory_functions, has_atomic_library, loads_splats, options, separate_selection, separate_rules, registers, classes, instructions, abis, frame, output, meanings, ops, intrinsics,
         selection, rules, address_modes, combining, combines, covers, expansions, lib_calls,
         overrides
     };
@@ -118,7 +118,7 @@ printable! {
 printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
-        pops_arguments, extends_to, trusts_extension, extends_booleans,
+        pops_arguments, extends_to, trusts_extension, extends_booleans, promotes_lanes, widened_lanes,
         splits_vectors, sign_extends_library_i32, nan_boxes,
         saved_arguments, save_area_adjoins,
         va_list, count_register, declared, packed_lanes, returns_in_saved_registers
@@ -234,7 +234,8 @@ printable! {
 printable! {
     struct FrameTables {
         lowerings, pseudos, copies, spills, pushes, upper_halves, inverse_branches,
-        three_address_forms, memory_forms, peepholes, signings, landing_pads
+        three_address_forms, memory_forms, preferred_forms, upper_bit_clearings,
+        peepholes, signings, landing_pads
     };
     enum TemplateOperand [
         Argument(a), SubRegister(a, b), Register(id), NoRegister, Immediate(value), Symbol(name),
@@ -258,6 +259,8 @@ printable! {
     struct BranchForm { inst, immediates };
     struct ThreeAddressForm { tied, template };
     struct MemoryForm { registers, operand, memory };
+    struct PreferredForm { usual, preferred };
+    struct ClearUpperBits { class, steps };
 }
 
 // Meanings.

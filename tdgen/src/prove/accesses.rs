@@ -192,6 +192,8 @@ impl<'a, 'r> Prover<'a, '_, 'r> {
         while let Some(id) = pending.pop() {
             let def = model.instruction(id).def;
             pending.extend(self.steps_of(id).flatten());
+            let forms = self.frame.preferred_forms.iter().filter(|form| form.usual == id);
+            pending.extend(forms.map(|form| form.preferred));
             let own =
                 library.patterns(def).iter().filter(|_| !has_semantics(def) && def != rule.def);
             for access in own.flat_map(|own| accesses(&own.source)) {

@@ -3,8 +3,10 @@
 use super::memory::Access;
 use super::trial::{Effects, Trial};
 use isel_tables::eval::{mask, signed};
-use isel_tables::meaning::{Action, Value, Word, evaluate_node};
+use isel_tables::meaning::{Action, Bits, Value, Wide, Word, evaluate_node};
 use isel_tables::{Op, Ty};
+
+pub(super) type Number = Wide<Word>;
 
 pub(super) struct Difference {
     /// As in "$a = 1, $b = 2".
@@ -21,37 +23,37 @@ pub(super) struct Difference {
 }
 
 impl Difference {
-    pub fn of(trial: &Trial<'_, Word>) -> Self {
+    pub fn of(trial: &Trial<'_, Number>) -> Self {
         let claim = trial.setting.claim;
         let value = |id: u16| trial.values[usize::from(id)];
         let wrong_value = claim
             .values
             .iter()
-            .find(|&&(old, new)| trial.conflict(value(old), value(new)).value != 0);
-        let unmet = claim.demands.iter().find(|(demand, _)| value(*demand).bits.value == 0);
+            .find(|&&(old, new)| trial.conflict(value(old), value(new)).low.value != 0);
+        let unmet = claim.demands.iter().find(|(demand, _)| value(*demand).bits.low.value == 0);
         let (source, result) = match (unmet, wrong_value) {
-            _ if trial.effects.traps.value != 0 => {
+            _ if trial.effects.traps.low.value != 0 => {
                 ("is defined".into(), "traps in a division".into())
             }
             (Some((_, words)), _) => (String::new(), words.clone()),
             (_, Some(&(old, new))) => {
                 let ty = claim.steps[usize::from(old)].ty;
-                [old, new].map(|id| format!("gives {}", spell(ty, value(id).into()))).into()
+                [old, new].map(|id| format!("gives {}", spell(ty, value(id)))).into()
             }
             _ => (describe(&trial.expected), describe(&trial.effects)),
         };
         let named = claim.inputs.iter().zip(&trial.inputs);
         let named = named.map(|(input, bits)| {
-            format!("{} = {}", input.name, spell(input.ty, Value::new(bits.value)))
+            format!("{} = {}", input.name, spell(input.ty, Value::defined(*bits)))
         });
         let memory = trial.initial.iter().filter(|access| access.is_read).map(
             |Access { ty, address, value, .. }| {
-                format!("the {ty} at {:#x} = {}", address.value, spell(*ty, (*value).into()))
+                format!("the {ty} at {:#x} = {}", address.low.value, spell(*ty, *value))
             },
         );
         let mut inputs: Vec<_> = named.chain(memory).collect();
         inputs.dedup();
-        let is_unspecified = trial.effects.is_unspecified.value != 0;
+        let is_unspecified = trial.effects.is_unspecified.low.value != 0;
         Self {
             inputs: inputs.join(", "),
             source,
@@ -73,18 +75,18 @@ impl Difference {
     }
 }
 
-fn describe(effects: &Effects<Word>) -> String {
+fn describe(effects: &Effects<Number>) -> String {
     let loads = effects
         .loads
         .iter()
-        .map(|load| format!("loads {} from {:#x}", load.ty, load.address.value));
-    let stores = effects.stores.iter().filter(|store| store.when.value != 0).map(
+        .map(|load| format!("loads {} from {:#x}", load.ty, load.address.low.value));
+    let stores = effects.stores.iter().filter(|store| store.when.low.value != 0).map(
         |Access { address, ty, value, .. }| {
-            format!("stores the {ty} {} at {:#x}", spell(*ty, (*value).into()), address.value)
+            format!("stores the {ty} {} at {:#x}", spell(*ty, *value), address.low.value)
         },
     );
     let events = effects.events.iter().map(|(action, operands)| {
-        let bits = operands.first().map_or(0, |operand| operand.bits.value);
+        let bits = operands.first().map_or(0, |operand| operand.bits.low.value);
         match action {
             Action::Node(Op::CALL, _) => format!("calls {bits:#x}"),
             Action::Node(Op::TAILCALL, _) => format!("tail-calls {bits:#x}"),
@@ -93,20 +95,25 @@ fn describe(effects: &Effects<Word>) -> String {
             _ => "has a side effect".into(),
         }
     });
-    let branch = effects.branch.filter(|(is_taken, _)| is_taken.value != 0);
-    let branch = branch.map(|(_, target)| format!("jumps to {:#x}", target.bits.value));
+    let branch = effects.branch.filter(|(is_taken, _)| is_taken.low.value != 0);
+    let branch = branch.map(|(_, target)| format!("jumps to {:#x}", target.bits.low.value));
     let all: Vec<_> = loads.chain(stores).chain(events).chain(branch).collect();
     if all.is_empty() { "does nothing".into() } else { all.join(" and ") }
 }
 
 /// A value as messages show it. A digit with an undefined bit is a question mark.
-fn spell(ty: Ty, value: Value) -> String {
+fn spell(ty: Ty, value: Value<Number>) -> String {
     let width = ty.element_bits();
     if ty.is_vector() {
-        let lanes =
-            (0..ty.lanes()).map(|lane| spell(ty.element(), value.field(lane * width, width)));
+        let lanes = (0..ty.lanes()).map(|lane| {
+            spell(
+                ty.element(),
+                value.moved(|bits| bits.resized(ty.bits()).field(lane * width, width)),
+            )
+        });
         return format!("<{}>", lanes.collect::<Vec<_>>().join(", "));
     }
+    let value = Value { bits: value.bits.low.value, undefined: value.undefined.low.value };
     let digit = |index: u32| match value.field(4 * index, 4) {
         Value { bits, undefined: 0 } => format!("{bits:x}"),
         _ => "?".into(),

@@ -133,6 +133,14 @@ impl<'r> Prover<'_, '_, 'r> {
                 memory_form(run, form)
             });
         }
+        for (def, form) in self.read_as("PreferredForm", frame.preferred_forms) {
+            let [usual, preferred] = [form.usual, form.preferred].map(|id| model.instruction(id));
+            let condition = model.both(usual.condition, preferred.condition);
+            self.form((def, def.span()), "PreferredForm", usual, condition, |run| {
+                let arguments = run.any_operands(preferred, &[])?;
+                run.same((usual, &arguments), (preferred, &arguments))
+            });
+        }
         for (def, half) in self.read_as("UpperHalf", frame.upper_halves) {
             let insert = model.instruction(half.insert);
             self.form((def, def.span()), "UpperHalf", insert, insert.condition, |run| {

@@ -2,13 +2,13 @@
 //!
 //! A claim is only ever refuted on numbers. Whatever a solver finds is run again to be sure.
 
-use super::difference::Difference;
+use super::difference::{Difference, Number};
 use super::remembered::{Remembered, Standing};
 use super::trial::{Choice, Setting, Trial};
 use crate::meaning::{Domain, Samples};
 use crate::solver::{Answer, Effort, Formula, Graph, Products};
 use isel_tables::Ty;
-use isel_tables::meaning::{Bits, Word};
+use isel_tables::meaning::{Bits, Wide, Word};
 
 /// A few samples come first, as they are quick and make the clearest messages.
 const FIRST_TRIALS: usize = 24;
@@ -64,9 +64,11 @@ impl Judge<'_> {
             return self.sample(setting, AIMED_TRIALS);
         }
         let (graph, mut count) = (Graph::default(), 0..);
-        let mut variable =
-            |choice: Choice<'_>| graph.variable(count.next().unwrap_or(0), choice.ty().bits());
-        let Some(Trial { fails, .. }) = Trial::run(setting, graph.constant(1, 0), &mut variable)
+        let mut variable = |choice: Choice<'_>| {
+            choice.in_parts(|ty| graph.variable(count.next().unwrap_or(0), ty.bits()))
+        };
+        let no = Wide::narrow(graph.constant(1, 0));
+        let Some(fails) = Trial::run(setting, no, &mut variable).map(|trial| trial.fails.low)
         else {
             return Ok(Verdict::Untried);
         };
@@ -109,20 +111,18 @@ impl Judge<'_> {
         let mut applies = false;
         for trial in 0..trials {
             self.samples.start_trial();
-            let first = on_numbers(setting, |position, choice| match choice {
+            let first = on_numbers(setting, |position, choice, ty| match choice {
                 Choice::Input(input)
                     if trial == 0 && input.domain == Domain::Any && input.ty.is_int() =>
                 {
                     3 + 2 * position as u128
                 }
                 Choice::Input(input) if input.domain != Domain::Any => {
-                    self.samples.draw(input.ty, &input.domain, setting.exprs).unwrap_or(0)
+                    self.samples.draw(ty, &input.domain, setting.exprs).unwrap_or(0)
                 }
                 Choice::Noise(_) => self.samples.bits(),
-                _ if trial % 3 == 1 && choice.ty().element().is_float() => {
-                    self.samples.tiny_float(choice.ty())
-                }
-                _ => self.samples.value(choice.ty()),
+                _ if trial % 3 == 1 && ty.element().is_float() => self.samples.tiny_float(ty),
+                _ => self.samples.value(ty),
             });
             let aimed = self.aim(&first);
             for sample in [first, replay(setting, &aimed)] {
@@ -159,30 +159,36 @@ fn is_proof(setting: Setting<'_>, answer: Answer) -> Result<bool, Difference> {
 }
 
 fn replay(setting: Setting<'_>, chosen: &[u128]) -> Sample {
-    on_numbers(setting, |position, _| chosen.get(position).copied().unwrap_or(0))
+    on_numbers(setting, |position, _, _| chosen.get(position).copied().unwrap_or(0))
 }
 
-fn on_numbers(setting: Setting<'_>, mut number: impl FnMut(usize, Choice<'_>) -> u128) -> Sample {
+fn on_numbers(
+    setting: Setting<'_>,
+    mut number: impl FnMut(usize, Choice<'_>, Ty) -> u128,
+) -> Sample {
     let (mut chosen, mut open) = (Vec::new(), Vec::new());
     let mut choose = |choice: Choice<'_>| {
-        let word = Word::new(choice.ty().bits(), number(chosen.len(), choice));
-        open.extend((!matches!(choice, Choice::Noise(_))).then_some((chosen.len(), choice.ty())));
-        chosen.push(word.value);
-        word
+        choice.in_parts(|ty| {
+            let word = Word::new(ty.bits(), number(chosen.len(), choice, ty));
+            open.extend((!matches!(choice, Choice::Noise(_))).then_some((chosen.len(), ty)));
+            chosen.push(word.value);
+            word
+        })
     };
-    let trial = Trial::run(setting, Word::new(1, 0), &mut choose);
-    let values = trial.iter().flat_map(|trial| &trial.values).map(|value| value.bits).collect();
-    let applies = trial.as_ref().is_some_and(|trial| trial.applies.value != 0);
+    let no = Number::narrow(Word::new(1, 0));
+    let trial = Trial::run(setting, no, &mut choose);
+    let values = trial.iter().flat_map(|trial| &trial.values).map(|value| value.bits.low).collect();
+    let applies = trial.as_ref().is_some_and(|trial| trial.applies != no);
     let mut difference =
-        trial.filter(|trial| trial.fails.value != 0).map(|trial| Difference::of(&trial));
+        trial.filter(|trial| trial.fails != no).map(|trial| Difference::of(&trial));
     if let Some(difference) = difference.as_mut().filter(|_| !setting.is_lenient) {
         let lenient = Setting { is_lenient: true, ..setting };
         let mut numbers = chosen.iter();
         let mut again = |choice: Choice<'_>| {
-            Word::new(choice.ty().bits(), numbers.next().copied().unwrap_or(0))
+            choice.in_parts(|ty| Word::new(ty.bits(), numbers.next().copied().unwrap_or(0)))
         };
-        difference.is_undefined = Trial::run(lenient, Word::new(1, 0), &mut again)
-            .is_some_and(|trial| trial.fails.value == 0);
+        difference.is_undefined =
+            Trial::run(lenient, no, &mut again).is_some_and(|trial| trial.fails == no);
     }
     Sample { chosen, open, values, applies, difference }
 }

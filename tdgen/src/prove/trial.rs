@@ -5,7 +5,9 @@
 
 use super::claim::{Claim, Input};
 use super::memory::{Access, read, within};
-use isel_tables::meaning::{Action, Bits, Stop, Value, World, is_ordinary, perform};
+use isel_tables::meaning::{
+    Action, Bits, PART_BITS, Stop, Value, Wide, World, is_ordinary, perform,
+};
 use isel_tables::{Expr, Op, OpFlags, RegId, Ty};
 
 /// What a trial leaves to its caller. It asks in the same order whatever the answers are.
@@ -23,6 +25,18 @@ impl Choice<'_> {
             Self::Memory(ty) => ty,
             Self::Noise(width) => Ty::int(width),
         }
+    }
+
+    /// A long vector is chosen as two shorter ones. `part` is given the type of each.
+    pub fn in_parts<B: Bits>(self, mut part: impl FnMut(Ty) -> B) -> Wide<B> {
+        let ty = self.ty();
+        Wide::of_parts(ty.bits(), |_, bits| match bits {
+            _ if bits == ty.bits() => part(ty),
+            _ if bits.is_multiple_of(ty.element_bits()) => {
+                part(ty.with_lanes(bits / ty.element_bits()))
+            }
+            _ => part(Ty::int(bits)),
+        })
     }
 }
 
@@ -334,10 +348,15 @@ impl<B: Bits> World<B> for Trial<'_, B> {
         width: u32,
         operands: &[Value<B>],
     ) -> Result<Value<B>, Stop> {
-        let own: Vec<_> = operands.iter().map(|operand| operand.bits.resized(128)).collect();
-        let mut value = self.noise(128);
+        let padded = |width: u32| width.next_multiple_of(PART_BITS);
+        let own: Vec<_> =
+            operands.iter().map(|it| it.bits.resized(padded(it.bits.width()))).collect();
+        let mut value = self.noise(padded(width));
+        let widths =
+            |all: &[B], value: B| Vec::from_iter(all.iter().chain([&value]).map(|it| it.width()));
+        let shape = widths(&own, value);
         for (_, theirs, known) in
-            self.calls.iter().filter(|call| call.0 == action && call.1.len() == own.len())
+            self.calls.iter().filter(|call| call.0 == action && widths(&call.1, call.2) == shape)
         {
             let is_same =
                 own.iter().zip(theirs).fold(value.truth(true), |all, (&a, &b)| all & a.equals(b));

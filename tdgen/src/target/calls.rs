@@ -78,6 +78,8 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
         extends_booleans: def.bit("ExtendsBooleans")?,
         splits_vectors: model.condition(&def.list("SplitsVectors")?),
         packed_lanes: types(model, def, "PackedLanes")?,
+        widened_lanes: types(model, def, "WidenedLanes")?,
+        promotes_lanes: def.bit("PromotesLanes")?,
         returns_in_saved_registers: def.bit("ReturnsInSavedRegisters")?,
         sign_extends_library_i32: def.bit("SignExtendsLibraryI32")?,
         nan_boxes: def.bit("NaNBoxes")?,

@@ -122,11 +122,17 @@ fn wholes<'r>(model: &Model<'r>, defs: &[Def<'r>]) -> Vec<(usize, u16)> {
                 let message = format!("`{def}` needs one of `SubRegIndices` for each of `SubRegs`");
                 return Err(Diagnostic::error("bad-value", message).at(field_span(def, "SubRegs")));
             }
+            let is_only_wider = parts.len() == 1 && parents[index].is_none();
             for (position, (part, span)) in parts.into_iter().enumerate() {
                 let Some(part) = model.register_id(part).map(RegId::index) else { continue };
                 let offset = indices.get(position).map_or(Ok(0), |index| index.get("Offset"))?;
                 let owner = whole(&parents, part).0;
                 if owner == whole(&parents, index).0 {
+                    continue;
+                }
+                // A built-in target may since have gained the wider register that a user had added.
+                if owner != part && def.is_users() && !defs[owner].is_users() && is_only_wider {
+                    parents[index] = Some((owner, 0));
                     continue;
                 }
                 if owner != part {

@@ -6,6 +6,8 @@ use isel_tables::{Op, Ty};
 
 /// The most stores that are better than a call.
 const MAX_STORES: u64 = 8;
+/// Wider registers can slow the code around them.
+const MAX_MOVE_BYTES: u32 = 16;
 
 impl Builder<'_> {
     /// The widest type that the target moves at this alignment.
@@ -14,7 +16,8 @@ impl Builder<'_> {
         let integer = Ty::int(8 * u64::from(self.widest_int().bytes()).min(limit) as u32);
         let target = self.target;
         let vectors = target.legality.types.iter().map(|&(ty, _)| ty).rev();
-        let mut vectors = vectors.filter(|ty| ty.is_vector() && ty.element().is_int());
+        let mut vectors = vectors
+            .filter(|ty| ty.is_vector() && ty.element().is_int() && ty.bytes() <= MAX_MOVE_BYTES);
         let is_moved = |ty: &Ty| {
             (integer.bytes().into()..=limit).contains(&(u64::from(ty.bytes()) - 1))
                 && self.cost(Key::new(Op::LOAD, *ty, self.pointer).with_detail(ty.0)) == Some(1)

@@ -1,9 +1,9 @@
 //! Vectors seen as lanes of another width, which keeps in registers what would go lane by lane or
 //! through memory. It counts on the first lane being the lowest.
 
-use crate::dag::{Builder, Node, NodeId, Nodes};
+use crate::dag::{Builder, NodeId, Nodes};
 use isel_tables::legality::{Action, Key};
-use isel_tables::{Cond, Op, Ty};
+use isel_tables::{Op, Ty};
 
 impl Builder<'_> {
     /// Whether the target does this without the core taking it apart.
@@ -11,10 +11,16 @@ impl Builder<'_> {
         self.is_native_key(Key::new(op, ty, source))
     }
 
-    fn is_native_key(&mut self, key: Key) -> bool {
+    pub(super) fn is_native_key(&mut self, key: Key) -> bool {
         self.is_legal(key.ty)
             && self.is_legal(key.source)
             && matches!(self.action(key), Action::Legal | Action::Expand(_))
+    }
+
+    /// Whether one instruction multiplies and adds such values.
+    pub fn fuses(&mut self, ty: Ty) -> bool {
+        let chunk = if ty.is_vector() { self.chunk_type(ty) } else { ty };
+        self.is_legal(chunk) && self.action(Key::new(Op::FMA, chunk, chunk)) == Action::Legal
     }
 
     pub(super) fn constant_lanes(&mut self, ty: Ty, value: impl Fn(u32) -> i64) -> NodeId {
@@ -53,7 +59,9 @@ impl Builder<'_> {
     fn as_words(&self, chunk: Ty) -> Option<Ty> {
         let is_narrow = chunk.element().is_int() && matches!(chunk.element_bits(), 8 | 16);
         let is_wide_enough = chunk.bits() >= 64 && !self.big_endian;
-        (is_narrow && is_wide_enough).then(|| seen_as(chunk, Ty::I32)).filter(|&ty| self.is_legal(ty))
+        (is_narrow && is_wide_enough)
+            .then(|| seen_as(chunk, Ty::I32))
+            .filter(|&ty| self.is_legal(ty))
     }
 
     pub(super) fn lane_within_word(&mut self, chunk: NodeId, index: u32) -> Option<NodeId> {
@@ -81,79 +89,6 @@ impl Builder<'_> {
         let all: Nodes = lanes.chunks(32 / bits as usize).map(&mut word).collect();
         let built = self.build_vector(words, &all);
         Some(self.bitconvert(ty, built))
-    }
-
-    /// A conversion between vectors whose chunks do not line up.
-    pub(super) fn convert_lanes(&mut self, node: Node) -> Option<NodeId> {
-        let (to, value) = (node.ty, node.operands[0]);
-        let from = self.ty(value);
-        let [wide, narrow] = if to.bits() > from.bits() { [to, from] } else { [from, to] };
-        let is_held = |ty| self.chunk_type(ty).is_vector();
-        (to.bits() != from.bits() && is_held(to) && is_held(from) && !self.big_endian)
-            .then_some(())?;
-        let (integers, chunk) = (wide.as_int(), self.chunk_type(wide));
-        match node.op {
-            // The integers are wide enough to be taken as signed.
-            Op::SINT_TO_FP | Op::UINT_TO_FP if to == wide => {
-                self.is_native(Op::SINT_TO_FP, chunk, chunk.as_int()).then_some(())?;
-                let extension = if node.op == Op::SINT_TO_FP { Op::SEXT } else { Op::ZEXT };
-                let extended = self.resize(extension, integers, value);
-                Some(self.unary(Op::SINT_TO_FP, to, extended))
-            }
-            Op::FP_TO_SINT | Op::FP_TO_UINT if from == wide => {
-                self.is_native(Op::FP_TO_SINT, chunk.as_int(), chunk).then_some(())?;
-                let converted = self.unary(Op::FP_TO_SINT, integers, value);
-                Some(self.resize(Op::TRUNC, to, converted))
-            }
-            Op::ZEXT | Op::SEXT | Op::ANYEXT | Op::TRUNC if wide.bits() > 2 * narrow.bits() => {
-                let bits = if from == wide { from.element_bits() / 2 } else { from.element_bits() * 2 };
-                let middle = from.with_element(Ty::int(bits));
-                self.chunk_type(middle).is_vector().then_some(())?;
-                let halfway = self.resize(node.op, middle, value);
-                Some(self.resize(node.op, to, halfway))
-            }
-            _ if self.chunk_type(narrow).bits() != chunk.bits() => None,
-            Op::TRUNC => self.halve_lanes(to, value),
-            Op::ZEXT | Op::SEXT | Op::ANYEXT => self.double_lanes(node.op, to, value),
-            _ => None,
-        }
-    }
-
-    /// Each lane is interleaved with its upper half.
-    fn double_lanes(&mut self, extension: Op, to: Ty, value: NodeId) -> Option<NodeId> {
-        let (narrow, wide) = (self.chunk_type(self.ty(value)), self.chunk_type(to));
-        let is_negative = Key::new(Op::SETCC, narrow, narrow).with_detail(Cond::GT.0);
-        let halves = [Op::INTERLEAVE_LOW, Op::INTERLEAVE_HIGH];
-        (halves.iter().all(|&op| self.is_native(op, narrow, narrow))
-            && self.is_native_key(is_negative))
-        .then_some(())?;
-        let (zeros, mut chunks) = (self.constant(narrow, 0), Nodes::new());
-        for chunk in self.chunks(value) {
-            let upper = match extension {
-                Op::SEXT => {
-                    self.make(Node::new(Op::SETCC, narrow, [zeros, chunk]).with_detail(Cond::GT.0))
-                }
-                _ => zeros,
-            };
-            for op in halves {
-                let half = self.binary(op, chunk, upper);
-                chunks.push(self.bitconvert(wide, half));
-            }
-        }
-        chunks.truncate(self.chunk_count(to));
-        Some(self.join_chunks(to, &chunks))
-    }
-
-    fn halve_lanes(&mut self, to: Ty, value: NodeId) -> Option<NodeId> {
-        let narrow = self.chunk_type(to);
-        self.is_native(Op::EVEN_LANES, narrow, narrow).then_some(())?;
-        let sources = self.chunks(value);
-        let mut halved = |pair: &[NodeId]| {
-            let [low, high] = [0, pair.len() - 1].map(|at| self.bitconvert(narrow, pair[at]));
-            self.binary(Op::EVEN_LANES, low, high)
-        };
-        let chunks: Nodes = sources.chunks(2).map(&mut halved).collect();
-        Some(self.join_chunks(to, &chunks))
     }
 }
 

@@ -7,10 +7,13 @@
 mod blocks_of_memory;
 mod divide;
 mod floats;
+mod halves;
+mod lane_conversions;
 mod lane_widths;
 mod loops_over_memory;
 mod masks;
 mod memory;
+mod permutations;
 mod promote;
 mod registers;
 mod shuffles;

@@ -113,7 +113,17 @@ impl Builder<'_> {
                     .then(|| self.unary(Op::SPLAT_VECTOR, node.ty, first))
             }
             Op::EXTRACTELT => self.known_lane(a, self.dag.constant(b)? as u32),
-            Op::INSERTELT | Op::SPLAT_VECTOR | Op::VECTOR_SHUFFLE => None,
+            Op::LOWER_LANES | Op::UPPER_LANES => self.fold_half(node),
+            Op::INSERTELT
+            | Op::SPLAT_VECTOR
+            | Op::VECTOR_SHUFFLE
+            | Op::SLIDE_LANES
+            | Op::CONCAT_VECTORS => None,
+            Op::BITCONVERT if self.dag[a].op == Op::UNDEF => Some(self.undef(node.ty)),
+            Op::MUL if let Some(product) = self.long_product(node) => Some(product),
+            Op::FSHL | Op::FSHR if let Some(shifted) = self.funnel_by_constant(node) => {
+                Some(shifted)
+            }
             Op::BITCONVERT if self.dag[a].op == Op::BITCONVERT => {
                 Some(self.bitconvert(node.ty, self.dag[a].operands[0]))
             }
@@ -144,6 +154,25 @@ impl Builder<'_> {
         }
     }
 
+    /// The constant that is in every lane.
+    pub fn splat_constant(&self, vector: NodeId) -> Option<i64> {
+        let node = self.dag[vector];
+        (node.op == Op::SPLAT_VECTOR).then(|| self.dag.constant(node.operands[0]))?
+    }
+
+    fn funnel_by_constant(&mut self, node: &Node) -> Option<NodeId> {
+        let ([high, low, amount], bits) = (node.operands, node.ty.element_bits());
+        (bits.is_power_of_two() && self.chunk_type(node.ty).is_vector()).then_some(())?;
+        let amount =
+            Some(self.splat_constant(amount)? & i64::from(bits - 1)).filter(|&it| it != 0)?;
+        let left = if node.op == Op::FSHL { amount } else { i64::from(bits) - amount };
+        let (high, low) = (
+            self.binary_imm(Op::SHL, high, left),
+            self.binary_imm(Op::SRL, low, i64::from(bits) - left),
+        );
+        Some(self.binary(Op::OR, high, low))
+    }
+
     pub(super) fn retype_vector(&mut self, id: NodeId) -> NodeId {
         let node = self.dag[id];
         let operands: Nodes = self.dag.operands(id).into();
@@ -154,7 +183,8 @@ impl Builder<'_> {
             Op::BITCONVERT => self.convert_vector(node.ty, operands[0]),
             Op::EXTRACTELT => {
                 let index = self.dag.constant(operands[1]).unwrap_or(0) as u32;
-                self.lane_within_word(operands[0], index)
+                (self.lane_of_half(operands[0], index))
+                    .or_else(|| self.lane_within_word(operands[0], index))
                     .unwrap_or_else(|| self.extract_from_memory(operands[0], operands[1]))
             }
             Op::INSERTELT => {
@@ -164,6 +194,9 @@ impl Builder<'_> {
                 };
                 if let Some(lanes) = (0..node.ty.lanes()).map(lane).collect::<Option<Nodes>>() {
                     return self.build_vector(node.ty, &lanes);
+                }
+                if let Some(inserted) = self.insert_in_half(operands[0], operands[1], index) {
+                    return inserted;
                 }
                 let everywhere = self.unary(Op::SPLAT_VECTOR, node.ty, operands[1]);
                 self.blend(everywhere, operands[0], |lane| lane == index)
@@ -188,7 +221,9 @@ impl Builder<'_> {
                 let message = self.describe_hole(self.key(&node));
                 self.refuse(node.ty, message)
             }
-            op if op.is(OpFlags::CONVERSION) && let Some(converted) = self.convert_lanes(node) => {
+            op if op.is(OpFlags::CONVERSION)
+                && let Some(converted) = self.convert_lanes(node) =>
+            {
                 converted
             }
             _ => self.map_chunks(node, &operands),
@@ -222,6 +257,9 @@ impl Builder<'_> {
                 })
                 .collect();
             return self.parts(node.ty, &chunks);
+        }
+        if let Some(by_halves) = self.map_halves(node, operands) {
+            return by_halves;
         }
         let element = node.ty.element();
         self.map_lanes(node.ty, operands, |this, inputs| match node.op {
@@ -282,6 +320,11 @@ impl Builder<'_> {
     /// Combines the upper half of a chunk with the lower one, until one lane is left.
     fn reduce_by_halves(&mut self, op: Op, mut chunk: NodeId) -> Option<NodeId> {
         let ty = self.ty(chunk);
+        if self.half_type(ty).is_some_and(|half| self.is_native(op, half, half)) {
+            let [low, high] = [0, ty.lanes() - 1].map(|lane| self.half_with(chunk, lane));
+            let combined = self.binary(op, low, high);
+            return self.reduce_by_halves(op, combined);
+        }
         (ty.lanes().is_power_of_two() && self.is_native(op, ty, ty)).then_some(())?;
         for half in (0..ty.lanes().ilog2()).rev().map(|power| 1 << power) {
             let from = |lane| if lane < half { lane + half } else { -1 };

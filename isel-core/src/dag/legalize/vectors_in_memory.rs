@@ -226,7 +226,9 @@ impl Builder<'_> {
         if let Some(bytes) = lanes.iter().map(bytes).collect::<Option<Vec<_>>>() {
             return self.load_constant(ty, bytes.concat());
         }
-        if let Some(built) = self.build_from_words(ty, lanes) {
+        if let Some(built) =
+            self.build_by_halves(ty, lanes).or_else(|| self.build_from_words(ty, lanes))
+        {
             return built;
         }
         let (slot, access) = self.scratch_slot(ty);

@@ -16,6 +16,7 @@ impl Writer<'_> {
     pub(super) fn bodies(&mut self, graph: &mut Graph, trail: &mut Trail) -> Result<(), String> {
         let Context { function, flow, .. } = self.context;
         let (allocation, is_annotated) = (self.allocation, self.context.is_annotated());
+        let exits_to_clear = super::upper_bits::exits_to_clear(&self.context);
         graph.reset(flow.nodes.len());
         // An edge's edits go at the end of its source or the start of its target, if either is its own.
         graph.edge_nodes.clone_from(&flow.targets);
@@ -53,6 +54,11 @@ impl Writer<'_> {
                     if is_annotated {
                         trail.edit_ends[edit] = self.item_count();
                     }
+                }
+                if let Some(record) = self.context.model.clears_upper_bits
+                    && exits_to_clear.binary_search(&index).is_ok()
+                {
+                    self.template(&record.steps, &[]);
                 }
                 let first_item = self.item_count();
                 if index < end {

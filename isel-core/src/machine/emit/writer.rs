@@ -156,9 +156,10 @@ impl<'a> Writer<'a> {
                             _ => self.value(operand, arguments, first_label),
                         });
                     }
-                    let subtarget = self.context.subtarget;
+                    let Context { subtarget, model, .. } = self.context;
                     let exists =
                         subtarget.holds(subtarget.tables.instructions[opcode.index()].condition);
+                    let opcode = model.preferred.get(opcode.index()).copied().unwrap_or(opcode);
                     if !(exists
                         && values.len() == operands.len()
                         && self.inst(opcode, &mut values, true))

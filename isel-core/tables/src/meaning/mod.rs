@@ -7,18 +7,21 @@ mod bits;
 mod expressions;
 mod floats;
 pub mod integers;
+mod permutations;
 mod pure;
 mod rounding;
 mod step;
 mod value;
+mod wide;
 
 pub use bits::{Bits, Primitive, Word};
 pub use expressions::{VALUE_FACTS, computed};
 pub use floats::is_ordinary;
-pub use pure::fixed_pick;
+pub use permutations::{ON_FIRST_LANES, fixed_pick};
 pub use rounding::Rounding;
 pub use step::{World, perform};
 pub use value::Value;
+pub use wide::{MAX_BITS, PART_BITS, Wide};
 
 use crate::{Expr, ExprId, Op, OpFlags, RegId, Ty};
 
@@ -204,10 +207,19 @@ pub fn evaluate_node(
     }
 }
 
-/// Whether [`evaluate_node`] knows the node.
+/// Whether values of this type can be reasoned about.
+pub fn is_in_reach(ty: Ty) -> bool {
+    (1..=PART_BITS).contains(&ty.element_bits()) && ty.bits() <= MAX_BITS
+}
+
+/// Whether [`perform`] knows the node, on [`Wide`] bits.
+#[inline]
 pub fn has_meaning(op: Op, ty: Ty, source: Ty, detail: u32, operands: usize) -> bool {
-    let ones = &[Value::new(1); 4][..operands.min(4)];
-    evaluate_node(op, ty, source, detail, ones, 0) != Err(Stop::Unspecified)
+    let one = Wide::narrow(Word::new(1, 1));
+    let ones = &[Value::defined(one.resized(MAX_BITS)); 4][..operands.min(4)];
+    is_in_reach(ty)
+        && (source.bits() == 0 || is_in_reach(source))
+        && pure::Node { op, ty, source, detail }.evaluate(ones, one.resized(ty.bits())).is_some()
 }
 
 /// Whether [`run`] does this generic node through its [`Machine`].

@@ -40,37 +40,7 @@ impl Node {
                         .when(is_lane(number, lane), other)
                 })
             }
-            // The last operand is the node's `Imm`.
-            (Op::VECTOR_SHUFFLE, &[a, b, picks]) if ty == source && ty.lanes() <= 8 => {
-                let lanes = ty.lanes();
-                (0..lanes).fold(whole(a), |result, lane| {
-                    let pick = picks.bits.resized(64).field(8 * lane, 8);
-                    let picked = (1..2 * lanes).fold(lane_of(a, 0, width), |other, from| {
-                        lane_of(whole(if from < lanes { a } else { b }), from % lanes, width)
-                            .when(pick.is(from.into()), other)
-                    });
-                    with_lane(result, lane, picked)
-                })
-            }
-            (
-                Op::INTERLEAVE_LOW | Op::INTERLEAVE_HIGH | Op::EVEN_LANES | Op::ODD_LANES,
-                &[a, b],
-            ) if ty == source && ty.is_vector() => (0..ty.lanes()).fold(whole(a), |result, lane| {
-                let from = fixed_pick(op, lane, ty.lanes());
-                let vector = whole(if from < ty.lanes() { a } else { b });
-                with_lane(result, lane, lane_of(vector, from % ty.lanes(), width))
-            }),
-            (Op::PICK_BYTES, &[a, places]) if ty == source && width == 8 => {
-                let (none, zero) = (lane_of(poison, 0, 8), Value::defined(noise.constant(8, 0)));
-                (0..ty.lanes()).fold(poison, |result, lane| {
-                    let place = lane_of(whole(places), lane, 8);
-                    let beyond = zero.when(place.is_defined() & place.bits.sign(), none);
-                    let picked = (0..ty.lanes()).fold(beyond, |other, from| {
-                        lane_of(whole(a), from, 8).when(is_lane(place, from), other)
-                    });
-                    with_lane(result, lane, picked)
-                })
-            }
+            _ if let Some(permuted) = self.permuted(operands, noise) => permuted,
             (Op::LANE_SIGNS, &[a]) if source.is_vector() && source.lanes() <= ty.bits() => {
                 (0..source.lanes()).fold(Value::defined(noise.like(0)), |result, lane| {
                     with_lane(result, lane, lane_of(a, lane, width).moved(Bits::sign))
@@ -158,16 +128,6 @@ impl Node {
     }
 }
 
-/// Which lane of its two operands in a row a permutation such as `interleave_low` puts in `lane`.
-pub fn fixed_pick(op: Op, lane: u32, lanes: u32) -> u32 {
-    match op {
-        Op::INTERLEAVE_LOW => lane / 2 + lane % 2 * lanes,
-        Op::INTERLEAVE_HIGH => (lane + lanes) / 2 + lane % 2 * lanes,
-        Op::EVEN_LANES => 2 * lane,
-        _ => 2 * lane + 1,
-    }
-}
-
 /// One to four operands, changed. The first is repeated to fill the array.
 fn each<B: Bits>(operands: &[Value<B>], change: impl Fn(Value<B>) -> Value<B>) -> [Value<B>; 4] {
     let mut all = [change(operands[0]); 4];
@@ -181,11 +141,11 @@ pub(super) fn sized<B: Bits>(value: Value<B>, width: u32) -> Value<B> {
     if value.bits.width() == width { value } else { value.moved(|bits| bits.resized(width)) }
 }
 
-fn lane_of<B: Bits>(vector: Value<B>, lane: u32, width: u32) -> Value<B> {
+pub(super) fn lane_of<B: Bits>(vector: Value<B>, lane: u32, width: u32) -> Value<B> {
     vector.moved(|bits| bits.field(lane * width, width))
 }
 
-fn with_lane<B: Bits>(vector: Value<B>, lane: u32, new: Value<B>) -> Value<B> {
+pub(super) fn with_lane<B: Bits>(vector: Value<B>, lane: u32, new: Value<B>) -> Value<B> {
     vector.merged(new, |all, one| all.with_field(lane * one.width(), one))
 }
 

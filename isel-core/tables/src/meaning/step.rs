@@ -81,7 +81,7 @@ fn effect<B: Bits>(
 ) -> Result<Option<Value<B>>, Stop> {
     let always = Value::defined(world.constant(1, 1));
     match (op, operands) {
-        _ if op.is(OpFlags::ACCESS) && !(1..=128).contains(&memory.bits()) => {
+        _ if op.is(OpFlags::ACCESS) && !super::is_in_reach(memory) => {
             return Err(Stop::Unspecified);
         }
         (Op::STORE | Op::ATOMIC_STORE, &[value, address]) => {

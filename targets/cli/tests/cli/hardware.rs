@@ -21,7 +21,11 @@ fn passes(flags: &str, cc: &str, run: &str, least: usize) {
         ("instructions agree with the assembler", least),
         ("instructions do what their meanings say", least),
         ("relocations agree with the linker", 12),
-        ("uses of symbols and thread-local variables pass", 300),
+        // AArch64 has only one code model.
+        (
+            "uses of symbols and thread-local variables pass",
+            if flags.starts_with("AArch64") { 180 } else { 300 },
+        ),
         ("calls pass", 150),
         ("operations of the IR pass", 200),
     ] {

@@ -11,7 +11,16 @@ def : Pat<(i64 (seteq (xor GPR:$a, GPR:$b), 1234)), (SLTIU (ADDI (XOR $a, $b), -
 /// `UPDATE_EXPECT=1` writes the list.
 #[test]
 fn the_list_of_built_in_proofs_is_what_the_solver_finds() {
-    let roots = ["x86/X86", "arm/ARM", "aarch64/AArch64", "riscv/RISCV", "riscv/RISCV32", "dsp/Dsp", "ptx/PTX", "cli/template/Toy"];
+    let roots = [
+        "x86/X86",
+        "arm/ARM",
+        "aarch64/AArch64",
+        "riscv/RISCV",
+        "riscv/RISCV32",
+        "dsp/Dsp",
+        "ptx/PTX",
+        "cli/template/Toy",
+    ];
     let paths = roots.map(|root| format!("targets/{root}.td"));
     // The prelude's rules have other formulas where comparisons and pointers have 16 bits.
     let paths = paths.into_iter().chain(["tests/faults/user-targets/Sixteen.td".into()]);

@@ -21,9 +21,11 @@ fn shipped_targets_are_printed_faithfully_and_have_no_warning_or_hole() {
 #[test]
 fn shipped_files_have_names_of_their_own_and_most_rules_are_checked() {
     let folder = Folder::with(&[]);
-    let mut names = std::collections::BTreeSet::new();
+    let mut texts = std::collections::BTreeMap::new();
     for target in shipped::TARGETS {
-        target.sources.iter().for_each(|(name, _)| assert!(names.insert(name), "{name}"));
+        for (name, text) in target.sources {
+            assert!(*texts.entry(name).or_insert(text) == text, "{name}");
+        }
         let report = folder.run(&format!("tdgen coverage {}", target.sources[0].0));
         let summary = report.lines().find(|line| line.contains("rules and templates:")).unwrap();
         let numbers: Vec<u32> = summary.split(' ').filter_map(|word| word.parse().ok()).collect();

@@ -83,7 +83,10 @@ impl<'r> Audit<'_, 'r> {
         })?;
 
         self.check_operands(&form, &sample)?;
-        self.check_fixed_registers(&values, &sample)?;
+        // iced-x86 lists every vector register of 64-bit mode for these, even where nothing changes.
+        if !matches!(sample.mnemonic(), Mnemonic::Vzeroupper | Mnemonic::Vzeroall) {
+            self.check_fixed_registers(&values, &sample)?;
+        }
         self.check_effects(&sample)?;
         self.check_upper_bits(&sample)?;
         self.check_features(&sample)?;
@@ -152,7 +155,13 @@ impl<'r> Audit<'_, 'r> {
         let mut values = Vec::new();
         for operand in &self.described.operands {
             values.push(match operand.kind {
-                _ if operand.part == Some("index") => Value::Register(Register::None),
+                // The index of a gather is a vector, and is never absent.
+                OperandKind::Register { class, .. }
+                    if operand.part == Some("index")
+                        && self.register(self.members(class)[0]).is_gpr() =>
+                {
+                    Value::Register(Register::None)
+                }
                 _ if operand.part == Some("scale") => Value::Number(1),
                 OperandKind::Register { tied_to: Some(output), .. } => values[usize::from(output)],
                 OperandKind::Register { class, .. } => {
@@ -242,7 +251,8 @@ impl<'r> Audit<'_, 'r> {
         };
         // The frame and the x87 stack are managed apart from allocation.
         let is_allocated = |register: Register| {
-            register.is_xmm() || register.is_gpr() && register.full_register() != Register::RSP
+            register.is_vector_register()
+                || register.is_gpr() && register.full_register() != Register::RSP
         };
         let lists = [
             ("Uses", "reads", reads as fn(OpAccess) -> bool, sample.rflags_read()),
@@ -336,8 +346,8 @@ impl<'r> Audit<'_, 'r> {
             _ if sample.op0_register().size() < 4 => 64,
             Mnemonic::Bsf | Mnemonic::Bsr => 64,
             Mnemonic::Movzx => 8 * source_bytes,
-            Mnemonic::Pextrw | Mnemonic::Pmovmskb => 16,
-            Mnemonic::Pextrb | Mnemonic::Movmskps | Mnemonic::Movmskpd => 8,
+            Mnemonic::Pextrw | Mnemonic::Vpextrw | Mnemonic::Pmovmskb => 16,
+            Mnemonic::Pextrb | Mnemonic::Vpextrb | Mnemonic::Movmskps | Mnemonic::Movmskpd => 8,
             Mnemonic::Popcnt | Mnemonic::Lzcnt | Mnemonic::Tzcnt => 7,
             _ => 8 * sample.op0_register().size(),
         };

@@ -77,13 +77,14 @@ impl Form {
     ) -> Result<Self, String> {
         let mut words = text.split_whitespace();
         let names = words.next_back().unwrap_or_default();
-        let mut blank = Instruction::default();
+        let (mut blank, mut repeats_input) = (Instruction::default(), false);
         for prefix in words {
             match prefix {
                 "Lock" => blank.set_has_lock_prefix(true),
                 "Rep" => blank.set_has_rep_prefix(true),
                 "FS" | "GS" => blank.set_segment_prefix(register_named(prefix)),
-                _ => return Err(format!("`{prefix}` is not a prefix: Lock, Rep, FS or GS")),
+                "Twice" => repeats_input = true,
+                _ => return Err(format!("`{prefix}` is not a prefix: Lock, Rep, FS, GS or Twice")),
             }
         }
         // With a choice, the first is for 32-bit mode and the second for 64-bit mode.
@@ -92,11 +93,15 @@ impl Form {
             CODES.get_key_value(name).ok_or_else(|| format!("iced-x86 has no Code `{name}`"))?;
         blank.set_code(code);
         let mut form = Self { name, parts: Vec::new(), blank, bitness };
-        form.assign(operands)?;
+        form.assign(operands, repeats_input)?;
         Ok(form)
     }
 
-    fn assign(&mut self, operands: &[(&str, OperandKind)]) -> Result<(), String> {
+    fn assign(
+        &mut self,
+        operands: &[(&str, OperandKind)],
+        repeats_input: bool,
+    ) -> Result<(), String> {
         let mut memory = operands.iter().position(|(name, _)| name.ends_with(".base"));
         let in_memory = memory.map_or(0..0, |base| base..base + 4);
         if in_memory.end > operands.len() {
@@ -119,10 +124,17 @@ impl Form {
             } else if word == "1" {
                 self.blank.set_immediate8(1);
                 (Part::Fixed, OpKind::Immediate8)
+            } else if word == "rDI" {
+                (
+                    Part::Fixed,
+                    if self.bitness == 64 { OpKind::MemorySegRDI } else { OpKind::MemorySegEDI },
+                )
             } else if let Some(base) = memory.take_if(|_| may_be_memory) {
                 (Part::Memory(base), OpKind::Memory)
             } else {
-                let (at, &(given, kind)) = others.next().ok_or_else(|| {
+                let next =
+                    if repeats_input && slot == 1 { others.clone().next() } else { others.next() };
+                let (at, &(given, kind)) = next.ok_or_else(|| {
                     format!("`{name}` has an operand `{word}`, and the instruction has none for it")
                 })?;
                 let is_register = matches!(kind, OperandKind::Register { .. });

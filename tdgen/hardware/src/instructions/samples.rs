@@ -203,7 +203,11 @@ impl Sampler<'_> {
                         machine.tables.output.fixups[usize::from(fixup)].pc_relative
                     }) =>
             {
-                if machine.is_pseudo(inst) { Vec::new() } else { self.distances(field) }
+                if machine.is_pseudo(inst) {
+                    Vec::new()
+                } else {
+                    self.distances(field)
+                }
             }
             (_, Choice::Unknown) => Vec::new(),
             (OperandKind::Immediate { range }, _) => {

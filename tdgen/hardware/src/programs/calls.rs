@@ -5,7 +5,7 @@
 //! ways that the convention's own tests name.
 
 use super::call_text::{Call, Passed, Shape, Type};
-use crate::check::{Home, Base, Check, Entry, MAX_CELLS, Need, Stage, Trial};
+use crate::check::{Base, Check, Entry, Home, MAX_CELLS, Need, Stage, Trial};
 use crate::machine::Machine;
 use crate::platform::Platform;
 use crate::values;

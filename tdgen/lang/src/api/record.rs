@@ -139,6 +139,11 @@ impl<'r> Def<'r> {
         self.data().layer == Layer::Prelude
     }
 
+    /// Whether a statement in the user's own files made it.
+    pub fn is_users(self) -> bool {
+        self.data().layer == Layer::User
+    }
+
     /// Whether it is a prelude def whose name a later def took.
     pub fn is_shadowed(self) -> bool {
         self.records.store[self.data().name].def != Some(self.id)
