@@ -1,4 +1,4 @@
-// ARMv7-A in ARM mode, with or without VFP, for the hard-float and soft-float ABIs.
+// ARMv7-A in ARM mode, with or without VFP and NEON, for the hard-float and soft-float ABIs.
 //
 // i32 is the only integer type in registers. An i64 is a pair, and narrower integers are widened.
 
@@ -14,6 +14,7 @@ include "ARMMultiply.td"
 include "ARMBits.td"
 include "ARMMemory.td"
 include "ARMFloats.td"
+include "ARMNeon.td"
 include "ARMConditions.td"
 include "ARMControl.td"
 include "ARMSymbols.td"

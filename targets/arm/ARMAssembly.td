@@ -18,6 +18,8 @@ def : AsmDirective<".arch_extension idiv">, Requires<[HasDivide]>;
 def : AsmDirective<".fpu vfpv2">, Requires<[HasVFP, Predicate<"!HasVFP3">]>;
 def : AsmDirective<".fpu vfpv3-d16">, Requires<[HasVFP3]>;
 def : AsmDirective<".fpu vfpv4-d16">, Requires<[HasVFP4]>;
+def : AsmDirective<".fpu neon">, Requires<[HasNEON]>;
+def : AsmDirective<".fpu neon-vfpv4">, Requires<[HasNEON, HasVFP4]>;
 def : AsmDirective<".arm">;
 
 // What the linker must know of the calling convention, as tags and their values.
@@ -37,14 +39,16 @@ class Attributes<list<int> vfp, list<int> convention = []>
     : ElfSection<".ARM.attributes", 0x70000003,
                  (bytes 0x41, (sized "aeabi", !con((tagged 1, 6, 10, 7, 0x41, 8, 1, 9, 2),
                                                    !dag(tagged, vfp # !listflatten(abi_attributes) # convention, ?))))>;
-multiclass AttributesWith<int vfp, Predicate has> {
-  def : Attributes<[10, vfp]>, Requires<[has]>;
-  def : Attributes<[10, vfp], passes_in_vfp>, Requires<[has, PassesInVFP]>;
+multiclass AttributesWith<int vfp, list<Predicate> has, list<int> neon = []> {
+  def : Attributes<[10, vfp] # neon>, Requires<has>;
+  def : Attributes<[10, vfp] # neon, passes_in_vfp>, Requires<has # [PassesInVFP]>;
 }
 def : Attributes<[]>;
-defm : AttributesWith<2, HasVFP>;
-defm : AttributesWith<4, HasVFP3>;
-defm : AttributesWith<6, HasVFP4>;
+defm : AttributesWith<2, [HasVFP]>;
+defm : AttributesWith<4, [HasVFP3]>;
+defm : AttributesWith<6, [HasVFP4]>;
+defm : AttributesWith<3, [HasNEON], [12, 1]>;
+defm : AttributesWith<5, [HasNEON, HasVFP4], [12, 2]>;
 
 def target2 : SymbolModifier<"$sym(TARGET2)">;  // The system decides how this reaches the symbol.
 def R_ARM_TARGET2 : Relocation<data32, target2, 41>;

@@ -10,7 +10,8 @@ defvar doubles = Numbered<"D", 8>.List;
 //===--- The base standard -----------------------------------------------------------------===//
 
 def Refusals : CCIfVector<CCDelegateTo<CallingConv<[
-  CCIfPredicate<HasNEON, CCRefuse<"it goes in NEON registers, which are not described">>,
+  CCIfPredicate<HasNEON, CCIfType<[f16, bf16],
+      CCRefuse<"LLVM passes a vector of halves in a way that depends on more than the convention">>>,
   CCIfPredicate<HasVFP, CCIfType<[f16, bf16], CCUnless<CCIfMorePiecesThan<1,
       CCRefuse<"LLVM passes a vector of one half as a float, by mistake">>>>>,
 ]>>>;
@@ -103,7 +104,10 @@ def WithVFPResults : CallingConv<[CCIfNotVarArg<CCDelegateTo<VFPResults>>, CCIfV
 
 def Saved : CalleeSavedRegs<(add (sequence "R%u", 4, 11), (sequence "D%u", 8, 15))>;
 
-let VarArgRegisters = [SavedArguments<core, i32, 4>], SaveAreaAdjoins = true in {
+// With NEON a vector goes whole, in a D register or in the pair that is a Q register.
+defvar neon_vectors = [v8i8, v4i16, v2i32, VTVec<1, i64>, v2f32, v16i8, v8i16, v4i32, v2i64, v4f32, v2f64];
+
+let VarArgRegisters = [SavedArguments<core, i32, 4>], SaveAreaAdjoins = true, VectorsInDoubles = neon_vectors in {
   def AAPCS_VFP : Abi<WithVFPArguments, WithVFPResults, Saved>, Requires<[PassesInVFP]> {
     let Conventions = ["ccc", "fastcc", "coldcc", "arm_aapcs_vfpcc"];
   }

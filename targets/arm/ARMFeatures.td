@@ -20,7 +20,7 @@ let isUsual = true in
 def FeatureVFP3 : SubtargetFeature<"vfp3d16", "HasVFP3", "true", "Stands for vfp2", [FeatureVFP2]>;
 def FeatureVFP4 : SubtargetFeature<"vfp4d16", "HasVFP4", "true", "Fused multiply-add", [FeatureVFP3]>;
 def : SubtargetFeature<"vfp4", "HasVFP4D32", "true", "Stands for vfp4d16", [FeatureVFP4]>;
-def FeatureNEON : SubtargetFeature<"neon", "HasNEON", "true", "Vector registers, not used", [FeatureVFP3]>;
+def FeatureNEON : SubtargetFeature<"neon", "HasNEON", "true", "Vectors", [FeatureVFP3]>;
 def FeatureSoftFloat : SubtargetFeature<"soft-float", "UsesSoftFloat", "true",
                                         "Floats in core registers, with library calls">;
 

@@ -7,7 +7,8 @@ def : Copy<GPR, SPR, [(VMOVRS $dst, $src)]>;
 
 def : Spill<GPR, [(STRi $src, $slot, 0)], [(LDRi $dst, $slot, 0)]>;
 def : Spill<SPR, [(VSTRS $src, $slot, 0)], [(VLDRS $dst, $slot, 0)]>;
-def : Spill<DPR, [(VSTRD $src, $slot, 0)], [(VLDRD $dst, $slot, 0)]>;
+foreach doubles = [DPR, VPR] in
+  def : Spill<doubles, [(VSTRD $src, $slot, 0)], [(VLDRD $dst, $slot, 0)]>;
 
 // The odd single registers, for the calling convention.
 let Constraints = "$whole = $rd" in

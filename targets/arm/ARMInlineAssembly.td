@@ -10,8 +10,8 @@ let isFallback = true, hasSideEffects = true in {
 
 def : RegisterConstraint<"l", [GPR]>;
 foreach name = ["w", "t"] in
-  def : RegisterConstraint<name, [DPR, SPR]>;
-def : RegisterConstraint<"x", [DPR, SPR], [D0, D1, D2, D3, D4, D5, D6, D7]>;
+  def : RegisterConstraint<name, [DPR, SPR, VPR]>;
+def : RegisterConstraint<"x", [DPR, SPR, VPR], [D0, D1, D2, D3, D4, D5, D6, D7]>;
 foreach name = ["m", "o", "Q", "Uv", "Uy", "Uq", "Ut", "Us", "Un", "Um"] in
   def : MemoryConstraint<name, [GPR], "[$value]">;
 

@@ -178,3 +178,16 @@ multiclass WideEveryOtherLane<ValueType type, ValueType pairs, Intrinsic pack> {
 }
 defm : WideEveryOtherLane<v32i8, v16i16, X86wide_packuswb>;
 defm : WideEveryOtherLane<v16i16, v8i32, X86wide_packusdw>;
+
+//===--- Slides ----------------------------------------------------------------------------===//
+
+class SlidHalf<SDNode half> {
+  dag Value = (v16i8 (slide_lanes (v16i8 (half (v32i8 $src))), (v16i8 (half (v32i8 $lhs))), (i32 $imm)));
+}
+def VPALIGNRYrri : AvxBinaryWithImmediate<"Vpalignr_ymm_ymm_ymmm256_imm8", VR256, VR256, lane_of_16>,
+                   Gives<(v32i8 (concat_vectors SlidHalf<lower_lanes>.Value, SlidHalf<upper_lanes>.Value))>, Requires<[HasAVX2]>;
+
+defvar middle_halves = (VPERM2F128rri $a, $b, 0x21);
+def : Pat<(v32i8 (slide_lanes VR256:$a, VR256:$b, lane_of_16:$n)), (VPALIGNRYrri middle_halves, $a, $n)>;
+def : Pat<(v32i8 (slide_lanes VR256:$a, VR256:$b, ImmLeaf<i32, [{ Imm >= 16 && Imm < 32 }]>:$n)),
+          (VPALIGNRYrri $b, middle_halves, (Computed<"Imm - 16"> $n))>;

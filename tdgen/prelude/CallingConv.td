@@ -170,6 +170,9 @@ class Abi<CallingConv arguments, CallingConv returns, CalleeSavedRegs saved> {
   list<ValueType> WidenedLanes = [];
   // A vector of integers that is shorter than any register gets wider lanes, rather than more.
   bit PromotesLanes = false;
+  // While any class holds vectors, a vector is promoted, widened or split to these types, which
+  // are then cut into pieces of f64. The pieces of one take an aligned run of registers.
+  list<ValueType> VectorsInDoubles = [];
   // A callee-saved register may hold a result, and is then not saved.
   bit ReturnsInSavedRegisters = false;
   bit SignExtendsLibraryI32 = false;  // Even an unsigned i32 that goes to a library call.

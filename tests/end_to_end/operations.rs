@@ -638,3 +638,15 @@ machines::on_every_machine!(check);
 fn i686_with_only_the_x87() {
     check(&Machine { base_features: "-sse", features: "+popcnt", ..machines::I686 });
 }
+
+#[test]
+#[ignore = "needs a processor of x86-64-v3"]
+fn x86_64_with_avx() {
+    check(&Machine { base_features: "+avx", features: "+avx2,+fma,+f16c", ..machines::X86_64 });
+}
+
+#[test]
+#[ignore = "needs a cross compiler and qemu"]
+fn armv7_with_neon() {
+    check(&Machine { base_features: "+neon", ..machines::ARMV7 });
+}

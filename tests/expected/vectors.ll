@@ -1,5 +1,5 @@
 ; Vectors in registers.
-; OUTPUTS: x86_64 x86_64+sse4.1
+; OUTPUTS: x86_64 x86_64+sse4.1 x86_64+avx2+fma aarch64 armv7+neon
 
 define <4 x i32> @multiply(<4 x i32> %a, <4 x i32> %b) nounwind {
   %r = mul <4 x i32> %a, %b
@@ -25,4 +25,24 @@ define i32 @lane(<4 x i32> %a) nounwind {
 define i32 @sum(<4 x i32> %a) nounwind {
   %r = call i32 @llvm.vector.reduce.add.v4i32(<4 x i32> %a)
   ret i32 %r
+}
+
+define <8 x float> @multiply_add(<8 x float> %a, <8 x float> %b, <8 x float> %c) nounwind {
+  %r = call <8 x float> @llvm.fmuladd.v8f32(<8 x float> %a, <8 x float> %b, <8 x float> %c)
+  ret <8 x float> %r
+}
+
+; The constant is made before the loop.
+define void @scale(ptr %first, ptr %end) nounwind {
+  br label %loop
+loop:
+  %p = phi ptr [ %first, %0 ], [ %next, %loop ]
+  %x = load <16 x i16>, ptr %p, align 2
+  %y = mul <16 x i16> %x, splat (i16 77)
+  store <16 x i16> %y, ptr %p, align 2
+  %next = getelementptr i8, ptr %p, i32 32
+  %done = icmp eq ptr %next, %end
+  br i1 %done, label %exit, label %loop
+exit:
+  ret void
 }

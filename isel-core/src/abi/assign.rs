@@ -26,12 +26,21 @@ pub(super) enum Mode {
     Direct(Ty),
     /// They hold the lanes of this vector, one by one.
     Lanes(Ty),
+    /// They hold the bits of this vector, cut into `word`s. So many of those stay together.
+    Recast { shape: Ty, word: Ty, group: usize },
     /// The piece holds the address of a copy.
     Indirect,
     /// It holds the address of a copy of what a `byval` argument points to.
     CopyAddress,
     /// The registers among the pieces hold a `byval` argument's first words, and the stack the rest.
     Copied,
+}
+
+impl Mode {
+    /// The pieces are the value itself, rather than an address or a copy of memory.
+    pub fn is_by_value(self) -> bool {
+        matches!(self, Self::Direct(_) | Self::Lanes(_) | Self::Recast { .. })
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,6 +80,9 @@ struct Subject<'a> {
     count: usize,
     /// The number of pieces in the whole argument, which may be an aggregate.
     total: usize,
+    /// So many pieces in a row take an aligned run of registers.
+    group: usize,
+    align: u32,
     /// It already stands for a copy in memory.
     is_address: bool,
 }
@@ -134,7 +146,12 @@ impl Assignment {
             let carrier = match passing.mode {
                 Mode::Direct(ty) if builder.chunk_type(ty).is_vector() => ty,
                 Mode::Direct(ty) | Mode::Lanes(ty) => ty.element(),
+                Mode::Recast { word, .. } => word,
                 _ => builder.pointer,
+            };
+            let (group, align) = match passing.mode {
+                Mode::Recast { word, group, .. } => (group, word.bytes()),
+                _ => (1, argument.own_align),
             };
             let types = calls.piece_types(passing.mode);
             if attempt > 0 {
@@ -148,6 +165,8 @@ impl Assignment {
                     index,
                     count: types.len(),
                     total,
+                    group,
+                    align,
                     is_address: passing.mode == Mode::CopyAddress,
                 };
                 match self.run(builder, actions, &mut subject).ok_or(None)? {
@@ -156,8 +175,11 @@ impl Assignment {
                     Outcome::Refused(reason) => return Err(Some(reason)),
                     Outcome::Again(_) if index > 0 => return Err(None),
                     Outcome::Again(mode) => {
-                        passing.mode = match (mode, argument.ty.is_vector()) {
-                            (Mode::Direct(lane), true) => {
+                        passing.mode = match (mode, passing.mode) {
+                            (Mode::Direct(word), Mode::Recast { shape, .. }) => {
+                                Mode::Recast { shape, word, group: 1 }
+                            }
+                            (Mode::Direct(lane), _) if argument.ty.is_vector() => {
                                 Mode::Direct(argument.ty.with_element(lane))
                             }
                             _ => mode,
@@ -204,7 +226,7 @@ impl Assignment {
                 self.is_homogeneous && (2..=most as usize).contains(&subject.total)
             }
             ArgumentTest::StackUsed => self.stack_bytes > 0,
-            ArgumentTest::Align(bytes) => subject.index == 0 && argument.own_align >= bytes,
+            ArgumentTest::Align(bytes) => subject.index == 0 && subject.align >= bytes,
         }
     }
 
@@ -232,6 +254,12 @@ impl Assignment {
                 self.run(builder, actions, subject)
             }
             CallAction::If(..) | CallAction::Unless(..) => None,
+            CallAction::Register { registers, .. } if subject.group > 1 => {
+                if subject.index.is_multiple_of(subject.group) {
+                    self.block = self.free_block(builder, registers, subject, subject.group);
+                }
+                self.next_of_block(builder, ty)
+            }
             CallAction::Register { registers, shadows } => {
                 let index =
                     registers.iter().position(|&register| self.is_free(builder, register, ty))?;
@@ -241,14 +269,9 @@ impl Assignment {
             }
             CallAction::RegisterBlock(registers) => {
                 if subject.index == 0 && subject.argument.is_first {
-                    let are_free =
-                        |block: &&[RegId]| block.iter().all(|&r| self.is_free(builder, r, ty));
-                    self.block = registers.windows(subject.total).find(are_free);
+                    self.block = self.free_block(builder, registers, subject, subject.total);
                 }
-                let (&register, rest) = self.block?.split_first()?;
-                self.block = Some(rest);
-                self.take(builder, register, ty);
-                Some(Outcome::Placed(Place::Register(register)))
+                self.next_of_block(builder, ty)
             }
             CallAction::Exhaust(registers) => {
                 self.exhaust(builder, registers);
@@ -305,6 +328,24 @@ impl Assignment {
             CallAction::Indirect => Some(Outcome::Again(Mode::Indirect)),
             CallAction::Refuse(reason) => Some(Outcome::Refused(reason)),
         }
+    }
+
+    fn free_block(
+        &self,
+        builder: &Builder<'_>,
+        registers: &'static [RegId],
+        subject: &Subject<'_>,
+        length: usize,
+    ) -> Option<&'static [RegId]> {
+        let mut blocks = registers.windows(length).step_by(subject.group);
+        blocks.find(|block| block.iter().all(|&it| self.is_free(builder, it, subject.ty)))
+    }
+
+    fn next_of_block(&mut self, builder: &Builder<'_>, ty: Ty) -> Option<Outcome> {
+        let (&register, rest) = self.block?.split_first()?;
+        self.block = Some(rest);
+        self.take(builder, register, ty);
+        Some(Outcome::Placed(Place::Register(register)))
     }
 
     fn place_copy(

@@ -194,7 +194,7 @@ impl Calls<'_, '_> {
         own_copy: Option<NodeId>,
     ) -> Nodes {
         match passing.mode {
-            Mode::Direct(_) | Mode::Lanes(_) => {
+            Mode::Direct(_) | Mode::Lanes(_) | Mode::Recast { .. } => {
                 self.split_argument(layout.abi, value, argument.extension, passing)
             }
             Mode::Indirect => {

@@ -178,10 +178,7 @@ impl Calls<'_, '_> {
         }
         let in_registers = |results: &Assignment| {
             results.stack_bytes == 0
-                && results
-                    .arguments
-                    .iter()
-                    .all(|result| matches!(result.mode, Mode::Direct(_) | Mode::Lanes(_)))
+                && results.arguments.iter().all(|result| result.mode.is_by_value())
         };
         let results = match Assignment::new(
             self,

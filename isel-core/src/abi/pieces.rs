@@ -6,9 +6,35 @@ use crate::dag::{Access, NodeId, Nodes};
 use isel_tables::{Abi, Op, Ty};
 use smallvec::SmallVec;
 
+fn as_words(shape: Ty, word: Ty) -> Ty {
+    word.with_lanes(shape.bits() / word.bits())
+}
+
+/// As one of `types`, with wider lanes or else more of them; failing that, as several.
+fn in_doubles(types: &[Ty], ty: Ty) -> Option<Mode> {
+    let (lanes, rounded) = (ty.lanes(), ty.lanes().next_power_of_two());
+    let least = |test: &dyn Fn(Ty) -> bool| {
+        types.iter().copied().filter(|&it| test(it)).min_by_key(|it| it.bits())
+    };
+    let is_promotion = |it: Ty| {
+        it == it.as_int() && ty == ty.as_int() && it.lanes() == lanes && it.bits() > ty.bits()
+    };
+    let whole = least(&|it| it == ty.with_lanes(rounded))
+        .or_else(|| least(&|it| lanes > 1 && is_promotion(it)));
+    let most = if rounded == lanes { lanes } else { 1 };
+    let mut parts = (0..=most.ilog2()).rev().map(|power| ty.with_lanes(1 << power));
+    let part = whole.or_else(|| parts.find(|part| types.contains(part)))?;
+    let group = (part.bits() / Ty::F64.bits()) as usize;
+    Some(Mode::Recast { shape: whole.unwrap_or(ty), word: Ty::F64, group })
+}
+
 impl Calls<'_, '_> {
     /// How a value is cut, before any action has converted it.
     pub(super) fn first_mode(&self, abi: &Abi, ty: Ty) -> Mode {
+        let has_vectors = || self.b.target.legality.types.iter().any(|legal| legal.0.is_vector());
+        if ty.is_vector() && !abi.vectors_in_doubles.is_empty() && has_vectors() {
+            return in_doubles(abi.vectors_in_doubles, ty).unwrap_or(Mode::Lanes(ty));
+        }
         if !ty.is_vector() || self.b.is_legal(ty) {
             return Mode::Direct(ty);
         }
@@ -46,6 +72,9 @@ impl Calls<'_, '_> {
                 let lane = self.b.register_types(ty.element());
                 (0..ty.lanes()).flat_map(|_| lane.iter().copied()).collect()
             }
+            Mode::Recast { shape, word, .. } => {
+                self.piece_types(Mode::Lanes(as_words(shape, word)))
+            }
             Mode::Indirect | Mode::CopyAddress | Mode::Copied => {
                 self.b.register_types(self.b.pointer)
             }
@@ -62,6 +91,11 @@ impl Calls<'_, '_> {
                     self.b.take_apart(lane, extension, &mut values);
                 }
                 return values;
+            }
+            Mode::Recast { shape, word, .. } => {
+                let shaped = self.convert_piece(value, shape, extension);
+                let words = self.b.bitconvert(as_words(shape, word), shaped);
+                return self.cut(words, extension, Mode::Lanes(as_words(shape, word)));
             }
             Mode::Indirect | Mode::CopyAddress | Mode::Copied => value,
         };
@@ -86,6 +120,12 @@ impl Calls<'_, '_> {
                 let lanes: Nodes =
                     (0..ty.lanes()).map(|_| self.b.assemble(ty.element(), values)).collect();
                 return self.b.build_vector(ty, &lanes);
+            }
+            Mode::Recast { shape, word, .. } => {
+                let words = as_words(shape, word);
+                let words = self.uncut(words, Mode::Lanes(words), values);
+                let shaped = self.b.bitconvert(shape, words);
+                return self.convert_piece(shaped, ty, Op::ANYEXT);
             }
             Mode::Indirect | Mode::CopyAddress | Mode::Copied => return values[0],
         };

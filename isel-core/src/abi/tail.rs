@@ -1,7 +1,7 @@
 //! When a function may leave by jumping to another.
 
 use super::Calls;
-use super::assign::{Mode, Place};
+use super::assign::Place;
 use super::{CallLayout, Entry, Signature};
 use crate::dag::NodeId;
 use isel_ir::ParamFlags;
@@ -71,11 +71,7 @@ impl Calls<'_, '_> {
         }
         let is_plain = layout.results.is_some()
             && !signature.is_untracked
-            && layout
-                .assigned
-                .arguments
-                .iter()
-                .all(|passing| matches!(passing.mode, Mode::Direct(_) | Mode::Lanes(_)));
+            && layout.assigned.arguments.iter().all(|passing| passing.mode.is_by_value());
         // Then each copy in memory can go where the caller's own is.
         let is_alike = is_required && layout.assigned.arguments == entry.layout.assigned.arguments;
         let [results, own_results] = [&layout, &entry.layout]

@@ -6,6 +6,7 @@ mod annotate;
 mod emit;
 mod flow;
 mod frame;
+mod hoist;
 mod model;
 mod passes;
 mod prepare;

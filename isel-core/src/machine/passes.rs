@@ -2,6 +2,7 @@
 
 use super::allocation::Allocation;
 use super::emit::peephole::VACANT;
+use super::hoist::Hoisting;
 use super::model::{Mask, Model};
 use super::print::MirPrinter;
 use super::{Context, Options, allocate, emit, flow, frame, prepare, verify};
@@ -19,12 +20,18 @@ pub struct Pass {
     pub(super) print: Option<Inspection<String>>,
 }
 
-pub const PASSES: [Pass; 8] = [
+pub const PASSES: [Pass; 9] = [
     Pass {
         name: "isel",
         run: |_, _| Ok(()),
         verify: Some(|job, _| verify::selection(&job.printer())),
         print: Some(|job, _| job.printer().function(None)),
+    },
+    Pass {
+        name: "machinelicm",
+        run: hoist_constants,
+        verify: Some(|job, _| verify::selection(&job.printer())),
+        print: None,
     },
     Pass {
         name: "regalloc",
@@ -135,15 +142,23 @@ impl Job<'_> {
     }
 }
 
+fn hoist_constants(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
+    if job.withheld == 0 {
+        results.flow.analyze(job.function, job.model);
+        if job.options.optimize && !job.model.has_virtual_registers() {
+            Hoisting::plan(&job.context(&results.flow)).apply(job.function);
+        }
+    }
+    Ok(())
+}
+
 fn allocate_registers(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
     if job.withheld == 0 {
         if !job.model.preferred.is_empty() {
-            job.function
-                .insts
-                .iter_mut()
-                .for_each(|inst| inst.opcode = job.model.preferred[inst.opcode.index()]);
+            for inst in &mut job.function.insts {
+                inst.opcode = job.model.preferred[inst.opcode.index()];
+            }
         }
-        results.flow.analyze(job.function, job.model);
     }
     job.requirements = prepare::prepare(job.subtarget, job.model, job.function, job.withheld)?;
     if job.model.has_virtual_registers() {

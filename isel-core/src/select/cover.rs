@@ -69,7 +69,11 @@ impl Policy for Folding<'_> {
             Err("it is volatile, or has a side effect")
         } else if flags.any(OpFlags::LOADS) {
             match () {
-                _ if flags.any(OpFlags::ACCESS) && node.access().is_invariant => Ok(true),
+                _ if flags.any(OpFlags::ACCESS) && node.access().is_invariant => {
+                    let is_in_loop = self.cover.loop_starts[self.at.block as usize] != 0;
+                    let stays = node.ty.is_vector() && is_in_loop;
+                    (!stays).then_some(true).ok_or("it can be loaded once, before the loop")
+                }
                 _ if is_separate(self.target, node) => Err("it is in a separate address space"),
                 _ if !is_only_use => Err("it has a second use"),
                 _ if !is_here => Err("it is in another block"),

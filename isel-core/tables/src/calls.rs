@@ -118,6 +118,8 @@ pub struct Abi {
     pub extends_booleans: bool,
     /// A vector of integers that is shorter than any register has its lanes made wider.
     pub promotes_lanes: bool,
+    /// If the subtarget has vector registers, a vector travels as one or more of these, in doubles.
+    pub vectors_in_doubles: &'static [Ty],
     /// A vector of one such lane travels as a longer one.
     pub widened_lanes: &'static [Ty],
     /// A vector that takes several registers may be passed or returned.

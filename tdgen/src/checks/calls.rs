@@ -149,7 +149,13 @@ fn unfit_type<'r>(model: &Model<'r>, register: Def<'r>, ty: Ty) -> Diagnostic {
 
 fn check_abi<'r>(model: &Model<'r>, subtarget: &Subtarget, def: Def<'r>, abi: &Abi) -> Result<()> {
     let legality = &subtarget.legality;
+    let is_uneven = |ty: &&Ty| !ty.is_vector() || !ty.bits().is_multiple_of(Ty::F64.bits());
+    if let Some(ty) = abi.vectors_in_doubles.iter().find(is_uneven) {
+        let message = format!("`{ty}` is not a vector that fills a whole number of doubles");
+        return Err(Diagnostic::error("bad-value", message).at(field_span(def, "VectorsInDoubles")));
+    }
     for &(ty, _) in &legality.types {
+        let ty = if ty.is_vector() && !abi.vectors_in_doubles.is_empty() { Ty::F64 } else { ty };
         let kinds = if ty == legality.pointer { &KINDS[..] } else { &KINDS[..FIRST_POINTER_KIND] };
         for (index, &kind) in kinds.iter().enumerate() {
             let walk = |actions, field| {

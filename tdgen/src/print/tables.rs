@@ -119,6 +119,7 @@ printable! {
     struct Abi {
         name, conventions, condition, arguments, returns, callee_saved, returns_sret, pops_sret,
         pops_arguments, extends_to, trusts_extension, extends_booleans, promotes_lanes, widened_lanes,
+        vectors_in_doubles,
         splits_vectors, sign_extends_library_i32, nan_boxes,
         saved_arguments, save_area_adjoins,
         va_list, count_register, declared, packed_lanes, returns_in_saved_registers

@@ -79,6 +79,7 @@ fn abi<'r>(model: &Model<'r>, def: Def<'r>) -> Result<Abi> {
         splits_vectors: model.condition(&def.list("SplitsVectors")?),
         packed_lanes: types(model, def, "PackedLanes")?,
         widened_lanes: types(model, def, "WidenedLanes")?,
+        vectors_in_doubles: types(model, def, "VectorsInDoubles")?,
         promotes_lanes: def.bit("PromotesLanes")?,
         returns_in_saved_registers: def.bit("ReturnsInSavedRegisters")?,
         sign_extends_library_i32: def.bit("SignExtendsLibraryI32")?,

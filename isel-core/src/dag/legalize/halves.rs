@@ -43,6 +43,20 @@ impl Builder<'_> {
         }
     }
 
+    /// The half of a chunk that starts at this lane, loaded by itself if the chunk was just loaded.
+    pub(super) fn loaded_half(&mut self, vector: NodeId, first: u32, half: Ty) -> Option<NodeId> {
+        let lanes = self.chunk_type(self.ty(vector)).lanes();
+        (lanes == 2 * half.lanes() && first.is_multiple_of(half.lanes())).then_some(())?;
+        let chunk = self.chunks(vector)[(first / lanes) as usize];
+        let load = self.dag.info(chunk).lowered;
+        let ((block_start, epoch), info, node) =
+            (self.position(), self.dag.info(load), self.dag[load]);
+        let is_fresh = load.0 >= block_start && info.epoch == epoch && !info.has_effect;
+        let offset = first % lanes * half.element().bytes();
+        (node.op == Op::LOAD && is_fresh)
+            .then(|| self.load_at(half, node.operands[0], offset.into(), node.access()))
+    }
+
     /// Does a node on each half, if all its vectors have halves.
     pub(super) fn map_halves(&mut self, node: Node, operands: &[NodeId]) -> Option<NodeId> {
         let half = self.half_type(node.ty)?;

@@ -78,7 +78,8 @@ impl Builder<'_> {
         };
         (to.lanes().min(from.lanes()) == step && self.is_native(op, to, from)).then_some(())?;
         let convert = |first| {
-            let slice = self.slice(value, first..first + step, from);
+            let loaded = self.loaded_half(value, first, from);
+            let slice = loaded.unwrap_or_else(|| self.slice(value, first..first + step, from));
             self.unary(op, to, slice)
         };
         let pieces: Nodes = (0..node.ty.lanes()).step_by(step as usize).map(convert).collect();
@@ -94,6 +95,7 @@ impl Builder<'_> {
         self.interleave_halves(to, |this| {
             let (zeros, chunks) = (this.constant(narrow, 0), this.chunks(value));
             let with_upper = |chunk| match extension {
+                Op::SEXT if this.is_mask(chunk) => [chunk; 2],
                 Op::SEXT => [
                     chunk,
                     this.make(Node::new(Op::SETCC, narrow, [zeros, chunk]).with_detail(Cond::GT.0)),
@@ -102,6 +104,18 @@ impl Builder<'_> {
             };
             Vec::from_iter(chunks.into_iter().map(with_upper))
         })
+    }
+
+    /// Whether each lane is all ones or all zeros: a comparison, or one whose lanes were doubled.
+    fn is_mask(&self, chunk: NodeId) -> bool {
+        let node = self.dag[chunk];
+        let is_doubled = |inner: Node| {
+            matches!(inner.op, Op::INTERLEAVE_LOW | Op::INTERLEAVE_HIGH)
+                && 2 * inner.ty.element_bits() == node.ty.element_bits()
+                && inner.operands[0] == inner.operands[1]
+                && self.is_mask(inner.operands[0])
+        };
+        node.op == Op::SETCC || node.op == Op::BITCONVERT && is_doubled(self.dag[node.operands[0]])
     }
 
     /// A vector whose lanes are made of a low and a high half. `halves` gives a chunk of each.

@@ -51,7 +51,7 @@ fn i686() {
 #[ignore = "needs clang, a cross compiler and qemu"]
 fn armv7() {
     let qemu = "qemu-arm -L /usr/arm-linux-gnueabihf";
-    passes("ARM.td -mattr=+hwdiv-arm,+vfp4", "arm-linux-gnueabihf-gcc", qemu, 310);
+    passes("ARM.td -mattr=+hwdiv-arm,+vfp4,+neon", "arm-linux-gnueabihf-gcc", qemu, 380);
     passes("ARM.td", "clang-22 --target=armv7-linux-gnueabihf -static -fuse-ld=lld", qemu, 300);
 }
 
