@@ -58,6 +58,8 @@ def AArch64Elf : ElfFormat<183> {
   let ExceptionRegisters = [X0, X1];
   let Nops = [[0x1f, 0x20, 0x03, 0xd5]];
   let CodeSymbol = "$x";
+  let FarJump = [0x50, 0x00, 0x00, 0x58,   // ldr x16, .+8
+                 0x00, 0x02, 0x1f, 0xd6];  // br x16
 }
 
 // A linker turns branch protection on only if every object says that it has it.

@@ -22,7 +22,9 @@ def OneLane : CCIfPredicate<HasFP, CCIfVector<CCIfType<[i64], CCBitConvertToType
 
 def InRegisters : CallingConv<[OneLane]<CCAction> # !foreach(kind, kinds, IfKind<kind, [CCAssignToReg<kind.Registers>]>)>;
 
-// The members of an array stay together: all in registers, or else side by side on the stack.
+// The members of an array of one type stay together: all in registers, or else side by side on the stack.
+// LLVM leaves out integers of up to 32 bits.
+defvar any_number = 0x7fffffff;
 def AsBlock : CallingConv<
   !foreach(kind, kinds, !cast<CCAction>(IfKind<kind, [CCAssignToRegBlock<kind.Registers>, CCExhaust<kind.Whole>]>)) # [
   CCIfArgStart<CCIfAlign<16, CCAssignToStack<0, 16>>>,
@@ -35,7 +37,7 @@ def AArch64Arguments : CallingConv<[
   CCIfNest<CCAssignToReg<[X15]>>,
   CCIfByVal<CCPassByVal<8, 8>>,
   OneLane,
-  CCIfConsecutiveRegs<CCDelegateTo<AsBlock>>,
+  CCIfConsecutiveRegs<CCIfHomogeneous<any_number, CCUnless<CCIfType<[i32], CCDelegateTo<AsBlock>>>>>,
 
   // An integer of several pieces starts at an even register, or at a multiple of 16 bytes.
   CCIfType<[i64], CCIfSplit<CCDelegateTo<CallingConv<[

@@ -178,7 +178,7 @@ foreach a = of_integers in {
   def SSHR#a.Name : ShiftByConstant<a, "sshr", 0, 0b00000, RightAmount<a>, (sra lanes, (splat_vector (zext RightAmount<a>:$amount)))>;
   def NEG#a.Name : TwoRegisters<a.Q, "neg", 1, a.Size, 0b01011, a, a, abs>, ByRulesOnly<(set a.Reg:$rd, (ineg lanes))>;
   def USHL#a.Name : ShiftByLanes<a, "ushl", 1, srl, (a.Type 0)>;
-  def SSHL#a.Name : ShiftByLanes<a, "sshl", 0, sra, (and (sra lanes, !sub(a.LaneBits, 1)), (a.Type (setugt (and a.Reg:$rm, 255), 127)))>;
+  def SSHL#a.Name : ShiftByLanes<a, "sshl", 0, sra, (and (sra lanes, !sub(a.LaneBits, 1)), (a.Type (setugt (a.Type (and a.Reg:$rm, 255)), 127)))>;
 
   defvar negative = (!cast<Instruction>("NEG" # a.Name) $n);
   def : Pat<(a.Type (shl a.Reg:$x, a.Reg:$n)), (!cast<Instruction>("USHL" # a.Name) $x, $n)>;

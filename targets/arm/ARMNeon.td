@@ -5,13 +5,15 @@
 let Predicates = [HasNEON] in
 def VPR : RegisterClass<"ARM", [v8i8, v4i16, v2i32], 64, (sequence "D%u", 0, 15)>;
 
+class LaneNumber<int lanes> : Immediate<"Imm >= 0 && Imm < " # lanes> { let PrintFormat = "$value"; }
+
 // A vector type. An instruction's name ends in the width of its lanes.
 class NeonType<ValueType type> {
   ValueType Type = type;
   ValueType Lane = type.ElementType;
   int Bits = type.ElementType.Size;
   bits<2> Size = !sub(!logtwo(Bits), 3);
-  Immediate Number = Immediate<"Imm >= 0 && Imm < " # type.nElem>;
+  Immediate Number = LaneNumber<type.nElem>;
 }
 def Neon8 : NeonType<v8i8>;
 def Neon16 : NeonType<v4i16>;
@@ -182,7 +184,7 @@ def : Pat<(v2i32 (build_vector GPR:$x, GPR:$y)), (COPY_TO_REGCLASS (VMOVDRR $x, 
 
 // The field has a one for the size of the lanes, and the amount in the bits below it.
 class NeonShift<string name, NeonType t, bit u, bits<4> opcode, SDNode op, Immediate amounts>
-    : Neon<(outs VPR:$rd), (ins VPR:$rm, amounts:$amount), name # t.Bits # "\t$rd, $rm, #$amount",
+    : Neon<(outs VPR:$rd), (ins VPR:$rm, amounts:$amount), name # t.Bits # "\t$rd, $rm, $amount",
            [(set VPR:$rd, (t.Type (op VPR:$rm, !if(!eq(t, Neon32), (splat_vector amounts:$amount), (ARMsplat amounts:$amount)))))]> {
   bits<5> amount;
   let Inst{24-23} = { u, 1 };

@@ -13,6 +13,9 @@ def IMPLICIT_DEF;
 // nothing within a bank. (EXTRACT_SUBREG $x, sub_32bit) is the same, for an index at offset 0.
 def COPY_TO_REGCLASS;
 def EXTRACT_SUBREG;
+// LLVM's ways to widen a value. A result that has one gets an error, which says what to write.
+def INSERT_SUBREG;
+def SUBREG_TO_REG;
 // In a result: (result 1, (node ...)) is the second result of a node or an instruction. An
 // instruction's results are its outputs, then the registers in its Defs.
 def result;

@@ -92,10 +92,6 @@ impl Generator<'_> {
                     6 => Type::Float("double", 64),
                     _ => Type::Float("float", 32),
                 };
-                // For AArch64, llc crashes on these.
-                let is_odd = lanes % 3 == 0 && matches!(lane, Type::Int(64) | Type::Float(_, 64));
-                let lanes =
-                    if is_odd && self.subtarget.machine.name == "aarch64" { 2 } else { lanes };
                 Type::Vector(lanes, lane.into())
             }
             _ => self.scalar(),
@@ -337,8 +333,21 @@ fn check(subtarget: &Subtarget) {
                 Compiler::new(machine.target).assembly(&(common.clone() + &case.callee)).err();
             refusal.is_none_or(|error| !error.to_string().contains(": LLVM "))
         };
-        let mut placed =
-            |number| std::iter::repeat_with(|| generator.case(number)).find(is_placed).unwrap();
+        // For AArch64, llc crashes on some vectors of three or six lanes.
+        let llc_survives = |case: &Case| {
+            let is_odd = ["<3 x", "<6 x"].iter().any(|lanes| case.signature.contains(lanes));
+            !(is_odd && machine.name == "aarch64") || {
+                std::fs::write(folder.join("one.ll"), common.clone() + &case.callee + &case.caller)
+                    .unwrap();
+                let mut llc = Command::new("llc-22");
+                llc.args(["-O1", "one.ll"]).env("LLVM_DISABLE_SYMBOLIZATION", "1");
+                llc.current_dir(&folder).output().unwrap().status.success()
+            }
+        };
+        let mut placed = |number| {
+            let mut cases = std::iter::repeat_with(|| generator.case(number));
+            cases.find(|case| is_placed(case) && llc_survives(case)).unwrap()
+        };
         let cases: Vec<_> = (0..SIGNATURES).map(&mut placed).collect();
         let compile = |name: &str, part: fn(&Case) -> &String| {
             let ir = cases.iter().map(part).fold(common.clone(), |all, part| all + part);

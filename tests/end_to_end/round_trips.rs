@@ -269,7 +269,10 @@ fn the_bits_are_those_of_llvm_mc() {
                 && sorted(&ours) == sorted(&theirs);
             let is_segment = (line.starts_with("push\t") || line.starts_with("pop\t"))
                 && theirs.strip_prefix(&[0x66]) == Some(&ours);
+            // In Intel syntax it also forgets the segment of `xlat`.
+            let is_xlat = line.starts_with("xlat") && ours[1..] == theirs;
             if !theirs.is_empty()
+                && !is_xlat
                 && ours != theirs
                 && !is_swapped
                 && !is_segment

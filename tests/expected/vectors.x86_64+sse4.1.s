@@ -53,4 +53,40 @@ sum:
 	ret
 	.size	sum, .-sum
 
+	.text
+	.globl	multiply_add
+	.p2align	4
+	.type	multiply_add,@function
+multiply_add:
+	mulps	%xmm2, %xmm0
+	mulps	%xmm3, %xmm1
+	addps	%xmm4, %xmm0
+	addps	%xmm5, %xmm1
+	ret
+	.size	multiply_add, .-multiply_add
+
+	.section	.rodata.cst16,"aM",@progbits,16
+	.p2align	4
+.LCPI6_0:
+	.quad	21673903924248653, 21673903924248653
+	.text
+	.globl	scale
+	.p2align	4
+	.type	scale,@function
+scale:
+	movups	.LCPI6_0(%rip), %xmm0
+	.p2align	4
+.LBB6_1:
+	movups	(%rdi), %xmm1
+	movups	16(%rdi), %xmm2
+	pmullw	%xmm0, %xmm1
+	pmullw	%xmm0, %xmm2
+	movups	%xmm1, (%rdi)
+	movups	%xmm2, 16(%rdi)
+	addq	$32, %rdi
+	cmpq	%rsi, %rdi
+	jne	.LBB6_1
+	ret
+	.size	scale, .-scale
+
 	.section	.note.GNU-stack,"",@progbits

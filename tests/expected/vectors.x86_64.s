@@ -1,33 +1,20 @@
+	.section	.rodata.cst16,"aM",@progbits,16
+	.p2align	4
+.LCPI0_0:
+	.quad	4294967295, 4294967295
 	.text
 	.globl	multiply
 	.p2align	4
 	.type	multiply,@function
 multiply:
-	movd	%xmm0, %eax
-	pshufd	$1, %xmm0, %xmm2
-	movd	%xmm2, %ecx
-	pshufd	$2, %xmm0, %xmm2
-	movd	%xmm2, %edx
-	pshufd	$3, %xmm0, %xmm0
-	movd	%xmm0, %esi
-	movd	%xmm1, %edi
-	pshufd	$1, %xmm1, %xmm0
-	movd	%xmm0, %r8d
-	pshufd	$2, %xmm1, %xmm0
-	movd	%xmm0, %r9d
-	pshufd	$3, %xmm1, %xmm0
-	movd	%xmm0, %r10d
-	imull	%edi, %eax
-	imull	%r8d, %ecx
-	imull	%r9d, %edx
-	imull	%r10d, %esi
-	movd	%eax, %xmm0
-	movd	%ecx, %xmm1
-	punpckldq	%xmm1, %xmm0
-	movd	%edx, %xmm1
-	movd	%esi, %xmm2
-	punpckldq	%xmm2, %xmm1
-	punpcklqdq	%xmm1, %xmm0
+	movaps	%xmm0, %xmm2
+	pmuludq	%xmm1, %xmm2
+	pand	.LCPI0_0(%rip), %xmm2
+	psrlq	$32, %xmm0
+	psrlq	$32, %xmm1
+	pmuludq	%xmm1, %xmm0
+	psllq	$32, %xmm0
+	por	%xmm2, %xmm0
 	ret
 	.size	multiply, .-multiply
 
@@ -76,5 +63,41 @@ sum:
 	movd	%xmm0, %eax
 	ret
 	.size	sum, .-sum
+
+	.text
+	.globl	multiply_add
+	.p2align	4
+	.type	multiply_add,@function
+multiply_add:
+	mulps	%xmm2, %xmm0
+	mulps	%xmm3, %xmm1
+	addps	%xmm4, %xmm0
+	addps	%xmm5, %xmm1
+	ret
+	.size	multiply_add, .-multiply_add
+
+	.section	.rodata.cst16,"aM",@progbits,16
+	.p2align	4
+.LCPI6_0:
+	.quad	21673903924248653, 21673903924248653
+	.text
+	.globl	scale
+	.p2align	4
+	.type	scale,@function
+scale:
+	movups	.LCPI6_0(%rip), %xmm0
+	.p2align	4
+.LBB6_1:
+	movups	(%rdi), %xmm1
+	movups	16(%rdi), %xmm2
+	pmullw	%xmm0, %xmm1
+	pmullw	%xmm0, %xmm2
+	movups	%xmm1, (%rdi)
+	movups	%xmm2, 16(%rdi)
+	addq	$32, %rdi
+	cmpq	%rsi, %rdi
+	jne	.LBB6_1
+	ret
+	.size	scale, .-scale
 
 	.section	.note.GNU-stack,"",@progbits

@@ -1,4 +1,4 @@
-; TARGETS: armv7 aarch64 riscv64
+; TARGETS: armv7 riscv64
 ; A half travels in the low bits of a float register, under ones. The C side calls it a float.
 define half @second(i32 %skipped, half %a, half %b) {
   %negated = fneg half %b

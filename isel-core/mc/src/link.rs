@@ -3,7 +3,7 @@
 
 use crate::Error;
 use crate::image::{Image, Place};
-use crate::relocation::{Patch, Relocation, Slot};
+use crate::relocation::{Patch, Relocation, Slot, modifier_uses, needs_place};
 use crate::section::{EXECUTE, SectionId, WRITE};
 use rustc_hash::FxHashMap;
 
@@ -103,6 +103,7 @@ impl<'a> Placement<'a> {
         address_of: impl Fn(usize, &Relocation<u32>) -> Result<u64, Error>,
     ) -> Result<(), Error> {
         let (image, outline) = (self.image, self.image.outline);
+        let uses = modifier_uses(outline.tables);
         for (contents, &start) in image.contents.iter().zip(&self.sections) {
             for (offset, run) in contents.bytes.runs() {
                 memory[(start + offset) as usize..][..run.len()].copy_from_slice(run);
@@ -111,22 +112,28 @@ impl<'a> Placement<'a> {
                 let (target, at) =
                     (relocation.target as usize, start + u64::from(relocation.offset));
                 let unfit = || image.fault(target, "is in a field that only a linker can fill");
-                let field = relocation.field.ok_or_else(unfit)?;
+                let modifier = relocation.modifier;
+                let is_plain = |slot: &Slot| {
+                    slot.bytes().is_some()
+                        || !needs_place(outline.tables, modifier)
+                            && modifier.is_none_or(|id| !uses[id.index()].is_relative)
+                };
+                let slot = relocation.slot.filter(is_plain).ok_or_else(unfit)?;
+                let fixup = slot.fixup_id().ok_or_else(unfit)?;
+                let fixup = &outline.tables.output.fixups[usize::from(fixup)];
                 let origin = match relocation.minus {
                     Some(minus) => Some(address_of(minus as usize, relocation)?),
-                    None => outline.tables.output.fixups[field as usize]
-                        .pc_relative
-                        .then_some(base + at),
+                    None => fixup.pc_relative.then_some(base + at),
                 };
                 let sum = address_of(target, relocation)?.wrapping_add_signed(relocation.addend);
-                let patch = Patch {
-                    slot: Slot::Bytes(field),
-                    modifier: relocation.modifier,
-                    target: sum,
-                    origin,
+                let patch = Patch { slot, modifier, target: sum, origin };
+                let place = match slot {
+                    Slot::Bytes(field) => &mut memory[at as usize..][..field.bytes()],
+                    Slot::Bits(_, length) => {
+                        &mut memory[at as usize - usize::from(fixup.offset)..][..length.into()]
+                    }
                 };
-                let (subtarget, place) =
-                    (outline.subtarget(), &mut memory[at as usize..][..field.bytes()]);
+                let subtarget = outline.subtarget();
                 let applied = match image.format {
                     Some(_) => patch.apply(subtarget, place),
                     // The IR's meaning is to truncate. A real linker refuses to.

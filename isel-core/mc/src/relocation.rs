@@ -22,8 +22,8 @@ pub(super) struct Relocation<Target> {
     pub addend: i64,
     pub modifier: Option<ModifierId>,
     pub elf_type: u32,
-    /// `None` for a field of `bits<N> Inst`.
-    pub field: Option<ByteField>,
+    /// `None` if it only tells the linker something.
+    pub slot: Option<Slot>,
 }
 
 impl Slot {
@@ -38,6 +38,17 @@ impl Slot {
     pub fn within_page(self, tables: &Tables) -> u64 {
         let fixup = self.fixup_id().map(|id| &tables.output.fixups[usize::from(id)]);
         fixup.filter(|fixup| fixup.is_paged).map_or(0, |fixup| (1 << fixup.shift) - 1)
+    }
+
+    /// Whether it is the distance that a call or a jump covers.
+    pub fn is_branch(self, tables: &Tables) -> bool {
+        match self {
+            Self::Bytes(field) => field == ByteField::Branch32,
+            Self::Bits(field, _) => {
+                let fixup = field.fixup.map(|id| &tables.output.fixups[usize::from(id)]);
+                fixup.is_some_and(|fixup| fixup.pc_relative && fixup.shift > 0 && !fixup.is_paged)
+            }
+        }
     }
 
     pub fn bytes(self) -> Option<ByteField> {

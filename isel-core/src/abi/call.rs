@@ -86,7 +86,9 @@ impl Calls<'_, '_> {
         let mut copies = SmallVec::<[(RegId, NodeId); 8]>::new();
         for (piece, &value) in layout.assigned.pieces().zip(&pieces) {
             if let Place::Register(register) = piece.place
-                && !(is_tail && self.is_restored(&layout, piece.place))
+                && !(is_tail
+                    && self.is_restored(&layout, piece.place)
+                    && self.is_saved_whole(&layout, register))
             {
                 copies.push((register, value));
             }
@@ -153,7 +155,12 @@ impl Calls<'_, '_> {
     }
 
     fn room_for(&mut self, results: &[Argument]) -> (NodeId, Access) {
-        let align = results.iter().map(|result| result.align).max().unwrap_or(1);
+        // LLVM's callee counts on a vector's preferred alignment, which may be more than its usual one.
+        let preferred = |result: &Argument| match result.ty.is_vector() {
+            true => result.align.max(result.ty.bytes().next_power_of_two()),
+            false => result.align,
+        };
+        let align = results.iter().map(preferred).max().unwrap_or(1);
         let end = results.iter().map(|result| result.offset + u64::from(result.ty.bytes())).max();
         let size = end.unwrap_or(0).next_multiple_of(align.into());
         (self.b.frame_object(FrameObject::Local { size, align }), Access::aligned(align.into()))

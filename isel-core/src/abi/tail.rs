@@ -6,7 +6,7 @@ use super::{CallLayout, Entry, Signature};
 use crate::dag::NodeId;
 use isel_ir::ParamFlags;
 use isel_tables::legality::Key;
-use isel_tables::{Op, Ty};
+use isel_tables::{Op, RegId, Ty};
 
 impl Calls<'_, '_> {
     /// Whether a place is a register that the function gives back as it was.
@@ -21,6 +21,13 @@ impl Calls<'_, '_> {
         let mut results = layout.results.iter().flat_map(|all| all.pieces());
         layout.abi.callee_saved.iter().any(|&saved| unit(place) == Some(self.b.target.unit(saved)))
             && results.all(|result| unit(result.place) != unit(place))
+    }
+
+    pub(super) fn is_saved_whole(&self, layout: &CallLayout, register: RegId) -> bool {
+        let target = self.b.target;
+        let bits = |register| target.widest_in(register).map_or(0, |ty| ty.bits());
+        let mut saved = layout.abi.callee_saved.iter();
+        saved.any(|&it| target.unit(it) == target.unit(register) && bits(it) >= bits(register))
     }
 
     /// Whether the callee's address needs no register, or the arguments leave it one.

@@ -155,8 +155,8 @@ impl FrameLayout {
             requirements.has_calls || requirements.frame_pointer.is_some() || is_written(link)
         });
         let abi = subtarget.tables.abis.get(usize::from(function.abi));
-        let others =
-            abi.iter().flat_map(|abi| abi.callee_saved).rev().copied().filter(|&r| is_written(r));
+        let others = abi.iter().flat_map(|abi| abi.callee_saved).rev().filter(|&&r| is_written(r));
+        let others = others.map(|&register| widest_passed_on(context, register));
         for register in [link, requirements.frame_pointer]
             .into_iter()
             .flatten()
@@ -284,6 +284,18 @@ fn probe_limit(context: &Context) -> Option<RegId> {
         .iter()
         .copied()
         .find(|&register| model.mask(register) & free != 0 && Some(register) != scratch)
+}
+
+/// A tail call may pass on an argument in more of a register than a callee must keep. Then all of
+/// that must be restored.
+fn widest_passed_on(context: &Context, saved: RegId) -> RegId {
+    let Context { subtarget, requirements, .. } = *context;
+    let bits = |register| subtarget.widest_in(register).map_or(0, |ty| ty.bits());
+    let is_wider = |&&passed: &&RegId| {
+        subtarget.unit(passed) == subtarget.unit(saved) && bits(passed) > bits(saved)
+    };
+    let wider = requirements.passed_on.iter().filter(is_wider);
+    wider.copied().max_by_key(|&register| bits(register)).unwrap_or(saved)
 }
 
 fn method(context: &Context, register: RegId) -> Result<Method, String> {

@@ -8,7 +8,7 @@ use isel_mc::Subtarget;
 use isel_tables::{InstFlags, InstId, OperandKind, RegId};
 
 /// What the frame and the allocator must know before either starts.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub(super) struct Requirements {
     pub allocatable: Mask,
     /// What instructions overwrite, whatever the allocation.
@@ -16,6 +16,8 @@ pub(super) struct Requirements {
     /// The registers that hold arguments on entry, and results on return.
     pub arguments: Mask,
     pub results: Mask,
+    /// The registers that hold the arguments of tail calls.
+    pub passed_on: Vec<RegId>,
     pub has_calls: bool,
     pub returns_twice: bool,
     pub scratch_bytes: u32,
@@ -66,6 +68,8 @@ pub(super) fn prepare(
                         requirements.arguments |= model.mask(register);
                     } else if leaves && !rule.flags.any(InstFlags::CALL) {
                         requirements.results |= model.mask(register);
+                    } else if leaves && !requirements.passed_on.contains(&register) {
+                        requirements.passed_on.push(register);
                     }
                 }
                 Operand::Clobber(register) => {

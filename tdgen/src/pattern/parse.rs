@@ -311,6 +311,13 @@ impl<'a, 'r> Parser<'a, 'r> {
             "IMPLICIT_DEF" if selects => (Kind::ImplicitDef, 0),
             "ops" if selects => (Kind::Tuple, args.len()),
             "COPY_TO_REGCLASS" | "EXTRACT_SUBREG" if selects => return self.view(def, args, span),
+            "INSERT_SUBREG" | "SUBREG_TO_REG" if selects => {
+                return Err(misplaced(def, "a pattern's result", span).with_help(
+                    "a register and its parts are one value, so `(COPY_TO_REGCLASS $x, WIDE)` \
+                     widens `$x`. The new bits are undefined, unless the instruction that made \
+                     `$x` has `ZeroExtendsFrom`",
+                ));
+            }
             "bits_of" if !selects => (Kind::BitsOf, 1),
             "like" if !selects => (Kind::Like, 2),
             "boolean" if !selects => (Kind::Boolean, 1),

@@ -215,8 +215,8 @@ impl<'a> FunctionEncoder<'a> {
             place,
             if self.format.has_addends { 0 } else { addend },
         )?;
-        let field = slot.bytes();
-        Ok(Some(Relocation { offset, target, minus: None, addend, modifier, elf_type, field }))
+        let slot = Some(slot);
+        Ok(Some(Relocation { offset, target, minus: None, addend, modifier, elf_type, slot }))
     }
 
     pub(crate) fn encode(&mut self, mut function: Function<'_>) -> Result<Encoded, Error> {

@@ -4,7 +4,7 @@ mod tables;
 
 use crate::code::{self, Label};
 use crate::encode::{Encoded, Reference, pad_code};
-use crate::relocation::{self, Relocation};
+use crate::relocation::{self, Relocation, Slot};
 use crate::section::{self, Kind, Section, SectionId};
 use crate::stream::{
     Address, Binding, Data, Declaration, Outline, Piece, Statement, SymbolKind, Visibility,
@@ -292,8 +292,8 @@ impl<'a> Image<'a> {
                 if format.has_addends { 0 } else { addend },
             );
         }
-        let (offset, field) = (offset as u32, Some(field));
-        let relocation = Relocation { offset, target, minus, addend, modifier, elf_type, field };
+        let (offset, slot) = (offset as u32, Some(Slot::Bytes(field)));
+        let relocation = Relocation { offset, target, minus, addend, modifier, elf_type, slot };
         self.contents[section.index()].relocations.push(relocation);
         for symbol in [target].into_iter().chain(minus) {
             self.symbols[symbol as usize].is_needed = true;
@@ -336,7 +336,7 @@ impl<'a> Image<'a> {
             self.symbols[index as usize].place = Place::At(section, offset);
         }
 
-        for &Relocation { offset, target, minus, addend, modifier, elf_type, field } in
+        for &Relocation { offset, target, minus, addend, modifier, elf_type, slot } in
             &function.relocations
         {
             let target = match target {
@@ -350,8 +350,7 @@ impl<'a> Image<'a> {
             };
             self.symbols[target as usize].is_needed = true;
             let offset = start as u32 + offset;
-            let relocation =
-                Relocation { offset, target, minus, addend, modifier, elf_type, field };
+            let relocation = Relocation { offset, target, minus, addend, modifier, elf_type, slot };
             self.contents[section.index()].relocations.push(relocation);
         }
         self.add_unwinding(&function.unwinding, &mut locals)?;

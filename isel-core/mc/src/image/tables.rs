@@ -140,7 +140,7 @@ impl Image<'_> {
         elf_type: u32,
         (target, addend): Destination,
     ) {
-        let (offset, (minus, modifier, field)) = (offset as u32, Default::default());
+        let (offset, (minus, modifier, slot)) = (offset as u32, Default::default());
         self.contents[section.index()].relocations.push(Relocation {
             offset,
             target,
@@ -148,7 +148,7 @@ impl Image<'_> {
             addend,
             modifier,
             elf_type,
-            field,
+            slot,
         });
         self.symbols[target as usize].is_needed = true;
     }

@@ -13,7 +13,6 @@ use crate::link::{Access, Allotment, Placement};
 use crate::relocation::Relocation;
 use crate::section::{Kind, SectionId, TLS};
 use crate::stream::Binding;
-use isel_tables::ByteField;
 use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
 use std::ffi::{CStr, CString, c_char, c_int};
@@ -242,7 +241,7 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
         let is_outside = image.symbols[target].place == Place::Undefined;
         let address = if relocation.modifier.is_some_and(|id| modifiers[id.index()].is_got_entry) {
             base + entry(target)
-        } else if relocation.field == Some(ByteField::Branch32)
+        } else if relocation.slot.is_some_and(|slot| slot.is_branch(image.outline.tables))
             && is_outside
             && !far_jump.is_empty()
         {
@@ -260,6 +259,7 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
     protect(code, libc::PROT_READ | libc::PROT_EXEC)
         .and(protect(read_only, libc::PROT_READ))
         .map_err(system)?;
+    refresh_instruction_cache(code);
     let symbols = image
         .symbols
         .iter()
@@ -310,6 +310,15 @@ fn structors(placement: &Placement<'_>, memory: &[u8], kind: Kind) -> Vec<usize>
         .flat_map(|id| bytes(id).as_chunks().0)
         .map(|&word| usize::from_le_bytes(word))
         .collect()
+}
+
+fn refresh_instruction_cache(code: &[u8]) {
+    type Clear = extern "C" fn(*const u8, *const u8);
+    if let Some(clear) = look_up(b"__clear_cache").map(ptr::with_exposed_provenance::<()>) {
+        let std::ops::Range { start, end } = code.as_ptr_range();
+        // SAFETY: libgcc's function takes the two ends of some memory, and changes none of it.
+        unsafe { mem::transmute::<*const (), Clear>(clear)(start, end) }
+    }
 }
 
 fn protect(pages: &mut [u8], access: c_int) -> io::Result<()> {

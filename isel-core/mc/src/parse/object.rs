@@ -401,7 +401,7 @@ impl Assembler<'_> {
             addend,
             modifier,
             elf_type,
-            field: slot.bytes(),
+            slot: Some(slot),
         });
         let entry = &mut image.symbols[index as usize];
         entry.is_needed = true;

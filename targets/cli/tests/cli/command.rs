@@ -208,11 +208,11 @@ fn run_calls_main_with_constructors_and_arguments() {
 }
 
 #[test]
-fn a_vector_that_belongs_in_a_ymm_register_is_refused() {
+fn a_vector_that_belongs_in_a_zmm_register_is_refused() {
     let folder = Folder::with(&[(
         "a.ll",
-        "define <8 x float> @f() {\n  ret <8 x float> zeroinitializer\n}",
+        "define <16 x float> @f() {\n  ret <16 x float> zeroinitializer\n}",
     )]);
-    folder.run("isel -march=x86_64 a.ll");
-    assert_has(&folder.messages(1, "isel -march=x86_64 -mattr=+avx a.ll"), "a.ll:1:");
+    assert_has(&folder.run("isel -march=x86_64 -mattr=+avx a.ll -o -"), "%ymm1");
+    assert_has(&folder.messages(1, "isel -march=x86_64 -mattr=+avx512f a.ll"), "a.ll:1:");
 }

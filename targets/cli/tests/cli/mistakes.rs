@@ -148,8 +148,8 @@ fn a_register_needs_its_spill_on_every_subtarget() {
 
 #[test]
 fn a_rewrite_may_not_make_a_node_that_no_rule_takes() {
-    let first = r#"defm : Sse2Shift<"psll", "w""#;
-    let bytes = r#"def : Expansion<(Sse2Intrinsic<"pslli.b", v16i8, [v16i8, i32]> $x, $n), (v16i8 (X86vshl $x, $n))>;"#;
+    let first = r#"defm : ShiftIntrinsics<"sse2.psll", "w""#;
+    let bytes = r#"def : Expansion<(X86Intrinsic<"sse2.pslli.b", v16i8, [v16i8, i32]> $x, $n), (v16i8 (X86vshl $x, $n))>;"#;
     let messages = damaged_x86("X86Intrinsics.td", first, &format!("{bytes}\n{first}"));
     assert_has(&messages, "this makes `X86vshl` of type `v16i8`, but no rule takes that type");
 }

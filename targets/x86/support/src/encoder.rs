@@ -122,6 +122,8 @@ impl Encoder for IcedEncoder {
         }
         if bitness == 32 {
             shorten_move(&mut instruction);
+        } else {
+            shorten_vector_copy(&mut instruction);
         }
 
         let start = code.len();
@@ -214,5 +216,18 @@ pub(crate) fn set_distance(
     if instruction.is_ip_rel_memory_operand() {
         bytes[iced.get_constant_offsets().displacement_offset()..][..4]
             .copy_from_slice(&(distance as i32).to_le_bytes());
+    }
+}
+
+/// The short VEX prefix has a fourth bit for only one register, so a copy from a high register to a
+/// low one is shorter in the form of a store.
+fn shorten_vector_copy(instruction: &mut Instruction) {
+    let store = match instruction.code() {
+        Code::VEX_Vmovaps_xmm_xmmm128 => Code::VEX_Vmovaps_xmmm128_xmm,
+        Code::VEX_Vmovaps_ymm_ymmm256 => Code::VEX_Vmovaps_ymmm256_ymm,
+        _ => return,
+    };
+    if instruction.op0_register().number() < 8 && instruction.op1_register().number() >= 8 {
+        instruction.set_code(store);
     }
 }

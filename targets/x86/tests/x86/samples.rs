@@ -7,8 +7,24 @@ use isel_core::tables::{Instruction, OperandKind, evaluate};
 use isel_core::{Compiler, Target};
 use std::fmt::Write;
 
-const NUMBERS: [i64; 14] =
-    [0, 1, 2, 7, -1, 127, 128, -128, -129, 255, 0x7fff, -0x8000_0000, 0x7fff_ffff, 0x12_3456_789a];
+const NUMBERS: [i64; 16] = [
+    0,
+    1,
+    2,
+    4,
+    7,
+    8,
+    -1,
+    127,
+    128,
+    -128,
+    -129,
+    255,
+    0x7fff,
+    -0x8000_0000,
+    0x7fff_ffff,
+    0x12_3456_789a,
+];
 
 /// Random operands for `instruction`, as a template writes them.
 pub fn operands(
@@ -18,11 +34,13 @@ pub fn operands(
 ) -> Vec<String> {
     let tables = subtarget.tables;
     let mut operands: Vec<String> = Vec::new();
+    // It needs an index, and no vector register twice.
+    let is_gather = instruction.name.contains("GATHER");
     for operand in instruction.operands {
         let is_part = |part| operand.name.ends_with(part);
         let chosen = match operand.kind {
             _ if is_part(".scale") => (1 << random.u8(0..4)).to_string(),
-            _ if is_part(".index") && random.bool() => {
+            _ if is_part(".index") && !is_gather && random.bool() => {
                 *operands.last_mut().unwrap() = "1".into();
                 "zero_reg".into()
             }
@@ -44,6 +62,7 @@ pub fn operands(
                 let usable = registers.filter(|it| {
                     subtarget.holds(it.condition)
                         && it.name != "RIP"
+                        && !(is_gather && operands.iter().any(|used| used[1..] == it.name[1..]))
                         && (is_part(".base") || !it.name.contains("SP"))
                 });
                 random.choice(usable.collect::<Vec<_>>()).unwrap().name.into()
@@ -54,7 +73,7 @@ pub fn operands(
                 };
                 random
                     .choice(NUMBERS.into_iter().filter(allows).collect::<Vec<_>>())
-                    .unwrap()
+                    .unwrap_or_else(|| panic!("no number suits {}", instruction.name))
                     .to_string()
             }
         };

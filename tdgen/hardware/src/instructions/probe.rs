@@ -45,7 +45,8 @@ impl<'a, 'r> Prober<'a, 'r> {
         let mut spills = Vec::from_iter(
             spills
                 .map(|(index, it)| (index, it.class))
-                .filter(|it| !machine.members(it.1, 0).is_empty()),
+                .filter(|it| !machine.members(it.1, 0).is_empty())
+                .filter(|it| subtarget.classes[it.1.index()].widest.bytes() as usize <= CELL),
         );
         spills.sort_by_key(|it| subtarget.classes[it.1.index()].widest.bits());
         let mut this = Self { machine, flags: flags::find(machine), pointers: Vec::new(), spills };
@@ -209,6 +210,9 @@ impl<'a, 'r> Prober<'a, 'r> {
             || info
                 .flags
                 .any(InstFlags::CALL.with(InstFlags::RETURN).with(InstFlags::INDIRECT_BRANCH))
+            // A probe does not know where its labels lie.
+            || sample.operands.contains(&TemplateOperand::Label(0))
+                && !info.flags.any(InstFlags::TERMINATOR)
             || !info.uses.iter().chain(info.defs).all(is_ordinary)
             || !sample.registers().into_iter().all(|register| machine.is_allocatable(register))
             || sample.operands.iter().any(|operand| matches!(operand, TemplateOperand::Add(..)))
