@@ -24,7 +24,6 @@ def InRegisters : CallingConv<[OneLane]<CCAction> # !foreach(kind, kinds, IfKind
 
 // The members of an array of one type stay together: all in registers, or else side by side on the stack.
 // LLVM leaves out integers of up to 32 bits.
-defvar any_number = 0x7fffffff;
 def AsBlock : CallingConv<
   !foreach(kind, kinds, !cast<CCAction>(IfKind<kind, [CCAssignToRegBlock<kind.Registers>, CCExhaust<kind.Whole>]>)) # [
   CCIfArgStart<CCIfAlign<16, CCAssignToStack<0, 16>>>,
@@ -37,7 +36,7 @@ def AArch64Arguments : CallingConv<[
   CCIfNest<CCAssignToReg<[X15]>>,
   CCIfByVal<CCPassByVal<8, 8>>,
   OneLane,
-  CCIfConsecutiveRegs<CCIfHomogeneous<any_number, CCUnless<CCIfType<[i32], CCDelegateTo<AsBlock>>>>>,
+  CCIfUniformArray<CCUnless<CCIfType<[i32], CCDelegateTo<AsBlock>>>>,
 
   // An integer of several pieces starts at an even register, or at a multiple of 16 bytes.
   CCIfType<[i64], CCIfSplit<CCDelegateTo<CallingConv<[

@@ -53,6 +53,8 @@ class CCIfVector<CCAction action> : CCPredicateAction<action>;
 class CCIfIntegerArray<CCAction action> : CCPredicateAction<action>;
 // The piece belongs to an array.
 class CCIfConsecutiveRegs<CCAction action> : CCPredicateAction<action>;
+// The same, and all the scalars and vectors in the array have one type.
+class CCIfUniformArray<CCAction action> : CCPredicateAction<action>;
 // The piece belongs to an argument of 2 to `count` pieces, all of one type.
 class CCIfHomogeneous<int count, CCAction action> : CCPredicateAction<action> {
   int Count = count;

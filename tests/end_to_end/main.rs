@@ -7,6 +7,7 @@ mod arithmetic;
 mod conventions;
 mod damage;
 mod expected;
+mod intrinsics;
 mod layers;
 mod linker;
 mod machines;

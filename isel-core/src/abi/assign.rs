@@ -222,6 +222,7 @@ impl Assignment {
                 self.short_vectors.is_some_and(|count| count <= most as usize)
             }
             ArgumentTest::Consecutive => argument.in_array,
+            ArgumentTest::UniformArray => argument.in_array && self.is_homogeneous,
             ArgumentTest::Homogeneous(most) => {
                 self.is_homogeneous && (2..=most as usize).contains(&subject.total)
             }

@@ -27,6 +27,8 @@ pub enum ArgumentTest {
     MorePiecesThan(u32),
     /// The piece belongs to an array argument.
     Consecutive,
+    /// The same, and all the scalars and vectors in the array have one type.
+    UniformArray,
     /// The argument has from two to this many pieces, all of one type.
     Homogeneous(u32),
     /// It is at most this many vectors, all of 64 bits or all of 128.

@@ -14,7 +14,7 @@ const KINDS: [&[ArgumentTest]; 9] = [
     &[ArgumentTest::VarArg],
     &[ArgumentTest::InReg],
     &[ArgumentTest::Split],
-    &[ArgumentTest::Consecutive],
+    &[ArgumentTest::Consecutive, ArgumentTest::UniformArray],
     &[ArgumentTest::ByVal],
     &[ArgumentTest::SRet],
     &[ArgumentTest::Nest],

@@ -126,7 +126,7 @@ printable! {
     };
     enum ArgumentTest [
         Type(types), Condition(id), ByVal, SRet, InReg, Nest, VarArg, Unnamed, Split,
-        MorePiecesThan(count), Consecutive, Homogeneous(count), StackUsed, Align(bytes),
+        MorePiecesThan(count), Consecutive, UniformArray, Homogeneous(count), StackUsed, Align(bytes),
         ArgumentType(types), ShortVectors(count), ArgumentMorePiecesThan(count), Vector, IntegerArray,
         ArgumentStart
     ];

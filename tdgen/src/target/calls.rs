@@ -178,6 +178,7 @@ fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
         ("CCIfArgFixed", ArgumentTest::Unnamed, false),
         ("CCIfSplit", ArgumentTest::Split, true),
         ("CCIfConsecutiveRegs", ArgumentTest::Consecutive, true),
+        ("CCIfUniformArray", ArgumentTest::UniformArray, true),
         ("CCIfStackUsed", ArgumentTest::StackUsed, true),
     ];
     let is = |class| def.is_subclass_of(class);
