@@ -237,6 +237,15 @@ foreach w = widths in {
                                                (lower12 $k))>;
 }
 
+// Most of a far offset is added once for several accesses, and each adds the rest itself. An access
+// reaches further the more it is aligned.
+def A64add_pages : SDNode<"A64add_pages", SDTIntBinOp>, Means<(ops $base, $pages), [(add $base, $pages)]>;
+def far_offset : ImmLeaf<i64, [{ Imm >= 0x1000 << Imm.trailing_zeros().min(3) && Imm < 1 << 24 && Imm & 0xfff != 0 }]>;
+def : Combine<(add (i64 $base), far_offset:$k),
+              (add (A64add_pages $base, (Computed<"Imm & !0xfff"> $k)), (Computed<"Imm & 0xfff"> $k))>;
+def : Pat<(A64add_pages GPR64:$base, GPR64:$pages), (ADDXrr $base, $pages)>;
+def : Pat<(A64add_pages GPR64:$base, ImmLeaf<i64, [{ isShiftedUInt<12, 12>(Imm) }]>:$k), (ADDXri_high $base, (upper12 $k))>;
+
 def : Pat<(i64 frameindex:$object), (ADDXri $object, 0)>;
 let AddedComplexity = 2 in
 def : Pat<(add frameindex:$object, Imm12<X, low12_field>:$k), (ADDXri $object, $k)>;

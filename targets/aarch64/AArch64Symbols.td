@@ -31,6 +31,19 @@ class OfSymbol<dag page, dag rest, PatLeaf kind>
 def ADDRESS : OfSymbol<(ADRP $rd, $symbol), (ADDXri $rd, $rd, (lo12 $symbol)), local_symbol>;
 def GOT_ENTRY : OfSymbol<(ADRP $rd, (got $symbol)), (LDRXui $rd, $rd, (got_lo12 $symbol)), preemptible_symbol>;
 
+// An aligned load adds the place in the page itself.
+class LoadOfSymbol<ValueType type, RegisterClass to, Instruction reads>
+    : Pat<(type (PatFrag<(ops node:$p), (load node:$p), "Align >= " # !div(type.Size, 8)> local_symbol:$symbol)),
+          (COPY_TO_REGCLASS (reads (ADRP $symbol), (lo12 $symbol)), to)> {
+  let AddedComplexity = 20;
+}
+def : LoadOfSymbol<i32, GPR32, LDRWui>;
+def : LoadOfSymbol<i64, GPR64, LDRXui>;
+def : LoadOfSymbol<f32, FPR32, LDRSui>;
+def : LoadOfSymbol<f64, FPR64, LDRDui>;
+foreach a = arrangements in
+  def : LoadOfSymbol<a.Type, a.Reg, !if(a.Q, LDRQui, LDRDui)>;
+
 //===--- Thread-local variables ------------------------------------------------------------===//
 
 def THREAD_OFFSET : Pseudo<(outs GPR64:$rd), (ins i64imm:$symbol), [

@@ -102,10 +102,15 @@ def word_amount : ImmLeaf<XLenVT, [{ Imm >= 1 && Imm <= 31 }]>;
 def : Pat<(srl (zext_w GPR:$a), word_amount:$n), (SRLIW $a, $n)>;
 def : Pat<(sra (sext_w GPR:$a), uimm5:$n), (SRAIW $a, $n)>;
 
-def : Pat<(zext_w GPR:$a), (SRLI (SLLI $a, 32), 32)>;
+def : Pat<(shl (zext_w GPR:$a), word_amount:$n), (SRLI (SLLI $a, 32), (Computed<"32 - Imm"> $n))>;
 #endif
 
-def : Pat<(and GPR:$a, 0xffff), (SRLI (SLLI $a, !sub(XLen, 16)), !sub(XLen, 16))>;
+// The upper bits are shifted out, and zeros in.
+def low_mask : ImmLeaf<XLenVT, [{ Imm > 0x7ff && Imm & (Imm + 1) == 0 }]>;
+def above_mask : SDNodeXForm<imm, "Imm.leading_zeros() - " # !sub(64, XLen)>;
+def : Pat<(and GPR:$a, low_mask:$k), (SRLI (SLLI $a, (above_mask $k)), (above_mask $k))>;
+def : Pat<(srl (and GPR:$a, 0xffff), ImmLeaf<XLenVT, [{ Imm >= 1 && Imm <= 15 }]>:$n),
+          (SRLI (SLLI $a, !sub(XLen, 16)), (Computed<"Imm + " # !sub(XLen, 16)> $n))>;
 
 //===--- Constants -------------------------------------------------------------------------===//
 
@@ -131,7 +136,29 @@ def : Pat<(XLenVT !if(is_rv64, wide_word, imm):$k), (add_to_word (LUI (upper20 $
 #ifndef RV32
 def : Pat<(XLenVT imm:$k), (ADD (SLLI (ADDIW (LUI (high_upper20 $k)), (high_lower12 $k)), 32),
                              (ADDIW (LUI (upper20 $k)), (lower12 $k)))>;
+
+// Some longer constants take fewer instructions: a short one that is shifted, or a word twice.
+class Longer<code test> : ImmLeaf<i64, "!isInt<32>(Imm) && " # test>;
+def low_zeros : SDNodeXForm<imm, [{ Imm.trailing_zeros() }]>;
+def significant : Function<["number"], [{ number >> number.trailing_zeros() }]>;
+defvar lower_word = (ADDIW (LUI (upper20 $k)), (lower12 $k));
+
+def : Pat<(Longer<[{ Imm > 0 && Imm & (Imm + 1) == 0 }]>:$k), (SRLI (ADDI X0, -1), (above_mask $k))>;
+def : Pat<(Longer<[{ isInt<12>(significant(Imm)) }]>:$k),
+          (SLLI (ADDI X0, (Computed<"significant(Imm)"> $k)), (low_zeros $k))>;
+def : Pat<(Longer<[{ isInt<32>(significant(Imm)) }]>:$k),
+          (SLLI (ADDIW (LUI (Computed<"(significant(Imm) + 0x800) >> 12 & 0xfffff"> $k)),
+                       (Computed<"sign_extend(significant(Imm), 12)"> $k)), (low_zeros $k))>;
+def : Pat<(Longer<[{ isUInt<32>(Imm) }]>:$k), (SRLI (SLLI lower_word, 32), 32)>;
+def : Pat<(Longer<[{ (Imm + 0x80000000) >> 32 == Imm as i32 }]>:$k), (ADD (SLLI lower_word, 32), lower_word)>;
 #endif
+
+// Most of a far offset is added once for several accesses, and each adds the rest itself.
+def RISCVadd_pages : SDNode<"RISCVadd_pages", SDTIntBinOp>, Means<(ops $base, $pages), [(add $base, $pages)]>;
+def far_offset : ImmLeaf<XLenVT, [{ isInt<24>(Imm) && !isInt<12>(Imm) && Imm & 0xfff != 0 }]>;
+def : Combine<(add (XLenVT $base), far_offset:$k),
+              (add (RISCVadd_pages $base, (Computed<"(Imm + 0x800) & !0xfff"> $k)), (Computed<"sign_extend(Imm, 12)"> $k))>;
+def : Pat<(RISCVadd_pages GPR:$base, GPR:$pages), (ADD $base, $pages)>;
 
 def : Pat<(XLenVT frameindex:$object), (ADDI $object, 0)>;
 

@@ -107,9 +107,9 @@ carry:
 	sltu	a2, a7, a4
 	xor	a4, a7, a4
 	sltiu	a4, a4, 1
-	c.beqz	a4, .LBB8_1
+	c.beqz	a4, .LBB8_2
 	c.mv	a2, a3
-.LBB8_1:
+.LBB8_2:
 	c.add	a2, t0
 	sltu	a3, a2, t0
 	c.add	a1, a3

@@ -8,7 +8,7 @@
 	.p2align	2
 	.type	add_immediate,@function
 add_immediate:
-	addi	a0, a0, 100
+	addiw	a0, a0, 100
 	c.jr	ra
 	.size	add_immediate, .-add_immediate
 
@@ -45,7 +45,8 @@ times_nine:
 	.p2align	2
 	.type	negate,@function
 negate:
-	sub	a0, zero, a0
+	c.li	a1, 0
+	subw	a0, a1, a0
 	c.jr	ra
 	.size	negate, .-negate
 

@@ -3,7 +3,7 @@
 	.p2align	2
 	.type	add_immediate,@function
 add_immediate:
-	addi	a0, a0, 100
+	addiw	a0, a0, 100
 	ret
 	.size	add_immediate, .-add_immediate
 
@@ -42,7 +42,8 @@ times_nine:
 	.p2align	2
 	.type	negate,@function
 negate:
-	sub	a0, zero, a0
+	addi	a1, zero, 0
+	subw	a0, a1, a0
 	ret
 	.size	negate, .-negate
 

@@ -22,11 +22,11 @@ publish:
 	.p2align	2
 	.type	add,@function
 add:
-.LBB2_1:
+.LBB2_2:
 	ldaxr	w2, [x0]
 	add	w3, w2, w1
 	stlxr	w4, w3, [x0]
-	cbnz	w4, .LBB2_1
+	cbnz	w4, .LBB2_2
 	mov	w0, w2
 	ret
 	.size	add, .-add
@@ -36,13 +36,13 @@ add:
 	.p2align	2
 	.type	swap_if,@function
 swap_if:
-.LBB3_1:
+.LBB3_2:
 	ldaxr	w3, [x0]
 	cmp	w3, w1
-	b.ne	.LBB3_2
+	b.ne	.LBB3_3
 	stlxr	w4, w2, [x0]
-	cbnz	w4, .LBB3_1
-.LBB3_2:
+	cbnz	w4, .LBB3_2
+.LBB3_3:
 	cmp	w3, w1
 	cset	w0, eq
 	ret

@@ -34,12 +34,12 @@ publish:
 	.type	add,%function
 add:
 	dmb	ish
-.LBB2_1:
+.LBB2_2:
 	ldrex	r2, [r0]
 	add	r3, r2, r1
 	strex	r12, r3, [r0]
 	cmp	r12, #0
-	bne	.LBB2_1
+	bne	.LBB2_2
 	dmb	ish
 	mov	r0, r2
 	bx	lr
@@ -51,15 +51,15 @@ add:
 	.type	swap_if,%function
 swap_if:
 	dmb	ish
-.LBB3_1:
+.LBB3_2:
 	mov	r12, r1
 	ldrex	r3, [r0]
 	cmp	r3, r12
-	bne	.LBB3_2
+	bne	.LBB3_3
 	strex	r12, r2, [r0]
 	cmp	r12, #0
-	bne	.LBB3_1
-.LBB3_2:
+	bne	.LBB3_2
+.LBB3_3:
 	dmb	ish
 	mov	r0, #0
 	cmp	r3, r1

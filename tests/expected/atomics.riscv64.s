@@ -37,17 +37,17 @@ add:
 swap_if:
 	addi	a3, zero, -1
 	srli	a3, a3, 32
-.LBB3_1:
+.LBB3_2:
 	lr.w.aqrl	a4, (a0)
 	xor	a5, a4, a1
 	and	a5, a5, a3
-	bne	a5, zero, .LBB3_2
+	bne	a5, zero, .LBB3_3
 	xor	a5, a4, a2
 	and	a5, a5, a3
 	xor	a5, a5, a4
 	sc.w.aqrl	a5, a5, (a0)
-	bne	a5, zero, .LBB3_1
-.LBB3_2:
+	bne	a5, zero, .LBB3_2
+.LBB3_3:
 	sext.w	a0, a4
 	sext.w	a1, a1
 	xor	a0, a0, a1

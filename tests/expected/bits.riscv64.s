@@ -62,18 +62,14 @@ leading_zeros:
 	srli	a1, a0, 1
 	lui	a2, 349525
 	addiw	a2, a2, 1365
-	slli	a2, a2, 32
-	lui	a3, 349525
-	addiw	a3, a3, 1365
-	add	a2, a2, a3
+	slli	a3, a2, 32
+	add	a2, a3, a2
 	and	a1, a1, a2
 	sub	a0, a0, a1
 	lui	a1, 209715
 	addiw	a1, a1, 819
-	slli	a1, a1, 32
-	lui	a2, 209715
-	addiw	a2, a2, 819
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	and	a2, a0, a1
 	srli	a0, a0, 2
 	and	a0, a0, a1
@@ -82,17 +78,13 @@ leading_zeros:
 	add	a0, a0, a1
 	lui	a1, 61681
 	addiw	a1, a1, -241
-	slli	a1, a1, 32
-	lui	a2, 61681
-	addiw	a2, a2, -241
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	and	a0, a0, a1
 	lui	a1, 4112
 	addiw	a1, a1, 257
-	slli	a1, a1, 32
-	lui	a2, 4112
-	addiw	a2, a2, 257
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	mul	a0, a0, a1
 	srli	a0, a0, 56
 	addi	a0, a0, -32
@@ -109,18 +101,14 @@ ones:
 	srli	a1, a0, 1
 	lui	a2, 349525
 	addiw	a2, a2, 1365
-	slli	a2, a2, 32
-	lui	a3, 349525
-	addiw	a3, a3, 1365
-	add	a2, a2, a3
+	slli	a3, a2, 32
+	add	a2, a3, a2
 	and	a1, a1, a2
 	sub	a0, a0, a1
 	lui	a1, 209715
 	addiw	a1, a1, 819
-	slli	a1, a1, 32
-	lui	a2, 209715
-	addiw	a2, a2, 819
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	and	a2, a0, a1
 	srli	a0, a0, 2
 	and	a0, a0, a1
@@ -129,17 +117,13 @@ ones:
 	add	a0, a0, a1
 	lui	a1, 61681
 	addiw	a1, a1, -241
-	slli	a1, a1, 32
-	lui	a2, 61681
-	addiw	a2, a2, -241
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	and	a0, a0, a1
 	lui	a1, 4112
 	addiw	a1, a1, 257
-	slli	a1, a1, 32
-	lui	a2, 4112
-	addiw	a2, a2, 257
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	mul	a0, a0, a1
 	srli	a0, a0, 56
 	ret
@@ -152,10 +136,8 @@ ones:
 swap:
 	lui	a1, 4080
 	addiw	a1, a1, 255
-	slli	a1, a1, 32
-	lui	a2, 4080
-	addiw	a2, a2, 255
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	and	a2, a0, a1
 	slli	a2, a2, 8
 	srli	a0, a0, 8
@@ -163,10 +145,8 @@ swap:
 	or	a0, a2, a0
 	lui	a1, 16
 	addiw	a1, a1, -1
-	slli	a1, a1, 32
-	lui	a2, 16
-	addiw	a2, a2, -1
-	add	a1, a1, a2
+	slli	a2, a1, 32
+	add	a1, a2, a1
 	and	a2, a0, a1
 	slli	a2, a2, 16
 	srli	a0, a0, 16

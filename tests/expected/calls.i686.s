@@ -8,10 +8,10 @@
 	.type	spills_over,@function
 spills_over:
 	addl	$-60, %esp
-	call	.LBB0_1
-.LBB0_1:
+	call	.LBB0_2
+.LBB0_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_2), %eax
 	movl	64(%esp), %ecx
 	leal	.LCPI0_0@GOTOFF(%eax), %edx
 	movsd	(%edx), %xmm0
@@ -35,10 +35,10 @@ spills_over:
 	.p2align	4
 	.type	tail,@function
 tail:
-	call	.LBB1_1
-.LBB1_1:
+	call	.LBB1_2
+.LBB1_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_2), %eax
 	movl	8(%esp), %ecx
 	movl	%ecx, 4(%esp)
 	movl	one@GOT(%eax), %eax
@@ -68,10 +68,10 @@ indirect:
 	.type	variadic,@function
 variadic:
 	addl	$-28, %esp
-	call	.LBB3_1
-.LBB3_1:
+	call	.LBB3_2
+.LBB3_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_2), %eax
 	movl	32(%esp), %ecx
 	movsd	36(%esp), %xmm0
 	movl	%ecx, (%esp)

@@ -9,9 +9,9 @@
 spills_over:
 	addi	sp, sp, -32
 	sd	ra, 24(sp)
-.LBB0_1:
+.LBB0_2:
 	auipc	a1, %pcrel_hi(.LCPI0_0)
-	addi	a1, a1, %pcrel_lo(.LBB0_1)
+	addi	a1, a1, %pcrel_lo(.LBB0_2)
 	fld	fa0, 0(a1)
 	addi	a1, zero, 8
 	sd	a1, 0(sp)

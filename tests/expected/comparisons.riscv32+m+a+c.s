@@ -17,9 +17,9 @@ wide_below:
 	sltu	a0, a0, a2
 	c.xor	a1, a3
 	sltiu	a1, a1, 1
-	c.beqz	a1, .LBB1_1
+	c.beqz	a1, .LBB1_2
 	c.mv	a4, a0
-.LBB1_1:
+.LBB1_2:
 	c.mv	a0, a4
 	c.jr	ra
 	.size	wide_below, .-wide_below
@@ -31,9 +31,9 @@ wide_below:
 choose:
 	c.li	a2, 9
 	sltu	a2, a2, a0
-	c.beqz	a2, .LBB2_1
+	c.beqz	a2, .LBB2_2
 	c.mv	a1, a0
-.LBB2_1:
+.LBB2_2:
 	c.mv	a0, a1
 	c.jr	ra
 	.size	choose, .-choose
@@ -54,9 +54,9 @@ has_bit:
 	.type	least,@function
 least:
 	slt	a2, a0, a1
-	c.beqz	a2, .LBB4_1
+	c.beqz	a2, .LBB4_2
 	c.mv	a1, a0
-.LBB4_1:
+.LBB4_2:
 	c.mv	a0, a1
 	c.jr	ra
 	.size	least, .-least

@@ -26,9 +26,9 @@ choose:
 	sext.w	a2, a0
 	addi	a3, zero, 9
 	sltu	a2, a3, a2
-	beq	a2, zero, .LBB2_1
+	beq	a2, zero, .LBB2_2
 	addi	a1, a0, 0
-.LBB2_1:
+.LBB2_2:
 	addi	a0, a1, 0
 	ret
 	.size	choose, .-choose
@@ -51,9 +51,9 @@ least:
 	sext.w	a0, a0
 	sext.w	a1, a1
 	slt	a2, a0, a1
-	beq	a2, zero, .LBB4_1
+	beq	a2, zero, .LBB4_2
 	addi	a1, a0, 0
-.LBB4_1:
+.LBB4_2:
 	addi	a0, a1, 0
 	ret
 	.size	least, .-least

@@ -28,25 +28,22 @@ dispatch:
 	br	x0
 .LBB1_3:
 	mov	w0, #3
+.LBB1_13:
 	str	w0, [x1]
 .LBB1_12:
 	ret
 .LBB1_5:
 	mov	w0, #4
-	str	w0, [x1]
-	ret
+	b	.LBB1_13
 .LBB1_7:
 	mov	w0, #7
-	str	w0, [x1]
-	ret
+	b	.LBB1_13
 .LBB1_9:
 	mov	w0, #12
-	str	w0, [x1]
-	ret
+	b	.LBB1_13
 .LBB1_11:
 	mov	w0, #19
-	str	w0, [x1]
-	ret
+	b	.LBB1_13
 	.size	dispatch, .-dispatch
 	.section	.rodata,"a",@progbits
 	.p2align	2

@@ -29,34 +29,31 @@ sum:
 dispatch:
 	cmp	r0, #4
 	bhi	.LBB1_12
-	movw	r2, #:lower16:(.LJTI1_0-.LBB1_30-8)
-	movt	r2, #:upper16:(.LJTI1_0-.LBB1_30-8)
-.LBB1_30:
+	movw	r2, #:lower16:(.LJTI1_0-.LBB1_43-8)
+	movt	r2, #:upper16:(.LJTI1_0-.LBB1_43-8)
+.LBB1_43:
 	add	r2, pc, r2
 	ldr	r0, [r2, r0, lsl #2]
 	add	r0, r0, r2
 	bx	r0
 .LBB1_3:
 	mov	r0, #3
+.LBB1_13:
 	str	r0, [r1]
 .LBB1_12:
 	bx	lr
 .LBB1_5:
 	mov	r0, #4
-	str	r0, [r1]
-	bx	lr
+	b	.LBB1_13
 .LBB1_7:
 	mov	r0, #7
-	str	r0, [r1]
-	bx	lr
+	b	.LBB1_13
 .LBB1_9:
 	mov	r0, #12
-	str	r0, [r1]
-	bx	lr
+	b	.LBB1_13
 .LBB1_11:
 	mov	r0, #19
-	str	r0, [r1]
-	bx	lr
+	b	.LBB1_13
 	.size	dispatch, .-dispatch
 	.section	.rodata,"a",%progbits
 	.p2align	2

@@ -32,30 +32,23 @@ dispatch:
 	jump a0
 .LBB1_3:
 	mov d0, 3
+.LBB1_13:
 	mov a0, d1
 	st32 d0, [a0, 0]
 .LBB1_12:
 	ret
 .LBB1_5:
 	mov d0, 4
-	mov a0, d1
-	st32 d0, [a0, 0]
-	ret
+	jump .LBB1_13
 .LBB1_7:
 	mov d0, 7
-	mov a0, d1
-	st32 d0, [a0, 0]
-	ret
+	jump .LBB1_13
 .LBB1_9:
 	mov d0, 12
-	mov a0, d1
-	st32 d0, [a0, 0]
-	ret
+	jump .LBB1_13
 .LBB1_11:
 	mov d0, 19
-	mov a0, d1
-	st32 d0, [a0, 0]
-	ret
+	jump .LBB1_13
 	.size	dispatch, .-dispatch
 	.section	.rodata,"a",@progbits
 	.p2align	2

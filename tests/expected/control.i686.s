@@ -21,10 +21,10 @@ sum:
 	.p2align	4
 	.type	dispatch,@function
 dispatch:
-	call	.LBB1_30
-.LBB1_30:
+	call	.LBB1_43
+.LBB1_43:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_30), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_43), %eax
 	movl	4(%esp), %ecx
 	movl	8(%esp), %edx
 	cmpl	$4, %ecx

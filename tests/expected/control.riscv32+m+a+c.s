@@ -30,25 +30,22 @@ dispatch:
 	c.jr	a0
 .LBB1_3:
 	c.li	a0, 3
+.LBB1_13:
 	c.sw	a0, 0(a1)
 .LBB1_12:
 	c.jr	ra
 .LBB1_5:
 	c.li	a0, 4
-	c.sw	a0, 0(a1)
-	c.jr	ra
+	c.j	.LBB1_13
 .LBB1_7:
 	c.li	a0, 7
-	c.sw	a0, 0(a1)
-	c.jr	ra
+	c.j	.LBB1_13
 .LBB1_9:
 	c.li	a0, 12
-	c.sw	a0, 0(a1)
-	c.jr	ra
+	c.j	.LBB1_13
 .LBB1_11:
 	c.li	a0, 19
-	c.sw	a0, 0(a1)
-	c.jr	ra
+	c.j	.LBB1_13
 	.size	dispatch, .-dispatch
 	.section	.rodata,"a",@progbits
 	.p2align	2

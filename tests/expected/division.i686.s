@@ -45,10 +45,10 @@ wide:
 	pushl	%edi
 	pushl	%esi
 	addl	$-20, %esp
-	call	.LBB3_1
-.LBB3_1:
+	call	.LBB3_2
+.LBB3_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_2), %eax
 	movl	32(%esp), %ecx
 	movl	36(%esp), %edx
 	movl	40(%esp), %esi

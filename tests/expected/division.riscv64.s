@@ -55,7 +55,7 @@ by_seven:
 	addiw	a2, a2, -1755
 	mul	a1, a1, a2
 	srli	a1, a1, 32
-	sub	a0, a0, a1
+	subw	a0, a0, a1
 	srliw	a0, a0, 1
 	add	a0, a0, a1
 	srli	a0, a0, 2

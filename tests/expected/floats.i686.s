@@ -12,10 +12,10 @@
 	.type	arithmetic,@function
 arithmetic:
 	addl	$-28, %esp
-	call	.LBB0_1
-.LBB0_1:
+	call	.LBB0_2
+.LBB0_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_2), %eax
 	movsd	32(%esp), %xmm0
 	mulsd	40(%esp), %xmm0
 	leal	.LCPI0_0@GOTOFF(%eax), %ecx
@@ -74,10 +74,10 @@ to_int:
 	.type	from_unsigned,@function
 from_unsigned:
 	addl	$-28, %esp
-	call	.LBB4_1
-.LBB4_1:
+	call	.LBB4_2
+.LBB4_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB4_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB4_2), %eax
 	movl	$-2147483648, %ecx
 	xorl	32(%esp), %ecx
 	xorps	%xmm0, %xmm0

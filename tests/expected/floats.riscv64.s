@@ -9,9 +9,9 @@
 arithmetic:
 	fmul.d	fa0, fa0, fa1
 	fsgnjn.d	fa0, fa0, fa0
-.LBB0_1:
+.LBB0_2:
 	auipc	a0, %pcrel_hi(.LCPI0_0)
-	addi	a0, a0, %pcrel_lo(.LBB0_1)
+	addi	a0, a0, %pcrel_lo(.LBB0_2)
 	fld	fa1, 0(a0)
 	fdiv.d	fa0, fa0, fa1
 	ret

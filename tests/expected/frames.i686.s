@@ -9,12 +9,12 @@ local:
 	.cfi_offset 6, -8
 	addl	$-56, %esp
 	.cfi_def_cfa_offset 64
-	call	.LBB0_1
+	call	.LBB0_2
 	.cfi_def_cfa_offset 68
-.LBB0_1:
+.LBB0_2:
 	popl	%eax
 	.cfi_def_cfa_offset 64
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_2), %eax
 	movl	64(%esp), %esi
 	leal	16(%esp), %ecx
 	movl	%ecx, (%esp)
@@ -35,10 +35,10 @@ local:
 	.type	large,@function
 large:
 	addl	$-70028, %esp
-	call	.LBB1_1
-.LBB1_1:
+	call	.LBB1_2
+.LBB1_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_2), %eax
 	leal	16(%esp), %ecx
 	movl	%ecx, (%esp)
 	calll	*use@GOT(%eax)
@@ -55,10 +55,10 @@ aligned:
 	movl	%esp, %ebp
 	addl	$-72, %esp
 	andl	$-64, %esp
-	call	.LBB2_1
-.LBB2_1:
+	call	.LBB2_2
+.LBB2_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB2_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB2_2), %eax
 	leal	64(%esp), %ecx
 	movl	%ecx, (%esp)
 	calll	*use@GOT(%eax)
@@ -81,10 +81,10 @@ dynamic:
 	pushl	%esi
 	.cfi_offset 6, -12
 	addl	$-4, %esp
-	call	.LBB3_1
-.LBB3_1:
+	call	.LBB3_2
+.LBB3_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_2), %eax
 	movl	8(%ebp), %ecx
 	movl	%esp, %edx
 	subl	%ecx, %edx
@@ -113,10 +113,10 @@ dynamic:
 protected:
 	pushl	%esi
 	addl	$-40, %esp
-	call	.LBB4_5
-.LBB4_5:
+	call	.LBB4_8
+.LBB4_8:
 	popl	%esi
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB4_5), %esi
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB4_8), %esi
 	movl	%gs:20, %eax
 	movl	%eax, 32(%esp)
 	leal	16(%esp), %eax

@@ -104,16 +104,16 @@ dynamic:
 protected:
 	addi	sp, sp, -32
 	sd	ra, 24(sp)
-.LBB4_5:
+.LBB4_8:
 	auipc	a0, %got_pcrel_hi(__stack_chk_guard)
-	ld	a0, %pcrel_lo(.LBB4_5)(a0)
+	ld	a0, %pcrel_lo(.LBB4_8)(a0)
 	ld	a0, 0(a0)
 	sd	a0, 16(sp)
 	addi	a0, sp, 0
 	call	use
-.LBB4_6:
+.LBB4_9:
 	auipc	a0, %got_pcrel_hi(__stack_chk_guard)
-	ld	a0, %pcrel_lo(.LBB4_6)(a0)
+	ld	a0, %pcrel_lo(.LBB4_9)(a0)
 	ld	a0, 0(a0)
 	ld	a1, 16(sp)
 	bne	a0, a1, .LBB4_2

@@ -25,7 +25,7 @@ extending:
 	.type	increment,@function
 increment:
 	lw	a1, 0(a0)
-	addi	a1, a1, 1
+	addiw	a1, a1, 1
 	sw	a1, 0(a0)
 	ret
 	.size	increment, .-increment

@@ -7,8 +7,7 @@ both:
 	ldr	x0, [x0, #:got_lo12:outside]
 	ldr	w0, [x0]
 	adrp	x1, inside
-	add	x1, x1, #:lo12:inside
-	ldr	w1, [x1]
+	ldr	w1, [x1, #:lo12:inside]
 	add	w0, w0, w1
 	ret
 	.size	both, .-both

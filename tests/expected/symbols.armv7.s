@@ -16,9 +16,9 @@ both:
 	.long	outside(GOT_PREL)-12
 	ldr	r0, [pc, r0]
 	ldr	r0, [r0]
-	movw	r1, #:lower16:(inside-.LBB0_1-8)
-	movt	r1, #:upper16:(inside-.LBB0_1-8)
-.LBB0_1:
+	movw	r1, #:lower16:(inside-.LBB0_2-8)
+	movt	r1, #:upper16:(inside-.LBB0_2-8)
+.LBB0_2:
 	add	r1, pc, r1
 	ldr	r1, [r1]
 	add	r0, r0, r1
@@ -31,9 +31,9 @@ both:
 	.type	clear,%function
 clear:
 	mov	r0, #0
-	movw	r1, #:lower16:(.Lsym2-.LBB1_1-8)
-	movt	r1, #:upper16:(.Lsym2-.LBB1_1-8)
-.LBB1_1:
+	movw	r1, #:lower16:(.Lsym2-.LBB1_2-8)
+	movt	r1, #:upper16:(.Lsym2-.LBB1_2-8)
+.LBB1_2:
 	add	r1, pc, r1
 	strh	r0, [r1]
 	bx	lr

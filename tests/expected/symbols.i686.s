@@ -3,10 +3,10 @@
 	.p2align	4
 	.type	both,@function
 both:
-	call	.LBB0_1
-.LBB0_1:
+	call	.LBB0_2
+.LBB0_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB0_2), %eax
 	movl	outside@GOT(%eax), %ecx
 	movl	(%ecx), %ecx
 	leal	inside@GOTOFF(%eax), %eax
@@ -20,10 +20,10 @@ both:
 	.p2align	4
 	.type	clear,@function
 clear:
-	call	.LBB1_1
-.LBB1_1:
+	call	.LBB1_2
+.LBB1_2:
 	popl	%eax
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_1), %eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB1_2), %eax
 	leal	.Lsym2@GOTOFF(%eax), %eax
 	movw	$0, (%eax)
 	ret
@@ -36,10 +36,10 @@ clear:
 per_thread:
 	pushl	%ebx
 	addl	$-8, %esp
-	call	.LBB2_1
-.LBB2_1:
+	call	.LBB2_2
+.LBB2_2:
 	popl	%ebx
-	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB2_1), %ebx
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB2_2), %ebx
 	leal	own@TLSGD(,%ebx,1), %eax
 	call	___tls_get_addr@PLT
 	movl	(%eax), %eax

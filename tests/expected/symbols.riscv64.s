@@ -3,13 +3,13 @@
 	.p2align	2
 	.type	both,@function
 both:
-.LBB0_1:
-	auipc	a0, %got_pcrel_hi(outside)
-	ld	a0, %pcrel_lo(.LBB0_1)(a0)
-	lw	a0, 0(a0)
 .LBB0_2:
+	auipc	a0, %got_pcrel_hi(outside)
+	ld	a0, %pcrel_lo(.LBB0_2)(a0)
+	lw	a0, 0(a0)
+.LBB0_3:
 	auipc	a1, %pcrel_hi(inside)
-	addi	a1, a1, %pcrel_lo(.LBB0_2)
+	addi	a1, a1, %pcrel_lo(.LBB0_3)
 	lw	a1, 0(a1)
 	add	a0, a0, a1
 	ret
@@ -20,9 +20,9 @@ both:
 	.p2align	2
 	.type	clear,@function
 clear:
-.LBB1_1:
+.LBB1_2:
 	auipc	a0, %pcrel_hi(.Lsym2)
-	addi	a0, a0, %pcrel_lo(.LBB1_1)
+	addi	a0, a0, %pcrel_lo(.LBB1_2)
 	sh	zero, 0(a0)
 	ret
 	.size	clear, .-clear
@@ -34,9 +34,9 @@ clear:
 per_thread:
 	addi	sp, sp, -16
 	sd	ra, 8(sp)
-.LBB2_1:
+.LBB2_2:
 	auipc	a0, %tls_gd_pcrel_hi(own)
-	addi	a0, a0, %pcrel_lo(.LBB2_1)
+	addi	a0, a0, %pcrel_lo(.LBB2_2)
 	call	__tls_get_addr
 	lw	a0, 0(a0)
 	ld	ra, 8(sp)

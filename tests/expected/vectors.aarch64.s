@@ -17,8 +17,7 @@ multiply:
 	.type	reverse,@function
 reverse:
 	adrp	x0, .LCPI1_0
-	add	x0, x0, #:lo12:.LCPI1_0
-	ldr	q1, [x0]
+	ldr	q1, [x0, #:lo12:.LCPI1_0]
 	tbl	v0.16b, {v0.16b}, v1.16b
 	ret
 	.size	reverse, .-reverse

@@ -23,7 +23,7 @@ pub enum Symbol {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Label(pub u32);
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Operand {
     /// A member of the operand's class, or a reserved register.
     Register(RegId),
@@ -46,7 +46,7 @@ pub enum Operand {
 }
 
 /// `modifier(symbol + offset + plus - minus)`, in which at least one label appears.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Expression {
     pub symbol: Option<Symbol>,
     pub offset: i32,

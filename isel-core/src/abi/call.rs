@@ -140,11 +140,14 @@ impl Calls<'_, '_> {
         let result = |(index, result): (usize, &Argument)| match (&layout.results, memory) {
             (Some(results), _) => {
                 let passing = &results.arguments[index];
-                self.join_argument(
-                    result.ty,
-                    passing,
-                    returned.by_ref().take(passing.pieces.len()).collect(),
-                )
+                let pieces: Nodes = returned.by_ref().take(passing.pieces.len()).collect();
+                let is_extended = result.extension == Op::SEXT
+                    && (layout.abi.trusts_extension && layout.abi.extends_to == 0)
+                    && self.b.target.architecture.sign_extended_types.contains(&result.ty);
+                if let (&[only], true) = (&pieces[..], is_extended) {
+                    self.b.assume_extended(only, Op::SEXT, result.ty);
+                }
+                self.join_argument(result.ty, passing, pieces)
             }
             (None, memory) => {
                 let (address, access) = memory.expect("results are in registers or in memory");

@@ -603,6 +603,8 @@ impl<'a> Builder<'a> {
                 let id = self.push(Node::leaf(Op::PARAMETER, register, 0), false);
                 if ty == Ty::I1 {
                     self.dag.infos[id.index()].known_zero = register.mask() & !1;
+                } else if self.joins_sign_extended(ty) {
+                    self.assume_extended(id, Op::SEXT, ty);
                 }
                 registers.push(id);
             }
@@ -621,6 +623,13 @@ impl<'a> Builder<'a> {
         dag.edges.extend_from_slice(successors);
     }
 
+    /// Where most instructions extend their results, a parameter that is extended too costs nothing.
+    fn joins_sign_extended(&self, ty: Ty) -> bool {
+        self.target.architecture.sign_extended_types.contains(&ty)
+            && !self.is_legal(ty)
+            && self.register_types(ty).len() == 1
+    }
+
     fn branch_target(&mut self, label: Label) -> NodeId {
         self.push(Node::leaf(Op::BLOCK, Ty::VOID, label.0.into()), false)
     }
@@ -629,8 +638,12 @@ impl<'a> Builder<'a> {
     pub fn jump(&mut self, to: Label, values: &[NodeId]) {
         let mut registers = Nodes::new();
         for &value in values {
-            // `start_block` promises that an `i1` arrives as 0 or 1.
-            let extension = if self.ty(value) == Ty::I1 { Op::ZEXT } else { Op::ANYEXT };
+            // `start_block` promises these.
+            let extension = match self.ty(value) {
+                Ty::I1 => Op::ZEXT,
+                ty if self.joins_sign_extended(ty) => Op::SEXT,
+                _ => Op::ANYEXT,
+            };
             self.take_apart(value, extension, &mut registers);
         }
         let dag = &mut *self.dag;

@@ -87,9 +87,10 @@ impl Lowering<'_> {
             return self.jump_to(switch.default);
         }
 
-        // A narrow value is extended once, with zeros unless that would scatter the cases.
+        // A narrow value is extended once, with zeros unless signs are free or zeros would scatter the cases.
         let bits = |case: &Case| body.int(case.value).unwrap_or(0) as i64;
-        let is_signed = ty.bits() >= 32 && cases.clone().any(|case| ty.sign_extend(bits(case)) < 0);
+        let is_signed = self.b.target.architecture.sign_extended_types.contains(&ty)
+            || ty.bits() >= 32 && cases.clone().any(|case| ty.sign_extend(bits(case)) < 0);
         let work = self.b.register_types(Ty::int(ty.bits().max(32)));
         let work = Ty::int(work.iter().map(|part| part.bits()).sum());
         switch.value =

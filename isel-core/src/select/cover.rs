@@ -23,7 +23,7 @@ pub(super) const UNMATCHED: u32 = u32::MAX;
 pub(super) struct State {
     /// The number of its match.
     pub chosen: u32,
-    uses: u16,
+    pub uses: u16,
     /// Something needs its value in a register.
     pub is_needed: bool,
     /// It is used for something other than forming addresses.

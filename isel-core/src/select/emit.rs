@@ -17,6 +17,8 @@ use std::ops::Range;
 
 /// A leaf is used again only for this many instructions, to keep its register's life short.
 const LEAF_REACH: u32 = 24;
+/// With fewer uses, keeping a constant costs as much as making it again.
+const USES_OF_SHARED_CONSTANT: u16 = 3;
 const NO_VREG: VReg = VReg(u32::MAX);
 /// When a value that is no leaf counts as made: it never goes stale.
 const ALWAYS: u32 = u32::MAX;
@@ -118,6 +120,7 @@ impl<'a> InstEmitter<'a> {
         if self.out.blocks.is_empty() {
             self.push(InstId::ENTRY, &[]);
             self.define_registers(NodeId(block.nodes.start), Op::INCOMING_ARGUMENT);
+            self.make_shared_constants()?;
         }
         let mut parameters = first_value..first_value;
         let mut arguments = 0..0;
@@ -166,6 +169,29 @@ impl<'a> InstEmitter<'a> {
             arguments,
             weighted: block.weighted,
         });
+        Ok(())
+    }
+
+    /// Makes once, for the whole function, each long constant that takes several instructions.
+    fn make_shared_constants(&mut self) -> Result<(), Error> {
+        let dag = self.dag;
+        for (id, node) in (0..).map(NodeId).zip(&dag.nodes) {
+            let is_long = node.op == Op::CONSTANT && node.imm.unsigned_abs() > u32::MAX.into();
+            let state = self.cover.states[id.index()];
+            if !is_long || !state.is_needed || state.uses < USES_OF_SHARED_CONSTANT {
+                continue;
+            }
+            let found = self.cover.choose_leaf(dag, self.target, id)?;
+            let mut pseudos = self.target.tables.frame.pseudos.iter();
+            let is_costly = match found.rule.emits {
+                [only] => pseudos.any(|pseudo| pseudo.inst == only.instruction),
+                several => several.len() > 2,
+            };
+            if is_costly {
+                self.location = self.out.location;
+                self.select(id, found)?;
+            }
+        }
         Ok(())
     }
 

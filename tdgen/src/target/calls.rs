@@ -164,7 +164,7 @@ fn actions<'r>(model: &Model<'r>, def: Def<'r>, depth: usize) -> Result<Vec<Call
 
 /// A test, and the answer for which its action is taken.
 fn test<'r>(model: &Model<'r>, def: Def<'r>) -> Result<(ArgumentTest, bool)> {
-    const PLAIN: [(&str, ArgumentTest, bool); 14] = [
+    const PLAIN: [(&str, ArgumentTest, bool); 15] = [
         ("CCIfArgStart", ArgumentTest::ArgumentStart, true),
         ("CCIfVector", ArgumentTest::Vector, true),
         ("CCIfIntegerArray", ArgumentTest::IntegerArray, true),

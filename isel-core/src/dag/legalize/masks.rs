@@ -4,19 +4,19 @@
 use crate::dag::{Builder, Node, NodeId, Nodes};
 use isel_tables::{Op, Ty};
 
-/// How far back the origin of a vector of conditions is followed.
-const MAX_DEPTH: u32 = 4;
+/// Through how many logical operations the origin of a vector of conditions is followed.
+const MAX_STEPS: u32 = 32;
 
 impl Builder<'_> {
     pub(super) fn wide_mask(&mut self, conditions: NodeId, ty: Ty) -> Option<NodeId> {
         self.chunk_type(ty).is_vector().then_some(())?;
-        let own = self.mask_type(conditions, MAX_DEPTH)?.unwrap_or(ty);
+        let own = self.mask_type(conditions, &mut { MAX_STEPS })?.unwrap_or(ty);
         let mask = self.mask(conditions, own);
         Some(self.resize(if own.bits() < ty.bits() { Op::SEXT } else { Op::TRUNC }, ty, mask))
     }
 
     /// Whether it can be made as a mask, and then the type of its first comparison, if it has one.
-    fn mask_type(&self, conditions: NodeId, depth: u32) -> Option<Option<Ty>> {
+    fn mask_type(&self, conditions: NodeId, steps: &mut u32) -> Option<Option<Ty>> {
         let node = self.dag[conditions];
         (node.ty.element() == Ty::I1).then_some(())?;
         match node.op {
@@ -26,9 +26,10 @@ impl Builder<'_> {
                 (is_held(compared) && is_held(compared.as_int())).then_some(Some(compared.as_int()))
             }
             Op::AND | Op::OR | Op::XOR => {
+                *steps = steps.checked_sub(1)?;
                 let mut types = node.operands[..2].iter();
                 types.try_fold(None, |first: Option<Ty>, &operand| {
-                    let own = self.mask_type(operand, depth.checked_sub(1)?)?;
+                    let own = self.mask_type(operand, steps)?;
                     Some(first.or(own))
                 })
             }
@@ -65,7 +66,7 @@ impl Builder<'_> {
 
     /// The conditions as the bits of an integer, the first lowest.
     pub(super) fn mask_bits(&mut self, conditions: NodeId) -> Option<NodeId> {
-        let own = self.mask_type(conditions, MAX_DEPTH)??;
+        let own = self.mask_type(conditions, &mut { MAX_STEPS })??;
         let (lanes, integer) = (own.lanes(), Ty::int(own.lanes()));
         let has_signs = |&ty: &Ty| {
             let chunk = self.chunk_type(ty);

@@ -156,6 +156,13 @@ impl Builder<'_> {
                 let high = self.binary_imm(Op::SRL, wide, from.bits().into());
                 self.resize(Op::TRUNC, to, high)
             }
+            // The form that extends its result is no longer, and every user can share it.
+            Op::ADD | Op::SUB
+                if self.target.architecture.sign_extended_types.contains(&from)
+                    && (node.op == Op::SUB || self.dag.constant(b).is_some()) =>
+            {
+                self.extend_in_place(Op::SEXT, wide, from)
+            }
             _ => wide,
         }
     }

@@ -138,6 +138,14 @@ impl Builder<'_> {
                 let mask = self.wide_mask(a, node.ty)?;
                 Some(if node.op == Op::SEXT { mask } else { self.binary_imm(Op::AND, mask, 1) })
             }
+            // This is how the IR writes `||` and `&&`.
+            Op::VSELECT if node.ty.element() == Ty::I1 && self.ty(a) == node.ty => {
+                match [b, c].map(|side| self.splat_constant(side).map(|lane| lane != 0)) {
+                    [Some(true), _] => Some(self.binary(Op::OR, a, c)),
+                    [_, Some(false)] => Some(self.binary(Op::AND, a, b)),
+                    _ => None,
+                }
+            }
             Op::VSELECT if self.ty(a).element() == Ty::I1 => {
                 let mask = self.wide_mask(a, node.ty.as_int())?;
                 Some(self.select(mask, b, c))

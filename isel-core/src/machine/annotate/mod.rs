@@ -117,12 +117,14 @@ impl Annotator {
 
     fn rewrite(&mut self, context: &Context, graph: &Graph, trail: &Trail, code: &mut Code) {
         let mut events = Vec::new();
-        for (at, rank) in &trail.placed {
-            events.push((*at, Event::Forget));
+        for (span, rank) in &trail.placed {
+            events.push((span.start, Event::Forget));
             let Some(rank) = rank else { continue };
             let first = trail.first_items[*rank as usize];
             let own = &self.events[self.starts[*rank as usize]..self.starts[*rank as usize + 1]];
-            events.extend(own.iter().map(|&(item, event)| (at + item - first, event)));
+            let placed = own.iter().map(|&(item, event)| (span.start + item - first, event));
+            // The rest happen in a tail that others share.
+            events.extend(placed.filter(|event| event.0 <= span.end));
         }
         // The epilogue's first instruction still finds the variables.
         events.extend(trail.epilogues.iter().map(|at| (at + 1, Event::Variable(u32::MAX, None))));

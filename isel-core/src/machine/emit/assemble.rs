@@ -46,9 +46,8 @@ impl Writer<'_> {
                 .chain(node.tail_owner.map(|owner| (owner, &node.tail)))
             {
                 if is_annotated {
-                    trail
-                        .placed
-                        .push((self.item_count(), Some(owner).filter(|&rank| rank < blocks)));
+                    let span = self.item_count()..self.item_count() + items.len() as u32;
+                    trail.placed.push((span, Some(owner).filter(|&rank| rank < blocks)));
                 }
                 self.code.items.extend_from_slice(piece(items));
             }

@@ -10,6 +10,7 @@ mod landings;
 pub(super) mod peephole;
 pub(super) mod placement;
 mod prologue;
+mod tails;
 mod upper_bits;
 mod writer;
 
@@ -29,8 +30,8 @@ pub(super) struct Trail {
     pub first_items: Vec<u32>,
     /// The node that each of the function's `invokes` unwinds to.
     pub landings: Vec<u32>,
-    /// In the final code: where each body starts, with its block's rank if it is no edge's.
-    pub placed: Vec<(u32, Option<u32>)>,
+    /// In the final code: where each body lies, with its block's rank if it is a block's.
+    pub placed: Vec<(std::ops::Range<u32>, Option<u32>)>,
     pub epilogues: Vec<u32>,
 }
 
@@ -78,7 +79,8 @@ impl Emitter {
         code.asms.clear();
         code.externals.clone_from(&function.externals);
         let landings = function.exceptions.invokes.len();
-        code.label_count = (context.flow.nodes.len() + function.edges.len() + landings) as u32;
+        // Each block may bring a shared tail too.
+        code.label_count = (2 * context.flow.nodes.len() + function.edges.len() + landings) as u32;
         (code.frame_bytes, code.frame_align) = (layout.depth as u64, layout.align);
         code.call_ranges.clear();
         code.bounds = None;
@@ -91,6 +93,8 @@ impl Emitter {
         }
         let mut writer = Writer::new(context, allocation, layout, code);
         writer.bodies(&mut self.graph, &mut self.trail)?;
+        self.graph.later_steps = std::mem::take(&mut writer.later_steps);
+        self.graph.later_steps.sort_unstable();
         writer.location = function.location;
         writer.landings(&mut self.graph, &mut self.trail)?;
         self.graph.prologue = writer.piece(Writer::prologue)?;

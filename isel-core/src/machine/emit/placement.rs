@@ -80,7 +80,7 @@ impl Node {
     }
 }
 
-/// Nodes are the blocks by rank, then the edges that have code of their own. A node's number is
+/// Nodes are the blocks by rank, then the edges that have code of their own, then shared tails. A node's number is
 /// also its label's.
 #[derive(Default)]
 pub(in crate::machine) struct Graph {
@@ -91,6 +91,8 @@ pub(in crate::machine) struct Graph {
     pub inner_branches: Vec<u32>,
     /// The nodes that only the unwinder leads to.
     pub roots: Vec<u32>,
+    /// In order, the items that must stay just after the one before, as a template wrote them.
+    pub later_steps: Vec<u32>,
     pub prologue: Range<u32>,
     pub epilogue: Range<u32>,
     pub order: Vec<u32>,
@@ -113,6 +115,15 @@ impl Graph {
             optimize && !context.options.optimize_size && !context.model.has_virtual_registers();
         if repeats {
             self.repeat_indirect(pieces);
+        }
+        // After a second return, a landing pad must follow its call.
+        let merges = optimize && !context.requirements.returns_twice;
+        if merges
+            && !context.model.has_virtual_registers()
+            && super::tails::merge(self, context, pieces, code)
+        {
+            self.nodes.iter_mut().for_each(|node| node.forward = NONE);
+            self.bypass_empty(code);
         }
         self.mark_reachable(context, code);
         if optimize {

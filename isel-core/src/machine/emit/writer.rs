@@ -52,6 +52,8 @@ pub(super) struct Writer<'a> {
     pub used_scratch: bool,
     /// The stack pointer's depth, while the frame's address is told in terms of it.
     pub described_depth: Option<i64>,
+    /// The items that follow another of the same template.
+    pub later_steps: Vec<u32>,
 }
 
 impl<'a> Writer<'a> {
@@ -69,6 +71,7 @@ impl<'a> Writer<'a> {
             code,
             location: context.function.location,
             used_scratch: false,
+            later_steps: Vec::new(),
             described_depth,
         }
     }
@@ -138,6 +141,7 @@ impl<'a> Writer<'a> {
             return false;
         }
         let (mark, first_label, depth) = (self.mark(), self.code.label_count, self.described_depth);
+        let first_item = self.item_count();
         self.code.label_count += u32::from(template.labels);
         let mut values = Values::new();
         for step in template.steps {
@@ -171,6 +175,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
+        self.later_steps.extend(first_item + 1..self.item_count());
         true
     }
 

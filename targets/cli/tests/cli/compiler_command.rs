@@ -59,6 +59,7 @@ fn exceptions_cross_frames_on_every_target() {
     let machines = [
         ("x86_64-linux-gnu", "x86_64"),
         ("i686-linux-gnu", "i386"),
+        ("aarch64-linux-gnu", "aarch64"),
         ("arm-linux-gnueabihf", "arm"),
         ("riscv64-linux-gnu", "riscv64"),
     ];
