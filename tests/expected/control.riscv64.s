@@ -21,8 +21,7 @@ sum:
 	.p2align	2
 	.type	dispatch,@function
 dispatch:
-	slli	a0, a0, 32
-	srli	a0, a0, 32
+	sext.w	a0, a0
 	addi	a2, zero, 4
 	bltu	a2, a0, .LBB1_12
 	slli	a0, a0, 2

@@ -4,8 +4,6 @@
 	.p2align	2
 	.type	ends,@function
 ends:
-	c.slli	a0, 32
-	c.srli	a0, 32
 	c.li	a3, 1
 	beq	a0, a3, .LBB0_3
 	c.li	a3, 9
