@@ -31,9 +31,11 @@ class OfSymbol<dag page, dag rest, PatLeaf kind>
 def ADDRESS : OfSymbol<(ADRP $rd, $symbol), (ADDXri $rd, $rd, (lo12 $symbol)), local_symbol>;
 def GOT_ENTRY : OfSymbol<(ADRP $rd, (got $symbol)), (LDRXui $rd, $rd, (got_lo12 $symbol)), preemptible_symbol>;
 
-// An aligned load adds the place in the page itself.
+// A load adds the place in the page itself, if its field can hold that. The alignment that the load
+// states is no guide: it may be false where the load never runs.
+class AlignedSymbol<int bytes> : PatLeaf<(local_symbol), "Align >= " # bytes # " && Imm % " # bytes # " == 0">;
 class LoadOfSymbol<ValueType type, RegisterClass to, Instruction reads>
-    : Pat<(type (PatFrag<(ops node:$p), (load node:$p), "Align >= " # !div(type.Size, 8)> local_symbol:$symbol)),
+    : Pat<(type (load AlignedSymbol<!div(type.Size, 8)>:$symbol)),
           (COPY_TO_REGCLASS (reads (ADRP $symbol), (lo12 $symbol)), to)> {
   let AddedComplexity = 20;
 }

@@ -23,7 +23,7 @@ defvar neon_types = [Neon8, Neon16, Neon32];
 //===--- Formats ---------------------------------------------------------------------------===//
 
 // It selects nothing, and its pattern is only its meaning.
-class OnlyMeans<list<dag> meaning> {
+class ByRulesOnly<list<dag> meaning> {
   list<dag> Pattern = [];
   list<dag> Semantics = meaning;
 }
@@ -117,7 +117,7 @@ def VAND : NeonBinary<"vand", 0b00, 0b00, 0b00011, v8i8, and>;
 def VORR : NeonBinary<"vorr", 0b00, 0b10, 0b00011, v8i8, or>;
 def VEOR : NeonBinary<"veor", 0b10, 0b00, 0b00011, v8i8, xor>;
 def VBSL : NeonBinary<"vbsl", 0b10, 0b01, 0b00011, v8i8, and>,
-           OnlyMeans<[(set VPR:$rd, (v8i8 (xor (and (xor VPR:$rn, VPR:$rm), VPR:$mask), VPR:$rm)))]> {
+           ByRulesOnly<[(set VPR:$rd, (v8i8 (xor (and (xor VPR:$rn, VPR:$rm), VPR:$mask), VPR:$rm)))]> {
   let InOperandList = (ins VPR:$mask, VPR:$rn, VPR:$rm);
   let Constraints = "$mask = $rd";
 }
@@ -205,8 +205,8 @@ foreach t = neon_types in {
 
 // It changes both of its registers.
 multiclass Exchange<string name, NeonType t, bits<6> opcode, SDNode first, SDNode second> {
-  def NAME : NeonUnary<name, t, opcode, abs>, OnlyMeans<[(set VPR:$rd, (t.Type (first VPR:$x, VPR:$y))),
-                                                         (set VPR:$rm, (t.Type (second VPR:$x, VPR:$y)))]> {
+  def NAME : NeonUnary<name, t, opcode, abs>, ByRulesOnly<[(set VPR:$rd, (t.Type (first VPR:$x, VPR:$y))),
+                                                           (set VPR:$rm, (t.Type (second VPR:$x, VPR:$y)))]> {
     let OutOperandList = (outs VPR:$rd, VPR:$rm);
     let InOperandList = (ins VPR:$x, VPR:$y);
     let Constraints = "$x = $rd, $y = $rm";

@@ -43,6 +43,20 @@ per_thread:
 	ret
 	.size	per_thread, .-per_thread
 
+	.text
+	.globl	odd_places
+	.p2align	2
+	.type	odd_places,@function
+odd_places:
+	adrp	x0, packed+8
+	ldr	x0, [x0, #:lo12:packed+8]
+	adrp	x1, packed+3
+	add	x1, x1, #:lo12:packed+3
+	ldr	x1, [x1]
+	add	x0, x0, x1
+	ret
+	.size	odd_places, .-odd_places
+
 	.section	.data,"aw",@progbits
 	.p2align	2
 	.type	inside,@object
@@ -92,6 +106,12 @@ shared:
 own:
 	.zero	4
 	.size	own, 4
+	.section	.bss,"aw",@nobits
+	.p2align	3
+	.type	packed,@object
+packed:
+	.zero	24
+	.size	packed, 24
 	.section	.init_array.00101,"aw",@init_array
 	.p2align	3
 	.xword	clear

@@ -57,6 +57,38 @@ per_thread:
 	bx	lr
 	.size	per_thread, .-per_thread
 
+	.text
+	.globl	odd_places
+	.p2align	2
+	.type	odd_places,%function
+odd_places:
+	movw	r0, #:lower16:(packed-.LBB3_2)
+	movt	r0, #:upper16:(packed-.LBB3_2)
+.LBB3_2:
+	add	r0, pc, r0
+	ldr	r0, [r0]
+	movw	r1, #:lower16:(packed-.LBB3_3+4)
+	movt	r1, #:upper16:(packed-.LBB3_3+4)
+.LBB3_3:
+	add	r1, pc, r1
+	ldr	r1, [r1]
+	movw	r2, #:lower16:(packed-.LBB3_4-5)
+	movt	r2, #:upper16:(packed-.LBB3_4-5)
+.LBB3_4:
+	add	r2, pc, r2
+	ldr	r2, [r2]
+	movw	r3, #:lower16:(packed-.LBB3_5-1)
+	movt	r3, #:upper16:(packed-.LBB3_5-1)
+.LBB3_5:
+	add	r3, pc, r3
+	ldr	r3, [r3]
+	add	r12, r0, r2
+	cmn	r0, r2
+	adc	r1, r1, r3
+	mov	r0, r12
+	bx	lr
+	.size	odd_places, .-odd_places
+
 	.section	.data,"aw",%progbits
 	.p2align	2
 	.type	inside,%object
@@ -105,6 +137,12 @@ shared:
 own:
 	.zero	4
 	.size	own, 4
+	.section	.bss,"aw",%nobits
+	.p2align	3
+	.type	packed,%object
+packed:
+	.zero	24
+	.size	packed, 24
 	.section	.init_array.00101,"aw",%init_array
 	.p2align	2
 	.long	clear

@@ -48,6 +48,30 @@ per_thread:
 	ret
 	.size	per_thread, .-per_thread
 
+	.text
+	.globl	odd_places
+	.p2align	4
+	.type	odd_places,@function
+odd_places:
+	pushl	%esi
+	call	.LBB3_2
+.LBB3_2:
+	popl	%eax
+	addl	$_GLOBAL_OFFSET_TABLE_+(.-.LBB3_2), %eax
+	leal	packed@GOTOFF+8(%eax), %ecx
+	movl	(%ecx), %ecx
+	leal	packed@GOTOFF+12(%eax), %edx
+	movl	(%edx), %edx
+	leal	packed@GOTOFF+3(%eax), %esi
+	movl	(%esi), %esi
+	addl	%esi, %ecx
+	leal	packed@GOTOFF+7(%eax), %eax
+	adcl	(%eax), %edx
+	movl	%ecx, %eax
+	popl	%esi
+	ret
+	.size	odd_places, .-odd_places
+
 	.section	.data,"aw",@progbits
 	.p2align	2
 	.type	inside,@object
@@ -96,6 +120,12 @@ shared:
 own:
 	.zero	4
 	.size	own, 4
+	.section	.bss,"aw",@nobits
+	.p2align	3
+	.type	packed,@object
+packed:
+	.zero	24
+	.size	packed, 24
 	.section	.init_array.00101,"aw",@init_array
 	.p2align	2
 	.long	clear

@@ -30,3 +30,12 @@ define i32 @per_thread() nounwind {
   %r = load i32, ptr %p
   ret i32 %r
 }
+
+; Only the first is at a multiple of its size, whatever the loads say.
+@packed = internal global [24 x i8] zeroinitializer, align 8
+define i64 @odd_places() nounwind {
+  %a = load i64, ptr getelementptr (i8, ptr @packed, i32 8), align 8
+  %b = load i64, ptr getelementptr (i8, ptr @packed, i32 3), align 8
+  %sum = add i64 %a, %b
+  ret i64 %sum
+}

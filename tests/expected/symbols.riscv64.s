@@ -44,6 +44,23 @@ per_thread:
 	ret
 	.size	per_thread, .-per_thread
 
+	.text
+	.globl	odd_places
+	.p2align	2
+	.type	odd_places,@function
+odd_places:
+.LBB3_2:
+	auipc	a0, %pcrel_hi(packed+8)
+	addi	a0, a0, %pcrel_lo(.LBB3_2)
+	ld	a0, 0(a0)
+.LBB3_3:
+	auipc	a1, %pcrel_hi(packed+3)
+	addi	a1, a1, %pcrel_lo(.LBB3_3)
+	ld	a1, 0(a1)
+	add	a0, a0, a1
+	ret
+	.size	odd_places, .-odd_places
+
 	.section	.data,"aw",@progbits
 	.p2align	2
 	.type	inside,@object
@@ -92,6 +109,12 @@ shared:
 own:
 	.zero	4
 	.size	own, 4
+	.section	.bss,"aw",@nobits
+	.p2align	3
+	.type	packed,@object
+packed:
+	.zero	24
+	.size	packed, 24
 	.section	.init_array.00101,"aw",@init_array
 	.p2align	3
 	.quad	clear

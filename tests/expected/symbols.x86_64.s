@@ -35,6 +35,16 @@ per_thread:
 	ret
 	.size	per_thread, .-per_thread
 
+	.text
+	.globl	odd_places
+	.p2align	4
+	.type	odd_places,@function
+odd_places:
+	movq	packed+8(%rip), %rax
+	addq	packed+3(%rip), %rax
+	ret
+	.size	odd_places, .-odd_places
+
 	.section	.data,"aw",@progbits
 	.p2align	2
 	.type	inside,@object
@@ -83,6 +93,12 @@ shared:
 own:
 	.zero	4
 	.size	own, 4
+	.section	.bss,"aw",@nobits
+	.p2align	3
+	.type	packed,@object
+packed:
+	.zero	24
+	.size	packed, 24
 	.section	.init_array.00101,"aw",@init_array
 	.p2align	3
 	.quad	clear

@@ -147,6 +147,13 @@ fn a_register_needs_its_spill_on_every_subtarget() {
 }
 
 #[test]
+fn a_register_that_is_defined_twice_is_only_an_error() {
+    let first = "foreach n = 0...7 in\n  def XMM";
+    let messages = damaged_x86("X86Registers.td", first, &first.replace('7', "8"));
+    assert_has(&messages, "already a def named `XMM8`");
+}
+
+#[test]
 fn a_rewrite_may_not_make_a_node_that_no_rule_takes() {
     let first = r#"defm : ShiftIntrinsics<"sse2.psll", "w""#;
     let bytes = r#"def : Expansion<(X86Intrinsic<"sse2.pslli.b", v16i8, [v16i8, i32]> $x, $n), (v16i8 (X86vshl $x, $n))>;"#;

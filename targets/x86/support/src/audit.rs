@@ -158,7 +158,10 @@ impl<'r> Audit<'_, 'r> {
                 // The index of a gather is a vector, and is never absent.
                 OperandKind::Register { class, .. }
                     if operand.part == Some("index")
-                        && self.register(self.members(class)[0]).is_gpr() =>
+                        && self
+                            .members(class)
+                            .first()
+                            .is_none_or(|&it| self.register(it).is_gpr()) =>
                 {
                     Value::Register(Register::None)
                 }

@@ -24,11 +24,14 @@ pub fn checks<'r>(machine: &Machine<'r>) -> Vec<Check<'r>> {
     kept.note = "C may change a register that the description takes for callee-saved".into();
     checks.push(kept);
 
+    // Where the guard is a variable, a bare machine's library may lack it.
+    let has_guard = machine.subtarget.holds(machine.tables.options.uses_stack_guard);
     for size in [1, 20, 3000, 0x10104].into_iter().filter(|&size| word.bits() > 16 || size < 100) {
         for (kind, attributes, count, align) in [
             ("", "", size.to_string(), 1),
             (" with a frame pointer", "\"frame-pointer\"=\"all\"", size.to_string(), 1),
             (" that is probed", "\"probe-stack\"=\"inline-asm\"", size.to_string(), 1),
+            (" that is protected", "sspreq", size.to_string(), 1),
             (" that is realigned", "", size.to_string(), 64),
             (
                 " that is realigned to a page",
@@ -39,6 +42,9 @@ pub fn checks<'r>(machine: &Machine<'r>) -> Vec<Check<'r>> {
             (" whose size is computed", "", "%size".into(), 1),
             (" whose size is computed, and that is realigned", "", "%size".into(), 64),
         ] {
+            if attributes == "sspreq" && !has_guard {
+                continue;
+            }
             let start = format!(
                 "%size = load {word}, ptr %in\n%room = alloca i8, {word} {count}, align {align}\n%last = getelementptr i8, ptr %room, {word} {}\n\
                 store volatile i8 3, ptr %last\nstore volatile i8 3, ptr %room\n",

@@ -1,7 +1,9 @@
 //! Turning the chosen rules into machine instructions, in source order.
 //!
-//! Leaves are made near their uses. A flags producer is made just before each consumer, after the
-//! registers of both, so that nothing comes between them.
+//! A flags producer is made just before each consumer, after the registers of both, so that nothing
+//! comes between them.
+
+mod leaves;
 
 use super::cover::{Cover, Match, UNMATCHED, cannot_select};
 use crate::dag::matcher::node_fact;
@@ -15,10 +17,6 @@ use isel_tables::{
 };
 use std::ops::Range;
 
-/// A leaf is used again only for this many instructions, to keep its register's life short.
-const LEAF_REACH: u32 = 24;
-/// With fewer uses, keeping a constant costs as much as making it again.
-const USES_OF_SHARED_CONSTANT: u16 = 3;
 const NO_VREG: VReg = VReg(u32::MAX);
 /// When a value that is no leaf counts as made: it never goes stale.
 const ALWAYS: u32 = u32::MAX;
@@ -172,29 +170,6 @@ impl<'a> InstEmitter<'a> {
         Ok(())
     }
 
-    /// Makes once, for the whole function, each long constant that takes several instructions.
-    fn make_shared_constants(&mut self) -> Result<(), Error> {
-        let dag = self.dag;
-        for (id, node) in (0..).map(NodeId).zip(&dag.nodes) {
-            let is_long = node.op == Op::CONSTANT && node.imm.unsigned_abs() > u32::MAX.into();
-            let state = self.cover.states[id.index()];
-            if !is_long || !state.is_needed || state.uses < USES_OF_SHARED_CONSTANT {
-                continue;
-            }
-            let found = self.cover.choose_leaf(dag, self.target, id)?;
-            let mut pseudos = self.target.tables.frame.pseudos.iter();
-            let is_costly = match found.rule.emits {
-                [only] => pseudos.any(|pseudo| pseudo.inst == only.instruction),
-                several => several.len() > 2,
-            };
-            if is_costly {
-                self.location = self.out.location;
-                self.select(id, found)?;
-            }
-        }
-        Ok(())
-    }
-
     fn arguments(&mut self, block: &Block) -> Result<Range<u32>, Error> {
         let start = self.out.block_values.len() as u32;
         for &argument in self.dag.arguments(block) {
@@ -343,29 +318,6 @@ impl<'a> InstEmitter<'a> {
             self.in_bank(value, self.target.bank_of(register), self.dag[id].ty),
             register,
         ))
-    }
-
-    /// The register that holds a node's value.
-    #[inline]
-    fn value(&mut self, id: NodeId) -> Result<VReg, Error> {
-        let (vreg, made) = self.scratch.values[id.index()];
-        let is_fresh = made == ALWAYS || made > self.leaves_since && self.now() - made < LEAF_REACH;
-        if is_fresh { Ok(vreg) } else { self.make_leaf(id) }
-    }
-
-    fn make_leaf(&mut self, id: NodeId) -> Result<VReg, Error> {
-        if !self.target.op_flags[self.dag[id].op.index()].any(OpFlags::LEAF) {
-            return Err(cannot_select(self.dag, self.target, id));
-        }
-        if self.dag[id].op == Op::UNDEF {
-            let vreg = self.home_vreg(self.dag[id].ty);
-            self.push(InstId::IMPLICIT_DEF, &[Operand::Def(vreg)]);
-            return Ok(vreg);
-        }
-        let found = self.cover.choose_leaf(self.dag, self.target, id)?;
-        self.select(id, found)?;
-        self.scratch.values[id.index()].1 = self.now();
-        Ok(self.scratch.values[id.index()].0)
     }
 
     fn select(&mut self, root: NodeId, found: Match) -> Result<(), Error> {
@@ -744,23 +696,6 @@ impl<'a> InstEmitter<'a> {
                 let vreg = self.fixed_vreg(register, ty);
                 self.append(Operand::FixedDef(vreg, register));
                 self.scratch.defined.push((source, vreg));
-            }
-        }
-    }
-
-    fn place_function_constants(&mut self) {
-        for &(opcode, vreg) in &self.scratch.function_constants {
-            let first_operand = self.out.operands.len() as u32;
-            self.out.operands.push(Operand::Def(vreg));
-            self.out.insts.insert(
-                1,
-                Inst { opcode, operand_count: 1, first_operand, location: self.out.location },
-            );
-            let ranges = self.out.blocks.iter_mut().map(|block| &mut block.insts);
-            for range in
-                ranges.chain(self.scratch.log.iter_mut().flatten().map(|entry| &mut entry.2))
-            {
-                *range = range.start + u32::from(range.start > 0)..range.end + 1;
             }
         }
     }
