@@ -153,11 +153,9 @@ fn hoist_constants(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop>
 }
 
 fn allocate_registers(job: &mut Job<'_>, results: &mut Results) -> Result<(), Stop> {
-    if job.withheld == 0 {
-        if !job.model.preferred.is_empty() {
-            for inst in &mut job.function.insts {
-                inst.opcode = job.model.preferred[inst.opcode.index()];
-            }
+    if job.withheld == 0 && !job.model.preferred.is_empty() {
+        for inst in &mut job.function.insts {
+            inst.opcode = job.model.preferred[inst.opcode.index()];
         }
     }
     job.requirements = prepare::prepare(job.subtarget, job.model, job.function, job.withheld)?;
