@@ -40,17 +40,6 @@ impl Slot {
         fixup.filter(|fixup| fixup.is_paged).map_or(0, |fixup| (1 << fixup.shift) - 1)
     }
 
-    /// Whether it is the distance that a call or a jump covers.
-    pub fn is_branch(self, tables: &Tables) -> bool {
-        match self {
-            Self::Bytes(field) => field == ByteField::Branch32,
-            Self::Bits(field, _) => {
-                let fixup = field.fixup.map(|id| &tables.output.fixups[usize::from(id)]);
-                fixup.is_some_and(|fixup| fixup.pc_relative && fixup.shift > 0 && !fixup.is_paged)
-            }
-        }
-    }
-
     pub fn bytes(self) -> Option<ByteField> {
         if let Self::Bytes(field) = self { Some(field) } else { None }
     }

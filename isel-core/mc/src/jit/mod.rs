@@ -10,9 +10,10 @@ pub use threads::{FOREIGN_VARIABLE, THREAD_ADDRESS};
 use crate::Error;
 use crate::image::{Image, Place};
 use crate::link::{Access, Allotment, Placement};
-use crate::relocation::Relocation;
+use crate::relocation::{Relocation, Slot};
 use crate::section::{Kind, SectionId, TLS};
 use crate::stream::Binding;
+use isel_tables::{ByteField, Tables};
 use memmap2::MmapMut;
 use rustc_hash::FxHashMap;
 use std::ffi::{CStr, CString, c_char, c_int};
@@ -241,7 +242,7 @@ pub fn link(image: &Image<'_>, static_runtime: Option<Executable>) -> Result<Exe
         let is_outside = image.symbols[target].place == Place::Undefined;
         let address = if relocation.modifier.is_some_and(|id| modifiers[id.index()].is_got_entry) {
             base + entry(target)
-        } else if relocation.slot.is_some_and(|slot| slot.is_branch(image.outline.tables))
+        } else if relocation.slot.is_some_and(|slot| is_branch(slot, image.outline.tables))
             && is_outside
             && !far_jump.is_empty()
         {
@@ -310,6 +311,17 @@ fn structors(placement: &Placement<'_>, memory: &[u8], kind: Kind) -> Vec<usize>
         .flat_map(|id| bytes(id).as_chunks().0)
         .map(|&word| usize::from_le_bytes(word))
         .collect()
+}
+
+/// Whether it holds the distance that a call or a jump covers.
+fn is_branch(slot: Slot, tables: &Tables) -> bool {
+    match slot {
+        Slot::Bytes(field) => field == ByteField::Branch32,
+        Slot::Bits(field, _) => {
+            let fixup = field.fixup.map(|id| &tables.output.fixups[usize::from(id)]);
+            fixup.is_some_and(|fixup| fixup.pc_relative && fixup.shift > 0 && !fixup.is_paged)
+        }
+    }
 }
 
 fn refresh_instruction_cache(code: &[u8]) {
