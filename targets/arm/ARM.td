@@ -24,7 +24,7 @@ include "ARMFrame.td"
 include "ARMAssembly.td"
 include "ARMInlineAssembly.td"
 
-def ARMv7 : Architecture<["armv7", "armv7a", "armv7l", "arm"],
+def ARMv7 : Architecture<["armv7", "armv7a", "armv7l", "arm", "armv8a", "armv8l"],
                          "e-m:e-p:32:32-Fi8-i64:64-v128:64:128-a:0:32-n32-S64"> {
   let Environments = ["gnueabihf", "musleabihf", "eabihf", "gnueabihft64"] # soft_environments;
   let StackPointer = SP;
